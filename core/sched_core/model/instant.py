@@ -1,0 +1,31 @@
+"""Instants as text, and the clock that is passed to whatever needs the time."""
+
+from collections.abc import Callable
+from datetime import datetime
+from zoneinfo import ZoneInfo, available_timezones
+
+from sched_core.model.errors import BadInput, did_you_mean, quoted
+
+Clock = Callable[[], float]
+
+
+def iso(instant: float, tz: str) -> str:
+    """ISO 8601 with the zone's offset, and with a fraction only when the instant has one."""
+    moment = datetime.fromtimestamp(instant, ZoneInfo(tz))
+    return moment.isoformat(timespec="milliseconds" if moment.microsecond else "seconds")
+
+
+def iso_seconds(instant: float, tz: str) -> str:
+    """As `iso`, to the second: for people to read."""
+    return iso(instant // 1, tz)
+
+
+def check_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        hint = did_you_mean(name, available_timezones())
+        raise BadInput(
+            f"Unknown time zone {quoted(name)}{hint}; use an IANA name such as Europe/Berlin."
+        ) from None
+    return name

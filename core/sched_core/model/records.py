@@ -1,0 +1,186 @@
+"""What the operations return: plain JSON shapes, the same in Python, `--json`, REST and MCP.
+
+Times are ISO 8601 with the zone's offset, and durations read like `1h30m`.
+"""
+
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
+
+from sched_core.model.delivery import DeliveryStatus
+from sched_core.model.run import RunStatus
+from sched_core.model.session import Role, TurnSource
+from sched_core.model.task import Permission, SessionMode, TaskStatus
+
+
+class DeliveryRecord(TypedDict):
+    id: str
+    target: str
+    status: DeliveryStatus
+    attempts: int
+    error: str | None
+    preview: str  # the start of the text
+    task: str | None
+    created_at: str
+    next_attempt_at: str | None
+
+
+class UsageRecord(TypedDict):
+    input_tokens: int
+    output_tokens: int
+
+
+class RunRecord(TypedDict):
+    id: int
+    task: str
+    status: RunStatus
+    manual: bool
+    scheduled_at: str
+    started_at: str | None
+    finished_at: str | None
+    attempts: int
+    exit_code: int | None
+    output: str | None
+    error: str | None
+    count: int  # how many occurrences this record stands for: more than one only when `missed`
+    usage: UsageRecord | None
+    deliveries: list[DeliveryRecord]
+
+
+class TaskRecord(TypedDict):
+    id: str
+    job_id: str  # the same as `id`, for scripts written for nahida-bot
+    ref: str  # how to address it: `id`, or `FILESTEM:ID` when two sources share the id
+    at: str | None
+    every: str | None
+    cron: str | list[str] | None
+    tz: str
+    start: str | None
+    until: str | None
+    max_runs: int | None
+    active_hours: str | None
+    workdays: str | None
+    jitter: str
+    catch_up: str
+    message: str | None
+    command: str | list[str] | None
+    prompt: str | None
+    targets: list[str]
+    markdown: bool
+    agent: str | None
+    args: list[str]
+    session_mode: SessionMode
+    session_name: str | None
+    session_id: str | None
+    check: str | None
+    only_changes: bool
+    cwd: str | None
+    env: list[str]  # names only
+    timeout: str | None
+    retries: int | None
+    retry_delay: str
+    pause_after: int | None
+    allow: list[Permission]
+    enabled: bool
+    status: TaskStatus
+    problem: str | None  # why it is invalid, or why sched paused it
+    description: str
+    next_run: str | None
+    last_run: RunRecord | None
+    recent: list[RunStatus]  # oldest first
+    source: str | None
+    upcoming: NotRequired[list[str]]  # the next three times; absent in lists
+    notes: NotRequired[list[str]]  # after `add` and `edit`: what was assumed, and warnings
+
+
+class SendRecord(TypedDict):
+    status: DeliveryStatus
+    via: Literal["gateway", "direct"]
+    session_id: str
+    deliveries: list[DeliveryRecord]
+
+
+class PreviewRecord(TypedDict):
+    description: str
+    text: str  # the rest of the sentence
+    next: list[str]
+    notes: list[str]
+
+
+class AgendaRecord(TypedDict):
+    time: str
+    task: str
+    action: Literal["message", "command", "prompt"]
+    text: str
+    targets: list[str]
+
+
+class DryRunRecord(TypedDict):
+    task: str
+    action: Literal["message", "command", "prompt"]
+    text: str  # the message, the command line, or the exact prompt
+    agent: str | None
+    check: str | None
+    cwd: str | None
+    session_id: str | None
+    targets: list[str]
+
+
+class TurnRecord(TypedDict):
+    role: Role
+    content: str
+    source: TurnSource
+    sender: str | None
+    created_at: str
+
+
+class SessionRecord(TypedDict):
+    session_id: str
+    created_at: str
+    updated_at: str
+    turn_count: int
+    turns: NotRequired[list[TurnRecord]]
+
+
+class DaemonRecord(TypedDict):
+    host: str
+    pid: int
+    started_at: str
+    url: str | None
+    alive: bool  # its loop is turning
+
+
+class FailingRecord(TypedDict):
+    task: str
+    failures: int
+    error: str | None
+
+
+class StatusRecord(TypedDict):
+    running: bool  # some daemon's loop is turning
+    version: str
+    home: str
+    database: str
+    daemons: list[DaemonRecord]
+    tasks: dict[str, int]  # by status
+    next_run: str | None
+    failing: list[FailingRecord]
+    outbox: dict[str, int]  # queued, failed and unknown
+
+
+class FindingRecord(TypedDict):
+    check: str
+    level: Literal["ok", "warning", "problem"]
+    detail: str
+    fix: str | None
+
+
+class ImportRecord(TypedDict):
+    added: list[str]
+    unchanged: list[str]
+    notes: list[str]
+    dry_run: bool
+
+
+class InboundRecord(TypedDict):
+    status: Literal["answered", "queued", "recorded", "duplicate"]

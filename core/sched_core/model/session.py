@@ -1,0 +1,17 @@
+"""The turns that an agent is shown as history."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Role = Literal["user", "assistant"]
+# "overheard" is a group member who may not command the bot: an agent sees it marked as untrusted.
+TurnSource = Literal["chat", "overheard", "send", "message", "command", "prompt", "heartbeat"]
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    role: Role
+    content: str
+    source: TurnSource
+    created_at: float
+    sender: str | None = None

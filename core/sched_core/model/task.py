@@ -1,0 +1,83 @@
+"""A task: a schedule, one action and its targets."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sched_core.model.duration import MINUTE
+from sched_core.model.schedule import Schedule
+
+Action = Literal["message", "command", "prompt"]
+SessionMode = Literal["main", "isolated", "named", "fresh"]
+Permission = Literal["send", "list", "history", "add", "edit", "remove", "run"]
+TaskStatus = Literal["pending", "running", "paused", "completed", "failed", "invalid"]
+
+ALWAYS = math.inf
+DEFAULT_ALLOW: tuple[Permission, ...] = ("send", "list", "history")
+DEFAULT_TIMEOUT = 30 * MINUTE
+DEFAULT_RETRY_DELAY = MINUTE
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """A checked definition. A key that is None takes the default that its action and schedule imply."""
+
+    id: str
+    schedule: Schedule
+    message: str | None = None
+    command: str | tuple[str, ...] | None = None  # a shell line, or an argv
+    prompt: str | None = None
+    targets: tuple[str, ...] = ()  # canonical
+    markdown: bool = False
+    catch_up: float | None = None
+    agent: str | None = None
+    args: tuple[str, ...] = ()
+    session_mode: SessionMode = "main"
+    session_name: str | None = None
+    check: str | None = None
+    only_changes: bool = False
+    cwd: str | None = None  # None: the user's home folder
+    env: Mapping[str, str] = field(default_factory=dict)
+    timeout: float = DEFAULT_TIMEOUT
+    retries: int | None = None
+    retry_delay: float = DEFAULT_RETRY_DELAY
+    pause_after: int | None = None  # 0: never
+    allow: tuple[Permission, ...] = DEFAULT_ALLOW
+    enabled: bool = True
+    source: str | None = None  # the task file that owns this definition
+
+    @property
+    def key(self) -> str:
+        """What the store files this task and its runs under."""
+        return f"{self.source}#{self.id}" if self.source else self.id
+
+    @property
+    def action(self) -> Action:
+        if self.message is not None:
+            return "message"
+        return "command" if self.command is not None else "prompt"
+
+    @property
+    def is_heartbeat(self) -> bool:
+        return self.action == "prompt" and self.schedule.every is not None and self.session_mode == "main"
+
+    @property
+    def session_id(self) -> str | None:
+        """The session that this task's results join."""
+        chat = self.targets[0] if self.targets else "none"
+        match self.session_mode:
+            case "main":
+                return chat if self.targets else None
+            case "isolated":
+                return f"{chat}:cron:{self.id}"
+            case "named":
+                return f"{chat}:cron:{self.session_name}"
+            case "fresh":
+                return None
+
+    @property
+    def failures_before_pause(self) -> int | None:
+        if self.pause_after is None:
+            return 5 if self.action == "prompt" else None
+        return self.pause_after or None

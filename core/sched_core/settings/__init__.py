@@ -1,0 +1,1 @@
+"""The home folder and config.toml."""

@@ -1,0 +1,55 @@
+"""The home folder: where its files are, and whether a daemon is using it."""
+
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from sched_core.settings.files import write_atomically
+from sched_core.settings.locks import is_locked
+
+
+class GatewayAddress(NamedTuple):
+    url: str
+    pid: int
+    token: str  # lasts as long as the daemon; lets this home's commands in without reading the config
+
+
+class Home:
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        self.path = Path(path or os.environ.get("SCHED_HOME") or _platform_folder()).expanduser().absolute()
+        self.config = self.path / "config.toml"
+        self.database = self.path / "sched.db"
+        self.token = self.path / "token"
+        self.gateway = self.path / "gateway.json"
+        self.logs = self.path / "logs"
+        self.locks = self.path / "locks"
+        self.daemon_lock = self.locks / "daemon.lock"
+
+    def create(self) -> None:
+        for folder in (self.path, self.logs, self.locks):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def run_log(self, run_id: int) -> Path:
+        return self.logs / f"{run_id}.log"
+
+    def has_daemon(self) -> bool:
+        return is_locked(self.daemon_lock)
+
+    def gateway_address(self) -> GatewayAddress | None:
+        """Where this home's daemon listens; None when there is none, or it is not ready yet."""
+        if not self.has_daemon():
+            return None
+        try:
+            return GatewayAddress(**json.loads(self.gateway.read_bytes()))
+        except FileNotFoundError:
+            return None
+
+    def publish_gateway(self, address: GatewayAddress) -> None:
+        write_atomically(self.gateway, json.dumps(address._asdict()).encode())
+
+
+def _platform_folder() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("sched", appauthor=False)

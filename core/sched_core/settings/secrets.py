@@ -1,0 +1,70 @@
+"""Keeping configured secrets out of output, logs, stored runs and agents' environments."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from urllib.parse import quote, urlsplit
+
+from sched_core.settings.config import IMPLIED_CHANNELS, Settings
+from sched_core.settings.variables import UnsetVariable, expand, variables_in
+
+MASK = "***"
+# Webhook and Apprise URLs carry their credential. The ending covers outside channels' keys too.
+_SECRET_KEY = re.compile(r"url|.*(token|secret|password|key)")
+# Masking anything shorter would garble ordinary words and hide nothing worth hiding.
+_SHORTEST_SECRET = 6
+
+
+class Secrets:
+    def __init__(self, settings: Settings) -> None:
+        sched_only = list(_sched_secrets(settings))
+        self._private_variables = {
+            "SCHED_DATABASE",
+            *(name for text in sched_only for name in variables_in(text)),
+            *(name for variables in IMPLIED_CHANNELS.values() for name in variables.values()),
+        }
+        values = set()
+        for text in (*sched_only, *_agent_secrets(settings)):
+            with suppress(UnsetVariable):
+                values.update(_spellings(expand(text)))
+            values.update(os.environ.get(name, "") for name in variables_in(text))
+        self.values = sorted((value for value in values if len(value) >= _SHORTEST_SECRET), key=len)[::-1]
+
+    def redact(self, text: str) -> str:
+        for value in self.values:
+            text = text.replace(value, MASK)
+        return text
+
+    def agent_environment(self) -> dict[str, str]:
+        """This process's environment, less what would let an agent reach a chat or the store directly."""
+        return {name: value for name, value in os.environ.items() if name not in self._private_variables}
+
+
+def _sched_secrets(settings: Settings) -> Iterator[str]:
+    yield from filter(None, (settings.gateway.token, settings.database))
+    for channel in settings.channels.values():
+        if channel.proxy and "@" in channel.proxy:
+            yield channel.proxy
+        for key, value in channel.options.items():
+            if isinstance(value, str) and _SECRET_KEY.fullmatch(key):
+                yield value
+
+
+def _agent_secrets(settings: Settings) -> Iterator[str]:
+    for agent in settings.agents.values():
+        if agent.api_key:
+            yield agent.api_key
+        yield from (value for name, value in agent.env.items() if _SECRET_KEY.fullmatch(name.lower()))
+
+
+def _spellings(secret: str) -> Iterator[str]:
+    yield secret
+    yield quote(secret, safe="")
+    if "://" in secret:
+        with suppress(ValueError):
+            url = urlsplit(secret)
+            yield url.password or ""
+            # A long last segment or query value is the credential; a short one is a word like "hook".
+            pieces = (url.path.rpartition("/")[2], *re.findall(r"=([^&]+)", url.query))
+            yield from (piece for piece in pieces if len(piece) >= 16)

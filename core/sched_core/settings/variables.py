@@ -1,0 +1,25 @@
+"""`${NAME}` in a setting, read from the environment at the moment of use."""
+
+import os
+import re
+
+from sched_core.model.errors import SchedError
+
+_VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
+
+
+class UnsetVariable(SchedError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"The variable {name} is not set; set it where sched runs.")
+        self.name = name
+
+
+def variables_in(text: str) -> list[str]:
+    return _VARIABLE.findall(text)
+
+
+def expand(text: str) -> str:
+    try:
+        return _VARIABLE.sub(lambda match: os.environ[match[1]], text)
+    except KeyError as unset:
+        raise UnsetVariable(unset.args[0]) from None
