@@ -1,0 +1,1 @@
+"""When things fire, in arithmetic and in words. Pure: `now` is always passed in."""

@@ -1,0 +1,73 @@
+"""A schedule in words."""
+
+from zoneinfo import ZoneInfo
+
+from sched_core.model.duration import DAY, HOUR, MINUTE, Duration
+from sched_core.model.language import Language
+from sched_core.model.schedule import Schedule
+from sched_core.when.describe_cron import describe_crons
+from sched_core.when.wall import wall_time
+from sched_core.when.wording import WORDING, Wording
+
+
+def describe(schedule: Schedule, language: Language) -> str:
+    words, zone = WORDING[language], ZoneInfo(schedule.tz)
+    if schedule.at is not None:
+        clauses = [words.once.format(_moment(schedule.at, zone, words))]
+    elif schedule.every is not None:
+        clauses = [_interval(schedule.every, schedule.start, zone, words)]
+    else:
+        clauses = [describe_crons(schedule.cron, words)]
+
+    if schedule.active_hours:
+        opens, _, closes = schedule.active_hours.replace("–", "-").partition("-")
+        clauses.append(words.active_hours.format(opens.strip(), closes.strip()))
+    if schedule.workdays:
+        country = schedule.workdays.upper()
+        clauses.append(words.workdays.format(words.countries.get(country, country)))
+    # An interval's start is only the origin of its grid, which the next run already shows.
+    if schedule.start is not None and schedule.cron:
+        clauses.append(words.start.format(_moment(schedule.start, zone, words, unsaid="00:00")))
+    if schedule.until is not None:
+        clauses.append(words.until.format(_moment(schedule.until, zone, words, unsaid="23:59:59")))
+    if schedule.max_runs is not None and schedule.at is None:
+        clauses.append(words.one_run if schedule.max_runs == 1 else words.runs.format(schedule.max_runs))
+    if schedule.jitter:
+        clauses.append(words.jitter.format(_length(Duration(seconds=schedule.jitter), words)))
+    text = words.comma.join(clauses)
+    return text[0].upper() + text[1:]
+
+
+def _moment(instant: float, zone: ZoneInfo, words: Wording, unsaid: str = "") -> str:
+    wall = wall_time(instant, zone)
+    day = words.date.format(
+        year=wall.year,
+        month=words.months[wall.month - 1][:3],
+        day=wall.day,
+        weekday=words.weekdays[wall.weekday()][:3],
+    )
+    clock = words.clock(wall.hour, wall.minute, wall.second)
+    return day if clock == unsaid else words.days_at.format(day, clock)
+
+
+def _interval(every: Duration, start: float | None, zone: ZoneInfo, words: Wording) -> str:
+    terms = _terms(every)
+    text = words.every_unit(*terms[0]) if len(terms) == 1 else words.every.format(_length(every, words))
+    if start is None or every.seconds:
+        return text
+    wall = wall_time(start, zone)
+    if every.total_seconds % (7 * DAY) == 0:
+        text = words.weeks_on.format(text, words.weekdays[wall.weekday()])
+    return words.days_at.format(text, words.clock(wall.hour, wall.minute))
+
+
+def _length(duration: Duration, words: Wording) -> str:
+    return " ".join(words.amount(*term) for term in _terms(duration))
+
+
+def _terms(duration: Duration) -> list[tuple[float, str]]:
+    hours, rest = divmod(duration.seconds, HOUR)
+    minutes, seconds = divmod(rest, MINUTE)
+    days = (duration.days // 7, "week") if duration.days % 7 == 0 else (duration.days, "day")
+    terms = [days, (hours, "hour"), (minutes, "minute"), (round(seconds, 6), "second")]
+    return [term for term in terms if term[0]]

@@ -1,0 +1,143 @@
+"""The words of a description, once for each language. No name here depends on the process's locale."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from sched_core.model.language import Language
+
+
+class Wording:
+    """English, and the pattern for the other languages."""
+
+    locale = "en_US"
+    comma, semicolon = ", ", "; "
+    weekdays = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+    months: ClassVar[Sequence[str]] = (
+        *("January", "February", "March", "April", "May", "June"),
+        *("July", "August", "September", "October", "November", "December"),
+    )
+    places: ClassVar[Sequence[str]] = ("first", "second", "third", "fourth", "fifth", "last")
+    countries: ClassVar[dict[str, str]] = {"CN": "China"}
+
+    once = "once, on {}"
+    date = "{weekday} {day} {month} {year}"
+    days_at = "{} at {}"
+    every = "every {}"
+    weeks_on = "{} on {}"
+    active_hours = "between {} and {}"
+    workdays = "on working days ({})"
+    start = "from {}"
+    until = "until {}"
+    one_run, runs = "once", "{} times"
+    jitter = "delayed by up to {}"
+
+    span = "{} to {}"
+    every_day = "every day"
+    every_weekday = "every weekday"
+    on_weekdays = "every {}"
+    monthly = "on {days} of every month"
+    in_months = "on {days} of {months}"
+    yearly = "every year on {day} {month}"
+    during = "{days} in {months}"
+    day_numbers = "the {}"
+    last_day = "the last day"
+    before_last_day = "the {} day from the end"
+    nearest_weekday = "the weekday nearest the {}"
+    nth = "the {} {}"
+    weekday = "weekday"
+    either = "{} or {}"
+    both = "{}, if it is a {}"
+    repeats_on = "{times}, {days}"
+    from_to = "{} from {} to {}"
+    past_the_hour = "every hour at {}"
+
+    def listed(self, items: Sequence[str]) -> str:
+        return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
+
+    def any_of(self, items: Sequence[str]) -> str:
+        return " or ".join(items)
+
+    def ordinal(self, number: int) -> str:
+        suffix = "th" if 11 <= number <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+        return f"{number}{suffix}"
+
+    def minute(self, number: int) -> str:
+        return f":{number:02}"
+
+    def amount(self, number: float, unit: str) -> str:
+        return f"{number:.10g} {unit}{'' if number == 1 else 's'}"
+
+    def every_unit(self, number: float, unit: str) -> str:
+        return self.every.format(unit if number == 1 else self.amount(number, unit))
+
+    def clock(self, hour: int, minute: int, second: int = 0) -> str:
+        return f"{hour:02}:{minute:02}" + (f":{second:02}" if second else "")
+
+
+class ChineseWording(Wording):
+    locale = "zh_CN"
+    comma, semicolon = "，", "；"
+    weekdays = ("周一", "周二", "周三", "周四", "周五", "周六", "周日")
+    months = tuple(f"{number}月" for number in range(1, 13))
+    places = ("第一个", "第二个", "第三个", "第四个", "第五个", "最后一个")
+    countries: ClassVar[dict[str, str]] = {"CN": "中国"}
+    units: ClassVar[dict[str, str]] = {
+        "week": "周",
+        "day": "天",
+        "hour": "小时",
+        "minute": "分钟",
+        "second": "秒",
+    }
+
+    once = "{}，仅一次"
+    date = "{year}年{month}{day}日（{weekday}）"
+    days_at = "{} {}"
+    every = "每 {}"
+    weeks_on = "{}的{}"
+    active_hours = "仅在 {} 至 {}"
+    workdays = "仅限法定工作日（{}）"
+    start = "从 {} 起"
+    until = "到 {} 为止"
+    one_run, runs = "仅一次", "共 {} 次"
+    jitter = "最多延后 {}"
+
+    span = "{}至{}"
+    every_day = "每天"
+    every_weekday = "每个工作日"
+    on_weekdays = "每{}"
+    monthly = "每月{days}"
+    in_months = "每年{months}的{days}"
+    yearly = "每年{month}{day}日"
+    during = "{months}的{days}"
+    day_numbers = "{}"
+    last_day = "最后一天"
+    before_last_day = "倒数第{}"
+    nearest_weekday = "离{}最近的工作日"
+    nth = "{}{}"
+    weekday = "工作日"
+    either = "{}或{}"
+    both = "{}（须为{}）"
+    repeats_on = "{days}，{times}"
+    from_to = "{1} 至 {2} {0}"
+    past_the_hour = "每小时的 {}"
+
+    def listed(self, items: Sequence[str]) -> str:
+        return "、".join(items)
+
+    def any_of(self, items: Sequence[str]) -> str:
+        return "或".join(items)
+
+    def ordinal(self, number: int) -> str:
+        return f"{number}日"
+
+    def minute(self, number: int) -> str:
+        return f"{number} 分"
+
+    def amount(self, number: float, unit: str) -> str:
+        return f"{number:.10g} {self.units[unit]}"
+
+    def every_unit(self, number: float, unit: str) -> str:
+        return f"每{self.units[unit]}" if number == 1 else super().every_unit(number, unit)
+
+
+WORDING: dict[Language, Wording] = {"en": Wording(), "zh": ChineseWording()}
