@@ -1,0 +1,139 @@
+"""sched's own format: one `[[task]]` table for each task.
+
+tomlkit keeps comments but takes many seconds over a large file, so it is given only the table that changes.
+"""
+
+import re
+import tomllib
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sched_core.model.errors import BadInput, quoted
+from sched_core.taskfiles.document import Document, apply_changes, index_by_id, naming, without_none
+from sched_core.taskfiles.entry import Entry, Keys, TaskFile
+
+_STRING_OR_COMMENT = re.compile(
+    r'''"""(?:[^"\\]++|\\.|"(?!""))*+"{3,5} | "(?:[^"\\]++|\\.)*+"'''
+    r"""| '''.*?'{3,5} | '[^']*' | \#[^\n]*""",
+    re.DOTALL | re.VERBOSE,
+)
+_HEADER = re.compile(r"^[ \t]*\[\[[ \t]*(?:task|_{6})[ \t]*\]\]", re.MULTILINE)
+
+
+def export_text(tasks: Iterable[Keys]) -> str:
+    return "\n".join(map(_table_text, tasks))
+
+
+def _table_text(keys: Keys) -> str:
+    import tomli_w
+
+    # Given a list, tomli-w would write short tasks as inline tables.
+    text = tomli_w.dumps({"task": {"id": keys["id"], **without_none(keys)}})
+    return text.replace("[task]", "[[task]]", 1)
+
+
+class SchedToml(Document):
+    format = "sched"
+
+    def __init__(self, path: Path, text: str) -> None:
+        self.path = path
+        self._text = text
+        self._tables = _parse_tables(text)
+        self._positions = index_by_id(self._tables)
+
+    def read(self) -> TaskFile:
+        return TaskFile(self.path, self.format, tuple(map(self._entry, self._positions)))
+
+    def _entry(self, task_id: str) -> Entry:
+        keys = dict(self._tables[self._positions[task_id]])
+        del keys["id"]
+        with naming(f"task {quoted(task_id)}"):
+            if "when" in keys:
+                raise BadInput(
+                    "The key 'when' is not allowed in a file, where its meaning would change with each "
+                    "reading; use at, every or cron."
+                )
+            if "text" in keys:
+                raise BadInput("Unknown key 'text'; use message or prompt.")
+        cwd = keys.get("cwd", "." if "command" in keys or "prompt" in keys else None)
+        if isinstance(cwd, str):
+            keys["cwd"] = self.resolve(str(Path(cwd).expanduser()) if re.match(r"~([/\\]|$)", cwd) else cwd)
+        return Entry(task_id, keys)
+
+    def ids(self) -> Collection[str]:
+        return self._positions
+
+    def text(self) -> str:
+        return self._text
+
+    def add(self, task_id: str, keys: Keys) -> None:
+        table = {"id": task_id, **without_none(keys)}
+        if self._spans() is None:
+            with self._editing(0, len(self._text)) as tables:
+                tables.append(table)
+        else:
+            before = self._text.removesuffix("\n").removesuffix("\n")
+            self._text = (f"{before}\n\n" if before else "") + _table_text(table)
+
+    def replace(self, task_id: str, keys: Keys) -> None:
+        old = self._tables[self._positions[task_id]]
+        self.change(task_id, {**dict.fromkeys(old.keys() - {"id"}), **keys})
+
+    def change(self, task_id: str, changes: Keys) -> None:
+        if "targets" in changes:
+            changes = {"target": None, **changes}
+        position, spans = self._positions[task_id], self._spans()
+        start, end = spans[position] if spans else (0, len(self._text))
+        with self._editing(start, end) as tables:
+            apply_changes(tables[0 if spans else position], changes)
+
+    def remove(self, task_id: str) -> None:
+        position, spans = self._positions[task_id], self._spans()
+        if spans is None:
+            with self._editing(0, len(self._text)) as tables:
+                del tables[position]
+            return
+        start, end = spans[position]
+        before, after = self._text[:start], self._text[end:]
+        if not before or before.endswith("\n\n"):  # one of the blank lines around the table goes with it
+            before, after = (before, after.removeprefix("\n")) if after else (before[:-1], after)
+        self._text = before + after
+
+    def _spans(self) -> list[tuple[int, int]] | None:
+        """Where each table lies, from its header to its last value; None for a `task = [...]` array."""
+        code = _STRING_OR_COMMENT.sub(
+            lambda found: (" " if found[0][0] == "#" else "_") * len(found[0]), self._text
+        )
+        starts = [header.start() for header in _HEADER.finditer(code)]
+        if len(starts) != len(self._tables) or (not starts and code.strip()):
+            return None
+        spans = []
+        for start, following in zip(starts, [*starts[1:], len(code)], strict=False):
+            line_end = code.find("\n", start + len(code[start:following].rstrip()))
+            spans.append((start, line_end + 1 or len(code)))
+        return spans
+
+    @contextmanager
+    def _editing(self, start: int, end: int) -> Iterator[Any]:
+        """The tasks in this part of the text, as tomlkit's tables."""
+        import tomlkit
+
+        part = tomlkit.parse(self._text[start:end])
+        yield part["task"]
+        edited = part.as_string().rstrip("\n") + "\n"
+        self._text = self._text[:start] + edited + self._text[end:]
+
+
+def _parse_tables(text: str) -> list[dict[str, Any]]:
+    try:
+        data = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"Invalid TOML: {error}; correct it.") from None
+    tables = data.pop("task", [])
+    for key in data:
+        raise BadInput(f"Unknown key {quoted(key)} at the top level; start each task with the line [[task]].")
+    if not isinstance(tables, list):
+        raise BadInput("'task' is not a list of tables; start each task with the line [[task]].")
+    return tables
