@@ -1,0 +1,1 @@
+"""Getting one reply from an AI agent: back ends, prompt assembly and reply signals."""

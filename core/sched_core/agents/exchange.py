@@ -1,0 +1,67 @@
+"""What every back end is given, and what it gives back."""
+
+import signal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sched_core.model.errors import SchedError
+from sched_core.model.run import Usage
+from sched_core.processes.launcher import Exit, Launcher
+from sched_core.settings.config import AgentSettings
+from sched_core.settings.variables import expand
+
+EMPTY_REPLY = "The agent gave an empty reply; check its model and login with 'sched agent test'."
+LONG_REPLY = "The agent's reply is over the limit of 1 MiB; ask it for a shorter one."
+_LAST_LINE_CHARACTERS = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    prompt: str
+    args: tuple[str, ...]
+    launcher: Launcher
+    mcp_argv: tuple[str, ...] | None = None  # sched's own MCP server, for the back ends that can be given one
+    mcp_env: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    usage: Usage | None = None
+
+
+class AgentFailure(SchedError):
+    """`no_tool_ran` is true only when the back end knows it, and means that asking again is harmless."""
+
+    def __init__(
+        self, message: str, *, exit_code_of_agent: int | None = None, no_tool_ran: bool = False
+    ) -> None:
+        super().__init__(message)
+        self.exit_code_of_agent = exit_code_of_agent
+        self.no_tool_ran = no_tool_ran
+
+
+def command_line(agent: AgentSettings, question: Question) -> list[str]:
+    program, *rest = (*(agent.argv or ()), *agent.args, *question.args)
+    return [str(Path(program).expanduser()) if program.startswith("~/") else program, *rest]
+
+
+def environment(agent: AgentSettings) -> dict[str, str]:
+    return {name: expand(value) for name, value in agent.env.items()}
+
+
+def describe_exit(ended: Exit, *, when: str = "") -> str:
+    """Like `The agent exited with code 1: 401 bad key`."""
+    if ended.code < 0:
+        how = f"was ended by signal {-ended.code} ({signal.strsignal(-ended.code)})"
+    else:
+        how = f"exited with code {ended.code}"
+    # Some programs print their errors on stdout.
+    said = ended.stderr_tail or ended.stdout.strip().rpartition("\n")[2][:_LAST_LINE_CHARACTERS]
+    return f"The agent {how} {when}".rstrip() + (f": {said}" if said else ".")
+
+
+def storable(text: str) -> str:
+    """JSON can carry a NUL or half of a surrogate pair; a database or a chat cannot."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "\ufffd")

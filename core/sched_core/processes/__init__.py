@@ -1,0 +1,1 @@
+"""Start a process tree, capture its output, end it."""

@@ -1,0 +1,97 @@
+"""One started process, as the event loop sees it: its pipes, its output and its end."""
+
+import asyncio
+from asyncio.subprocess import SubprocessStreamProtocol
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import cast
+
+from sched_core.model import limits
+from sched_core.processes.log import RunLog
+
+_STDOUT = 1
+_STDERR_TAIL_CHARACTERS = 1000
+_STDERR_KEPT_BYTES = 16 * 1024  # well over the tail, so that a secret at its start is still whole when masked
+_LONGEST_LINE_BYTES = 64 * limits.MIB
+# Counted in turns of the loop as well as in time: each turn reads the pipes, however late it comes.
+_DRAIN_TURNS = 8
+_DRAIN_TURN_SECONDS = 0.025
+
+
+@dataclass(frozen=True, slots=True)
+class Exit:
+    code: int  # -N when signal N ended it
+    stdout: str
+    stderr_tail: str
+    cut: bool  # there was more stdout than the text limit
+
+
+class Child(SubprocessStreamProtocol):
+    """With `talks`, stdout is left for the caller to read from `self.stdout`; else it is logged and kept."""
+
+    def __init__(self, log: RunLog, *, talks: bool) -> None:
+        self._event_loop = asyncio.get_running_loop()
+        super().__init__(limit=_LONGEST_LINE_BYTES, loop=self._event_loop)
+        self._log = log
+        self._talks = talks
+        self._output = bytearray()
+        self._errors = b""
+        self._over = asyncio.Event()
+
+    @property
+    def is_over(self) -> bool:
+        return self._over.is_set()
+
+    async def wait(self) -> Exit:
+        """Wait until the process has exited and what it wrote has been read."""
+        await self._over.wait()
+        stdout = _decode(self._output).encode()
+        return Exit(
+            code=cast(int, self._process.get_returncode()),
+            stdout=stdout[: limits.TEXT_BYTES].decode(errors="ignore"),
+            stderr_tail=_decode(self._log.mask(self._errors)).strip()[-_STDERR_TAIL_CHARACTERS:],
+            cut=len(stdout) > limits.TEXT_BYTES,
+        )
+
+    def close(self) -> None:
+        """Let go of the pipes, whoever else still holds them."""
+        if self.stdin and self.stdin.transport.get_write_buffer_size():
+            self.stdin.transport.abort()
+        with suppress(PermissionError):  # closing also tries to kill a process that has survived
+            self._process.close()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._process = cast(asyncio.SubprocessTransport, transport)
+        super().connection_made(transport)
+
+    def pipe_data_received(self, fd: int, data: bytes | str) -> None:
+        data = cast(bytes, data)
+        if fd == _STDOUT and self._talks:
+            super().pipe_data_received(fd, data)
+            return
+        self._log.write(data, fd)
+        if fd != _STDOUT:
+            self._errors = (self._errors + data)[-_STDERR_KEPT_BYTES:]
+        elif len(self._output) <= limits.TEXT_BYTES:
+            self._output += data
+
+    def process_exited(self) -> None:
+        super().process_exited()
+        self._drain(_DRAIN_TURNS)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._log.flush()
+        self._over.set()
+
+    def _drain(self, turns: int) -> None:
+        """A background child can keep the pipes open for ever, so their end is waited for only briefly."""
+        if self.is_over:
+            return
+        if turns:
+            self._event_loop.call_later(_DRAIN_TURN_SECONDS, self._drain, turns - 1)
+        else:
+            self.close()
+
+
+def _decode(data: bytes | bytearray) -> str:
+    return data.decode(errors="replace").replace("\0", "\ufffd")
