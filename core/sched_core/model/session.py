@@ -15,3 +15,12 @@ class Turn:
     source: TurnSource
     created_at: float
     sender: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ChatMessage:
+    """What a chat turn knows of the message that it answers, besides its text."""
+
+    sender: str | None
+    quoted: str | None
+    addressed: bool

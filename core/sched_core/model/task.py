@@ -1,9 +1,10 @@
 """A task: a schedule, one action and its targets."""
 
 import math
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from sched_core.model.duration import MINUTE
 from sched_core.model.schedule import Schedule
@@ -14,6 +15,7 @@ Permission = Literal["send", "list", "history", "add", "edit", "remove", "run"]
 TaskStatus = Literal["pending", "running", "paused", "completed", "failed", "invalid"]
 
 ALWAYS = math.inf
+PERMISSIONS: tuple[Permission, ...] = get_args(Permission)
 DEFAULT_ALLOW: tuple[Permission, ...] = ("send", "list", "history")
 DEFAULT_TIMEOUT = 30 * MINUTE
 DEFAULT_RETRY_DELAY = MINUTE
@@ -37,7 +39,8 @@ class Task:
     session_name: str | None = None
     check: str | None = None
     only_changes: bool = False
-    cwd: str | None = None  # None: the user's home folder
+    cwd: str | None = None  # only when it was asked for
+    added_in: str | None = None  # the folder that stands in for a missing `cwd`
     env: Mapping[str, str] = field(default_factory=dict)
     timeout: float = DEFAULT_TIMEOUT
     retries: int | None = None
@@ -59,12 +62,26 @@ class Task:
         return "command" if self.command is not None else "prompt"
 
     @property
+    def text(self) -> str:
+        """The message, the prompt or the command line."""
+        if isinstance(self.command, tuple):
+            return shlex.join(self.command)
+        return self.message or self.command or self.prompt or ""
+
+    @property
+    def folder(self) -> str | None:
+        """Where it runs; None for the user's home folder."""
+        return self.cwd or self.added_in
+
+    @property
     def is_heartbeat(self) -> bool:
         return self.action == "prompt" and self.schedule.every is not None and self.session_mode == "main"
 
     @property
     def session_id(self) -> str | None:
-        """The session that this task's results join."""
+        """The session of an agent's turns. Messages and command results always join their chats' own."""
+        if self.action != "prompt":
+            return self.targets[0] if self.targets else None
         chat = self.targets[0] if self.targets else "none"
         match self.session_mode:
             case "main":

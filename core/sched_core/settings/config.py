@@ -26,8 +26,8 @@ IMPLIED_CHANNELS = {
 
 class GatewaySettings(Strict):
     host: str = "127.0.0.1"
-    port: int = Field(17391, ge=0, le=65535)
-    token: str | None = Field(None, min_length=1)
+    port: int = Field(default=17391, ge=0, le=65535)
+    token: str | None = Field(default=None, min_length=1)
     allow_commands: bool = False
 
 
@@ -38,7 +38,7 @@ class ChannelSettings(Strict):
 
     type: str
     proxy: str | None = None
-    rate: float | None = Field(None, ge=0)
+    rate: float | None = Field(default=None, ge=0)
 
     @property
     def options(self) -> Mapping[str, Any]:
@@ -64,10 +64,10 @@ class Settings(Strict):
     default_agent: str | None = None
     chat_agent: str | None = None
     enable_silent_reply: bool = True
-    max_parallel: int = Field(16, ge=1)
-    history_characters: int = Field(24_000, ge=0)
-    keep_days: float = Field(30, gt=0)
-    keep_records: int = Field(1000, ge=1, le=10**9)
+    max_parallel: int = Field(default=16, ge=1)
+    history_characters: int = Field(default=24_000, ge=0)
+    keep_days: float = Field(default=30, gt=0)
+    keep_records: int = Field(default=1000, ge=1, le=10**9)
     files: tuple[str, ...] = ()
     database: str | None = None
     gateway: GatewaySettings = Field(default_factory=GatewaySettings)

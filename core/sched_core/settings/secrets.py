@@ -24,7 +24,7 @@ class Secrets:
             *(name for text in sched_only for name in variables_in(text)),
             *(name for variables in IMPLIED_CHANNELS.values() for name in variables.values()),
         }
-        values = set()
+        values: set[str] = set()
         for text in (*sched_only, *_agent_secrets(settings)):
             with suppress(UnsetVariable):
                 values.update(_spellings(expand(text)))

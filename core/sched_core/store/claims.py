@@ -1,0 +1,149 @@
+"""Active runs: starting one under an owner's name, and ending it only under that name."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sched_core.model.run import RunStatus, Usage
+from sched_core.model.session import ChatMessage
+from sched_core.model.task import Task
+from sched_core.store.database import Row, Transaction, marks
+from sched_core.store.definitions import decode
+
+_COLUMNS = "id, definition, scheduled_at, manual, attempts, chat_message"
+_QUEUED = "finished_at IS NULL AND status = 'queued'"
+_RUNNING = "finished_at IS NULL AND status = 'running'"
+_RELEASED = "owner = NULL, token_hash = NULL, cancelling = 0"
+
+
+@dataclass(frozen=True, slots=True)
+class ActiveRun:
+    id: int
+    task: Task
+    scheduled_at: float
+    manual: bool
+    attempts: int
+    chat_message: ChatMessage | None
+
+
+class Candidate(NamedTuple):
+    id: int
+    session: str | None
+    beat: str | None
+    scheduled_at: float
+
+
+def earliest(tx: Transaction, sources: Sequence[str], key: str | None) -> float | None:
+    """When the next queued run may start."""
+    where, values = _within(sources, key)
+    time: float | None = tx.value(f"SELECT min(not_before) FROM runs WHERE {_QUEUED} AND {where}", *values)
+    return time
+
+
+def candidates(tx: Transaction, sources: Sequence[str], key: str | None, limit: int) -> list[Candidate]:
+    """Queued runs, oldest first, whose time has come and whose session is free."""
+    where, values = _within(sources, key)
+    rows = tx.all(
+        f"SELECT id, session, beat, scheduled_at FROM runs WHERE {_QUEUED} AND {where} AND not_before <= ? "
+        "AND NOT EXISTS (SELECT 1 FROM leases WHERE kind = 'session' AND name = session) ORDER BY id LIMIT ?",
+        *(*values, tx.now, limit),
+    )
+    return [Candidate(*row) for row in rows]
+
+
+def start(
+    tx: Transaction, candidate: Candidate, sources: Sequence[str], owner: str, token_hash: str
+) -> list[ActiveRun]:
+    """Start the run, with the heartbeats that share its turn. Nothing when another worker was first."""
+    if candidate.beat:
+        which = f"beat = ? AND not_before <= ? AND source IN {marks(sources)}"
+        values: Row = (candidate.beat, tx.now, *sources)
+    else:
+        which, values = "id = ?", (candidate.id,)
+    rows = tx.all(
+        "UPDATE runs SET status = 'running', owner = ?, token_hash = ?, attempts = attempts + 1, "
+        "started_at = coalesce(started_at, ?) "
+        f"WHERE id IN (SELECT id FROM runs WHERE {_QUEUED} AND {which} FOR UPDATE SKIP LOCKED) "
+        f"RETURNING {_COLUMNS}",
+        *(owner, token_hash, tx.now, *values),
+    )
+    return [_active(*row) for row in sorted(rows)]
+
+
+def owned(tx: Transaction, owner: str) -> list[ActiveRun]:
+    rows = tx.all(f"SELECT {_COLUMNS} FROM runs WHERE {_RUNNING} AND owner = ? ORDER BY id", owner)
+    return [_active(*row) for row in rows]
+
+
+def cancel_requests(tx: Transaction, owner: str) -> dict[int, bool]:
+    """For each run that this worker owns, whether someone has asked to stop it."""
+    rows = tx.all(f"SELECT id, cancelling FROM runs WHERE {_RUNNING} AND owner = ?", owner)
+    return {run_id: bool(cancelling) for run_id, cancelling in rows}
+
+
+def with_token(tx: Transaction, token_hash: str) -> Task | None:
+    """The task whose agent holds this token, while its turn lasts."""
+    definition = tx.value(
+        f"SELECT definition FROM runs WHERE {_RUNNING} AND token_hash = ? LIMIT 1", token_hash
+    )
+    return decode(definition) if definition else None
+
+
+def lock(tx: Transaction, run_id: int, owner: str | None) -> ActiveRun | None:
+    """The run, if it is still this worker's; with no owner, if it is still queued."""
+    where, values = (f"{_RUNNING} AND owner = ?", [owner]) if owner else (_QUEUED, [])
+    row = tx.one(f"SELECT {_COLUMNS} FROM runs WHERE id = ? AND {where} FOR UPDATE", run_id, *values)
+    return _active(*row) if row else None
+
+
+def request_cancel(tx: Transaction, run_id: int) -> None:
+    tx.change(f"UPDATE runs SET cancelling = 1 WHERE id = ? AND {_RUNNING}", run_id)
+
+
+def note_attempt(
+    tx: Transaction,
+    run_id: int,
+    exit_code: int | None,
+    output: str | None,
+    error: str | None,
+    usage: Usage | None,
+) -> None:
+    tx.change(
+        "UPDATE runs SET exit_code = ?, output = ?, error = ? WHERE id = ?", exit_code, output, error, run_id
+    )
+    if usage:
+        tx.change(
+            "UPDATE runs SET input_tokens = coalesce(input_tokens, 0) + ?, "
+            "output_tokens = coalesce(output_tokens, 0) + ? WHERE id = ?",
+            *(usage.input_tokens, usage.output_tokens, run_id),
+        )
+
+
+def finish(tx: Transaction, run_id: int, status: RunStatus) -> None:
+    tx.change(
+        f"UPDATE runs SET status = ?, finished_at = ?, definition = NULL, chat_message = NULL, {_RELEASED} "
+        "WHERE id = ?",
+        *(status, tx.now, run_id),
+    )
+
+
+def queue_again(tx: Transaction, run_id: int, not_before: float) -> None:
+    tx.change(
+        f"UPDATE runs SET status = 'queued', not_before = ?, {_RELEASED} WHERE id = ?", not_before, run_id
+    )
+
+
+def unstart(tx: Transaction, run_id: int) -> None:
+    tx.change(f"UPDATE runs SET status = 'queued', attempts = attempts - 1, {_RELEASED} WHERE id = ?", run_id)
+
+
+def _within(sources: Sequence[str], key: str | None) -> tuple[str, Sequence[str]]:
+    return ("task_key = ?", [key]) if key else (f"source IN {marks(sources)}", sources)
+
+
+def _active(
+    run_id: int, definition: str, scheduled_at: float, manual: int, attempts: int, chat_message: str | None
+) -> ActiveRun:
+    message = ChatMessage(**json.loads(chat_message)) if chat_message else None
+    return ActiveRun(run_id, decode(definition), scheduled_at, bool(manual), attempts, message)

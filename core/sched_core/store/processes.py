@@ -1,0 +1,53 @@
+"""The processes of runs. A stray is one that has outlived its run."""
+
+from typing import NamedTuple
+
+from sched_core.store.database import Transaction, marks
+
+
+class ProcessRow(NamedTuple):
+    run_id: int
+    pid: int
+    started: float
+    marker: str
+    task_key: str
+    host: str
+    deadline: float
+    stray: int
+
+
+def put(tx: Transaction, process: ProcessRow) -> None:
+    forget(tx, process)
+    tx.change(f"INSERT INTO processes VALUES {marks(process)}", *process)
+
+
+def forget(tx: Transaction, process: ProcessRow) -> None:
+    tx.change("DELETE FROM processes WHERE run_id = ? AND pid = ?", process.run_id, process.pid)
+
+
+def forget_run(tx: Transaction, run_id: int) -> None:
+    tx.change("DELETE FROM processes WHERE run_id = ?", run_id)
+
+
+def abandon_run(tx: Transaction, run_id: int) -> None:
+    tx.change("UPDATE processes SET stray = 1 WHERE run_id = ?", run_id)
+
+
+def expire_strays(tx: Transaction, task_key: str) -> list[int]:
+    """Have them ended now instead of at their timeout. Returns their runs' ids."""
+    return tx.column(
+        "UPDATE processes SET deadline = 0 WHERE stray = 1 AND task_key = ? RETURNING run_id", task_key
+    )
+
+
+def strays(tx: Transaction, host: str) -> list[ProcessRow]:
+    return [ProcessRow(*row) for row in tx.all("SELECT * FROM processes WHERE stray = 1 AND host = ?", host)]
+
+
+def blocking(tx: Transaction) -> dict[str, int]:
+    """A stray's pid by its task's key. One on a machine with no worker left is taken to have died with it."""
+    return dict(
+        tx.all(
+            "SELECT task_key, pid FROM processes WHERE stray = 1 AND (host = '' OR host IN (SELECT host FROM workers))"
+        )
+    )

@@ -1,0 +1,128 @@
+"""Each target's queue. Whoever owns it is sending one part of its oldest delivery, which keeps the order."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sched_core.model.delivery import Delivery, DeliveryStatus
+from sched_core.store.database import Transaction, marks
+
+_FREE = "waiting = 1 AND owner IS NULL"
+# A last try that lies ahead means that the clock was set back, and the wait with it.
+_READY_AT = "CASE WHEN tried_at > ? + 1 THEN 0 ELSE retry_at END"
+
+
+class Progress(NamedTuple):
+    """How far a delivery has come. The columns are explained in schema.sql."""
+
+    status: DeliveryStatus
+    error: str | None
+    attempts: int
+    part: int
+    setbacks: int
+    doubts: int
+    doubted_at: float | None
+
+
+class Claim(NamedTuple):
+    queue: str
+    delivery: Delivery  # addressed to where the chat is now, and without its attachments
+    bundle: str | None
+    progress: Progress
+    queued_at: float
+    claimed_at: float
+
+
+_PROGRESS = ", ".join(Progress._fields)
+
+
+def open_for(tx: Transaction, targets: Sequence[str]) -> None:
+    """Call this before adding deliveries: the row lock makes their order the order of the commits."""
+    for target in sorted(set(targets)):
+        tx.change(
+            "INSERT INTO queues (target, waiting) VALUES (?, 1) ON CONFLICT (target) DO UPDATE SET waiting = 1",
+            target,
+        )
+
+
+def hurry(tx: Transaction, targets: Sequence[str]) -> None:
+    """Cut sched's own back-off short. A wait that the service asked for stands."""
+    for target in sorted(set(targets)):
+        tx.change("UPDATE queues SET retry_at = rest_until WHERE target = ?", target)
+
+
+def earliest(tx: Transaction, targets: Sequence[str] | None, *, backed_off: bool = True) -> float | None:
+    """When a queue is next ready. Without `backed_off`, those that wait out a failure do not count."""
+    where, values = _among(targets)
+    if not backed_off:
+        where += " AND retry_at <= rest_until"
+    time: float | None = tx.value(f"SELECT min({_READY_AT}) FROM queues WHERE {where}", tx.now, *values)
+    return time
+
+
+def claim(tx: Transaction, owner: str, targets: Sequence[str] | None, limit: int) -> list[Claim]:
+    where, values = _among(targets)
+    ready = tx.all(
+        f"SELECT target, moved_to FROM queues WHERE {where} AND {_READY_AT} <= ? "
+        "ORDER BY retry_at LIMIT ? FOR UPDATE SKIP LOCKED",
+        *(*values, tx.now, tx.now, limit),
+    )
+    claims = []
+    for target, moved_to in ready:
+        head = tx.one(
+            f"SELECT id, text, markdown, task_id, run_id, scheduled_at, bundle, queued_at, {_PROGRESS} "
+            "FROM deliveries WHERE target = ? AND status = 'queued' ORDER BY seq LIMIT 1",
+            target,
+        )
+        if not head:
+            tx.change("UPDATE queues SET waiting = 0 WHERE target = ?", target)
+            continue
+        delivery_id, text, markdown, task, run, scheduled_at, bundle, queued_at, *progress = head
+        tx.change("UPDATE queues SET owner = ?, sending = ? WHERE target = ?", owner, delivery_id, target)
+        delivery = Delivery(
+            delivery_id, moved_to or target, text, bool(markdown), (), task, run, scheduled_at
+        )
+        claims.append(Claim(target, delivery, bundle, Progress(*progress), queued_at, tx.now))
+    return claims
+
+
+def settle(
+    tx: Transaction, owner: str, claim: Claim, progress: Progress, *, rest: float, back_off: float
+) -> None:
+    """Record an attempt and free the queue. Doing so twice, after a commit whose fate is unknown, is harmless."""
+    freed = tx.change(
+        "UPDATE queues SET owner = NULL, sending = NULL, tried_at = ?, rest_until = ?, retry_at = ? "
+        "WHERE target = ? AND owner = ? AND sending = ?",
+        *(tx.now, tx.now + rest, tx.now + max(rest, back_off), claim.queue, owner, claim.delivery.id),
+    )
+    if freed:
+        sql = f"UPDATE deliveries SET ({_PROGRESS}) = {marks(progress)} WHERE id = ?"
+        tx.change(sql, *progress, claim.delivery.id)
+
+
+def move(tx: Transaction, target: str, moved_to: str) -> None:
+    tx.change("UPDATE queues SET moved_to = ? WHERE target = ?", moved_to, target)
+
+
+def release_unsent(tx: Transaction, owner: str, in_flight: Sequence[str]) -> None:
+    """Free the queues that a worker claimed without hearing that it had."""
+    for target in tx.column(
+        "SELECT target FROM queues WHERE waiting = 1 AND owner = ? ORDER BY target", owner
+    ):
+        if target not in in_flight:
+            tx.change("UPDATE queues SET owner = NULL, sending = NULL WHERE target = ?", target)
+
+
+def release_in_doubt(tx: Transaction, owner: str, error: str) -> None:
+    """Free the queues of a worker that went away while it was sending."""
+    owned = "FROM queues WHERE waiting = 1 AND owner = ?"
+    for target, delivery_id in tx.all(f"SELECT target, sending {owned} ORDER BY target FOR UPDATE", owner):
+        tx.change("UPDATE queues SET owner = NULL, sending = NULL WHERE target = ?", target)
+        tx.change(
+            "UPDATE deliveries SET attempts = attempts + 1, doubts = doubts + 1, "
+            "doubted_at = coalesce(doubted_at, ?), error = ? WHERE id = ?",
+            *(tx.now, error, delivery_id),
+        )
+
+
+def _among(targets: Sequence[str] | None) -> tuple[str, Sequence[str]]:
+    return (_FREE, []) if targets is None else (f"{_FREE} AND target IN {marks(targets)}", targets)

@@ -1,0 +1,132 @@
+"""The record of runs. Claiming and ending the active ones is in `claims`."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import NamedTuple
+
+from sched_core.model.run import RunStatus
+from sched_core.model.session import ChatMessage
+from sched_core.model.task import Task
+from sched_core.store.database import Transaction, in_batches, marks
+from sched_core.store.definitions import beat_of, encode
+from sched_core.store.tasks import STORED
+
+
+class RunRow(NamedTuple):
+    id: int
+    task_key: str
+    task_id: str
+    source: str
+    tz: str
+    manual: int
+    status: RunStatus
+    scheduled_at: float
+    started_at: float | None
+    finished_at: float | None
+    attempts: int
+    occurrences: int
+    exit_code: int | None
+    output: str | None
+    error: str | None
+    input_tokens: int | None
+    output_tokens: int | None
+
+
+_SELECT = f"SELECT {', '.join(RunRow._fields)} FROM runs"
+
+
+def queue(
+    tx: Transaction, task: Task, scheduled_at: float, *, manual: bool, chat_message: ChatMessage | None = None
+) -> int | None:
+    """Returns the run's id, or None when this occurrence is already on record."""
+    return _insert(
+        tx,
+        task,
+        scheduled_at,
+        manual=int(manual),
+        status="queued",
+        definition=encode(task),
+        chat_message=chat_message and json.dumps(asdict(chat_message)),
+        session=task.session_id if task.action == "prompt" else None,
+        beat=None if manual else beat_of(task),
+    )
+
+
+def record_message(
+    tx: Transaction, task: Task, scheduled_at: float, output: str, *, manual: bool
+) -> int | None:
+    """A message has nothing to start, so its run is born finished."""
+    times = {"started_at": tx.now, "finished_at": tx.now}
+    return _insert(
+        tx, task, scheduled_at, manual=int(manual), status="ok", attempts=1, output=output, **times
+    )
+
+
+def record_not_run(
+    tx: Transaction,
+    task: Task,
+    scheduled_at: float,
+    status: RunStatus,
+    reason: str,
+    *,
+    occurrences: int = 1,
+    manual: bool = False,
+) -> int | None:
+    columns = {"status": status, "error": reason, "occurrences": occurrences, "finished_at": tx.now}
+    return _insert(tx, task, scheduled_at, manual=int(manual), **columns)
+
+
+def get(tx: Transaction, run_id: int) -> RunRow | None:
+    return next(iter(_rows(tx, "WHERE id = ?", run_id)), None)
+
+
+def newest(tx: Transaction, limit: int, *, key: str | None = None, source: str | None = None) -> list[RunRow]:
+    if key is not None:
+        return _rows(tx, "WHERE task_key = ? ORDER BY id DESC LIMIT ?", key, limit)
+    if source is not None:
+        return _rows(tx, "WHERE source = ? ORDER BY id DESC LIMIT ?", source, limit)
+    return _rows(tx, "ORDER BY id DESC LIMIT ?", limit)
+
+
+def last_key_of(tx: Transaction, task_id: str) -> str | None:
+    """Finds the runs of a task that has been removed."""
+    key: str | None = tx.value(
+        "SELECT task_key FROM runs WHERE task_id = ? ORDER BY id DESC LIMIT 1", task_id
+    )
+    return key
+
+
+def recent_statuses(tx: Transaction, key: str, limit: int) -> list[RunStatus]:
+    return tx.column("SELECT status FROM runs WHERE task_key = ? ORDER BY id DESC LIMIT ?", key, limit)[::-1]
+
+
+def keys_with_runs(tx: Transaction, keys: Sequence[str]) -> set[str]:
+    return {
+        key
+        for batch in in_batches(keys)
+        for key in tx.column(f"SELECT DISTINCT task_key FROM runs WHERE task_key IN {marks(batch)}", *batch)
+    }
+
+
+def active(tx: Transaction) -> dict[str, list[int]]:
+    """The ids of queued and running runs, by task key."""
+    by_key = defaultdict(list)
+    for key, run_id in tx.all("SELECT task_key, id FROM runs WHERE finished_at IS NULL"):
+        by_key[key].append(run_id)
+    return dict(by_key)
+
+
+def _insert(tx: Transaction, task: Task, scheduled_at: float, **columns: object) -> int | None:
+    values = (task.key, task.id, task.source or STORED, task.schedule.tz, scheduled_at, *columns.values())
+    run_id: int | None = tx.value(
+        f"INSERT INTO runs (task_key, task_id, source, tz, scheduled_at, {', '.join(columns)}) "
+        f"VALUES {marks(values)} ON CONFLICT DO NOTHING RETURNING id",
+        *values,
+    )
+    return run_id
+
+
+def _rows(tx: Transaction, clauses: str, *values: object) -> list[RunRow]:
+    return [RunRow(*row) for row in tx.all(f"{_SELECT} {clauses}", *values)]

@@ -1,0 +1,134 @@
+"""The store in one SQLite file."""
+
+import re
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import lru_cache
+
+from sched_core.model.errors import SchedError, Unavailable
+from sched_core.model.instant import Clock
+from sched_core.settings.home import Home
+from sched_core.settings.locks import try_lock
+from sched_core.store.database import SCHEMA_VERSION, Connection, Database, Transaction, schema
+
+_SERIAL_KEY = "INTEGER PRIMARY KEY AUTOINCREMENT"
+_BUSY_SECONDS = 60
+_PASSING_FAULTS = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_PROTOCOL,
+}
+
+
+class SQLite(Database):
+    is_shared = False
+
+    def __init__(self, home: Home, clock: Clock | None = None) -> None:
+        super().__init__(clock)
+        self.name = str(home.database)
+        self._home = home
+        # SQLite's own wait for its write lock sleeps and polls; this process's threads can do better.
+        self._writing = threading.Lock()
+
+    @contextmanager
+    def read(self) -> Iterator[Transaction]:
+        with self._explained():
+            if self._idle or self._home.database.exists():
+                with self._transaction("BEGIN") as tx:
+                    yield tx
+            else:  # looking at a home must not create it
+                with closing(sqlite3.connect(":memory:")) as empty:
+                    empty.executescript(schema(_SERIAL_KEY))
+                    yield Transaction(self, empty)
+
+    @contextmanager
+    def write(self) -> Iterator[Transaction]:
+        with self._explained(), self._writing, self._transaction("BEGIN IMMEDIATE") as tx:
+            yield tx
+
+    def check(self) -> None:
+        with self.read() as tx:
+            verdict = tx.value("PRAGMA quick_check(1)")
+        if verdict != "ok":
+            raise self._damaged(verdict.splitlines()[-1])
+
+    def translate(self, sql: str) -> str:
+        return _without_row_locks(sql)
+
+    def own_time(self, connection: Connection) -> float:
+        return time.time()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Transaction]:
+        connection = self._take_connection()
+        with self._until_commit(connection) as tx:
+            connection.execute(begin)
+            yield tx
+
+    def _connect(self) -> Connection:
+        if not self._home.database.exists():
+            self._create()
+        connection = sqlite3.connect(
+            self._home.database, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        try:
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
+            if not version:
+                raise self._damaged("it is empty, or another program's")
+            self._check_version(version)
+            connection.execute("PRAGMA synchronous = FULL")
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def _create(self) -> None:
+        """Build it under another name, so that a file without the schema can only mean damage."""
+        self._home.create()
+        lock = try_lock(self._home.locks / "create.lock", wait=_BUSY_SECONDS)
+        if not lock:
+            raise Unavailable(f"Another process is still creating {self.name}; try again.")
+        try:
+            if self._home.database.exists():
+                return
+            draft = self._home.database.with_suffix(".new")
+            draft.unlink(missing_ok=True)
+            draft.touch(mode=0o600)
+            with closing(sqlite3.connect(draft)) as connection:
+                connection.executescript(
+                    f"BEGIN; {schema(_SERIAL_KEY)}; PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;"
+                    "PRAGMA journal_mode = WAL;"
+                )
+            draft.replace(self._home.database)
+        finally:
+            lock.release()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
+            raise  # sched's own mistake, which says nothing about the file
+        except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _PASSING_FAULTS:
+                raise Unavailable(
+                    f"Cannot use the database {self.name} ({error}); check the free space and permissions."
+                ) from error
+            raise self._damaged(str(error)) from error
+
+    def _damaged(self, reason: str) -> SchedError:
+        return SchedError(
+            f"The database {self.name} is damaged ({reason}); restore a copy, or move it away to start afresh."
+        )
+
+
+@lru_cache(maxsize=512)
+def _without_row_locks(sql: str) -> str:
+    return re.sub(r"FOR (UPDATE|KEY SHARE)( SKIP LOCKED)?", "", sql)

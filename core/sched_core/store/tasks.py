@@ -1,0 +1,217 @@
+"""Tasks, and how far each has come."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sched_core.model.errors import SchedError
+from sched_core.model.schedule import Schedule
+from sched_core.model.task import Task, TaskStatus
+from sched_core.store.database import Row, Transaction, in_batches, marks
+from sched_core.store.definitions import beat_of, decode, encode
+
+STORED = ""  # the source of the tasks that no file owns
+NEVER = 1e15
+
+_STATE = "status, problem, next_run, fired_through, run_count, failures, troubled, digest, present"
+_SELECT = f"SELECT source, id, definition, {_STATE} FROM tasks"
+_IS_ACTIVE = "key IN (SELECT task_key FROM runs WHERE finished_at IS NULL)"
+
+
+@dataclass(frozen=True, slots=True)
+class TaskRow:
+    """The columns are explained in schema.sql. `status` is never `running`: the runs tell that."""
+
+    task: Task
+    status: TaskStatus = "pending"
+    problem: str | None = None
+    next_run: float | None = None
+    fired_through: float | None = None
+    run_count: int = 0
+    failures: int = 0
+    troubled: bool = False
+    digest: str | None = None
+    present: bool = True
+
+
+def put(tx: Transaction, row: TaskRow) -> None:
+    """Write the definition and the state, whether or not the task exists."""
+    task = row.task
+    session = task.session_id if task.action == "prompt" else None
+    values = (encode(task), session, beat_of(task), *_state(row))
+    tx.change(
+        f"INSERT INTO tasks (key, source, id, definition, session, beat, {_STATE}) VALUES (?, ?, ?, "
+        f"{marks(values)[1:]} ON CONFLICT (key) DO UPDATE SET (definition, session, beat, {_STATE}) = "
+        f"{marks(values)}",
+        *(task.key, task.source or STORED, task.id, *values, *values),
+    )
+    tx.change("DELETE FROM task_targets WHERE task_key = ?", task.key)
+    for target in task.targets:
+        tx.change("INSERT INTO task_targets VALUES (?, ?)", task.key, target)
+
+
+def put_state(tx: Transaction, row: TaskRow) -> None:
+    state = _state(row)
+    tx.change(f"UPDATE tasks SET ({_STATE}) = {marks(state)} WHERE key = ?", *state, row.task.key)
+
+
+def delete(tx: Transaction, key: str) -> None:
+    tx.change("DELETE FROM tasks WHERE key = ?", key)
+    tx.change("DELETE FROM task_targets WHERE task_key = ?", key)
+
+
+def get(tx: Transaction, key: str) -> TaskRow | None:
+    return next(iter(_rows(tx, "WHERE key = ?", key)), None)
+
+
+def lock(tx: Transaction, keys: Sequence[str]) -> dict[str, TaskRow]:
+    """Those of these tasks that exist, by key, held until the transaction ends."""
+    return {
+        row.task.key: row
+        for batch in in_batches(sorted(keys))
+        for row in _rows(tx, f"WHERE key IN {marks(batch)} ORDER BY key FOR UPDATE", *batch)
+    }
+
+
+def lock_due(tx: Transaction, source: str, due_by: float, limit: int, key: str | None) -> list[TaskRow]:
+    """Due tasks that no other worker is claiming; only the one with `key`, when that is given."""
+    where, values = _in_source(source, key)
+    return _rows(
+        tx,
+        f"{where} AND next_run <= ? ORDER BY next_run, seq LIMIT ? FOR UPDATE SKIP LOCKED",
+        *values,
+        due_by,
+        limit,
+    )
+
+
+def earliest(tx: Transaction, source: str, key: str | None = None) -> float:
+    where, values = _in_source(source, key)
+    time: float | None = tx.value(f"SELECT next_run FROM tasks {where} ORDER BY next_run LIMIT 1", *values)
+    return NEVER if time is None else time
+
+
+def listed(
+    tx: Transaction,
+    source: str,
+    *,
+    target: str | None = None,
+    status: str | None = None,
+    limit: int | None = None,
+) -> list[TaskRow]:
+    """Soonest first. `status` is as a user sees it, or `open` for all but completed."""
+    where, values = "WHERE source = ? AND present = 1", [source]
+    if target:
+        where += " AND key IN (SELECT task_key FROM task_targets WHERE target = ?)"
+        values.append(target)
+    if status == "open":
+        where += f" AND (status <> 'completed' OR {_IS_ACTIVE})"
+    elif status == "running":
+        where += f" AND {_IS_ACTIVE}"
+    elif status:
+        where += " AND status = ?"
+        values.append(status)
+    return _rows(tx, f"{where} ORDER BY next_run, seq LIMIT ?", *values, 2**62 if limit is None else limit)
+
+
+def of_source(tx: Transaction, source: str) -> dict[str, TaskRow]:
+    """By id, with those that have left the file."""
+    return {row.task.id: row for row in _rows(tx, "WHERE source = ?", source)}
+
+
+def ids(tx: Transaction, source: str, prefix: str = "", limit: int = 2**62) -> list[str]:
+    return tx.column(
+        "SELECT id FROM tasks WHERE source = ? AND present = 1 AND substr(id, 1, ?) = ? LIMIT ?",
+        *(source, len(prefix), prefix, limit),
+    )
+
+
+def with_id(tx: Transaction, task_id: str) -> list[TaskRow]:
+    return _rows(tx, "WHERE id = ? AND present = 1", task_id)
+
+
+def oldest_heartbeat(tx: Transaction, chat: str) -> Task | None:
+    rows = _rows(
+        tx, "WHERE session = ? AND beat IS NOT NULL AND next_run < ? ORDER BY seq LIMIT 1", chat, NEVER
+    )
+    return rows[0].task if rows else None
+
+
+def another_in_session(tx: Transaction, session: str, key: str) -> Task | None:
+    rows = _rows(tx, "WHERE session = ? AND key <> ? AND present = 1 LIMIT 1", session, key)
+    return rows[0].task if rows else None
+
+
+def beat_is_due(tx: Transaction, beat: str, sources: Sequence[str], due_by: float) -> bool:
+    """Whether a heartbeat of this group has yet to be claimed."""
+    sql = f"SELECT 1 FROM tasks WHERE beat = ? AND next_run <= ? AND source IN {marks(sources)} LIMIT 1"
+    return bool(tx.one(sql, beat, due_by, *sources))
+
+
+def count_open(tx: Transaction, target: str) -> int:
+    count: int = tx.value(
+        "SELECT count(*) FROM task_targets JOIN tasks ON key = task_key "
+        "WHERE target = ? AND present = 1 AND status IN ('pending', 'paused')",
+        target,
+    )
+    return count
+
+
+def count_by_status(tx: Transaction, source: str) -> list[Row]:
+    return tx.all(
+        f"SELECT CASE WHEN {_IS_ACTIVE} THEN 'running' ELSE status END, count(*) FROM tasks "
+        "WHERE source = ? AND present = 1 GROUP BY 1",
+        source,
+    )
+
+
+def failing(tx: Transaction, source: str, limit: int) -> list[TaskRow]:
+    where = "WHERE source = ? AND present = 1 AND (failures > 0 OR status = 'invalid')"
+    return _rows(tx, f"{where} ORDER BY failures DESC, seq LIMIT ?", source, limit)
+
+
+def targets(tx: Transaction, limit: int) -> list[str]:
+    return tx.column("SELECT target FROM task_targets UNION SELECT target FROM queues LIMIT ?", limit)
+
+
+def _in_source(source: str, key: str | None) -> tuple[str, list[str]]:
+    return ("WHERE key = ?", [key]) if key else ("WHERE source = ?", [source])
+
+
+def _state(row: TaskRow) -> Row:
+    next_run = NEVER if row.next_run is None else row.next_run
+    progress = (
+        row.fired_through,
+        row.run_count,
+        row.failures,
+        int(row.troubled),
+        row.digest,
+        int(row.present),
+    )
+    return (row.status, row.problem, next_run, *progress)
+
+
+def _rows(tx: Transaction, clauses: str, *values: object) -> list[TaskRow]:
+    return [_row(*row) for row in tx.all(f"{_SELECT} {clauses}", *values)]
+
+
+def _row(source: str, task_id: str, definition: str, *state: object) -> TaskRow:
+    columns: Row = state
+    status, problem, next_run, fired_through, run_count, failures, troubled, digest, present = columns
+    try:
+        task = decode(definition)
+    except (ValueError, TypeError, KeyError, AttributeError, SchedError):
+        blank = Task(task_id, Schedule("UTC"), message="", source=source or None)
+        return TaskRow(blank, "invalid", "Its stored definition is damaged; remove it and add it again.")
+    next_run = next_run if next_run < NEVER else None
+    return TaskRow(
+        task,
+        status,
+        problem,
+        next_run,
+        fired_through,
+        run_count,
+        failures,
+        bool(troubled),
+        digest,
+        bool(present),
+    )

@@ -1,0 +1,72 @@
+"""Who is working on this store, and what each holds alone."""
+
+from typing import Literal, NamedTuple
+
+from sched_core.store.database import Transaction, marks
+
+LEASE_SECONDS = 15
+
+LeaseKind = Literal["session", "file", "bot"]
+
+
+class LeaseLost(Exception):
+    """The others took this worker for dead, and its claims are no longer its own."""
+
+
+class WorkerRow(NamedTuple):
+    id: str
+    is_daemon: int
+    host: str
+    pid: int
+    url: str | None
+    started_at: float
+    lease_until: float
+
+
+def register(tx: Transaction, worker: WorkerRow) -> None:
+    tx.change(f"INSERT INTO workers VALUES {marks(worker)} ON CONFLICT DO NOTHING", *worker)
+
+
+def everyone(tx: Transaction) -> list[WorkerRow]:
+    return [WorkerRow(*row) for row in tx.all("SELECT * FROM workers ORDER BY started_at")]
+
+
+def hold(tx: Transaction, worker_id: str) -> None:
+    """Make sure that this worker still counts, and that it does until the transaction ends."""
+    if not tx.one("SELECT 1 FROM workers WHERE id = ? FOR KEY SHARE", worker_id):
+        raise LeaseLost
+
+
+def renew(tx: Transaction, worker_id: str) -> None:
+    tx.change("UPDATE workers SET lease_until = ? WHERE id = ?", tx.now + LEASE_SECONDS, worker_id)
+
+
+def lock_unrenewed(tx: Transaction, worker: WorkerRow) -> bool:
+    """False when the worker has renewed its lease since it was read, is busy, or is gone."""
+    sql = "SELECT 1 FROM workers WHERE id = ? AND lease_until = ? FOR UPDATE SKIP LOCKED"
+    return bool(tx.one(sql, worker.id, worker.lease_until))
+
+
+def remove(tx: Transaction, worker_id: str) -> None:
+    tx.change("DELETE FROM leases WHERE owner = ?", worker_id)
+    tx.change("DELETE FROM workers WHERE id = ?", worker_id)
+
+
+def take_lease(tx: Transaction, kind: LeaseKind, name: str, owner: str) -> bool:
+    """False when anyone holds it already, this owner included."""
+    return bool(tx.change("INSERT INTO leases VALUES (?, ?, ?) ON CONFLICT DO NOTHING", kind, name, owner))
+
+
+def keep_lease(tx: Transaction, kind: LeaseKind, name: str, owner: str) -> bool:
+    """Take the lease if it is free, and say whether this owner now has it."""
+    take_lease(tx, kind, name, owner)
+    return leases(tx, kind).get(name) == owner
+
+
+def release_lease(tx: Transaction, kind: LeaseKind, name: str, owner: str) -> None:
+    tx.change("DELETE FROM leases WHERE kind = ? AND name = ? AND owner = ?", kind, name, owner)
+
+
+def leases(tx: Transaction, kind: LeaseKind) -> dict[str, str]:
+    """Owners by name."""
+    return dict(tx.all("SELECT name, owner FROM leases WHERE kind = ?", kind))
