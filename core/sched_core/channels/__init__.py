@@ -1,0 +1,1 @@
+"""Getting text to chat services: `registry` checks and names channels, and `courier` sends through them."""

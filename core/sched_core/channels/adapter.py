@@ -1,0 +1,115 @@
+"""What a chat service must say about itself. Built-in and outside adapters subclass the same `Adapter`."""
+
+import re
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+from pydantic import Field
+
+from sched_core.channels.text.spans import Text
+from sched_core.model.delivery import Attachment, Delivery
+from sched_core.model.errors import BadInput, quoted
+from sched_core.model.target import Target
+from sched_core.model.validation import Strict
+from sched_core.settings.variables import expand
+
+if TYPE_CHECKING:
+    from sched_core.channels.http import Http
+
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    """A service's limits. For every number, 0 means that it has no such thing."""
+
+    whole: bool = False  # takes a delivery as it is, files included, in one request
+    gap: float = 0  # seconds between two requests to one chat
+    group_per_minute: int = 0  # requests to one chat that is not private
+    per_second: int = 0  # requests to all chats together
+    key_lifetime: float = 0  # seconds for which a repeat with the same key is dropped
+    file_bytes: int = 0  # the largest attachment
+    empty_files: bool = False
+    long_text_as_file: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """What one request carries: text or one file, unless the service takes deliveries whole."""
+
+    text: Text = ()
+    files: tuple[Attachment, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """A part, addressed."""
+
+    target: Target
+    text: Text
+    files: tuple[Attachment, ...]
+    key: str  # the same on every attempt at this part; at most 25 characters
+    delivery: Delivery
+
+
+class Adapter(Strict):
+    """One configured channel. Its fields are the keys of its table in config.toml.
+
+    Only `send` and `verify` see `${NAME}` expanded, so the rest work where the secrets are not set.
+    """
+
+    proxy: str | None = None
+    rate: float | None = None
+    timeout: float = Field(20, gt=0)  # seconds to wait for the service's reply
+
+    @property
+    def traits(self) -> Traits:
+        return Traits()
+
+    def check(self, table: str) -> None:
+        """Raise BadInput when the keys, each fine by itself, do not go together."""
+
+    def canonical(self, target: Target) -> Target:
+        """The one spelling of this chat, or BadInput. `target.kind` is empty when it was left out."""
+        if target.id:
+            raise BadInput(f"this channel has one fixed destination, so write just {target.channel}")
+        return target
+
+    def fits(self, text: Text) -> bool:
+        """Whether one request can carry this text, once it is written for the service."""
+        return True
+
+    @abstractmethod
+    async def send(self, http: "Http", message: Message) -> None:
+        """Return once the service has confirmed the message; otherwise raise NotSent."""
+
+    async def verify(self, http: "Http") -> str:
+        """Check the credentials without messaging anyone, and say whose they are."""
+        return "only a message can test this channel"
+
+    def expanded(self) -> Self:
+        return self.model_copy(
+            update={key: expand(value).strip() for key, value in self if isinstance(value, str)}
+        )
+
+
+def check_one_of(adapter: Adapter, table: str, *bot_keys: str) -> None:
+    """For a service that is reached either as a bot or through a webhook's `url`."""
+    given = [key for key in (*bot_keys, "url") if getattr(adapter, key)]
+    if given not in (list(bot_keys), ["url"]):
+        bot = " and ".join(map(repr, bot_keys))
+        raise BadInput(
+            f"[{table}] needs either {bot} for a bot, or 'url' for a webhook; give one of the two."
+        )
+
+
+def require(pattern: str, value: str, what: str, example: str) -> str:
+    """`value`, a piece of a target, if all of it matches."""
+    if not re.fullmatch(pattern, value, re.ASCII):
+        fault = f"{quoted(value)} is not {what}" if value else f"it lacks {what}"
+        raise BadInput(f"{fault}; write it like {example}")
+    return value
+
+
+def refuse_thread(target: Target) -> None:
+    if target.thread:
+        raise BadInput(f"this channel cannot send to a thread, so remove {quoted(':' + target.thread)}")

@@ -1,0 +1,164 @@
+"""The Telegram Bot API. Styles go as entities beside the text, so nothing needs escaping."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import Field
+
+from sched_core.channels.adapter import Adapter, Message, Traits, require
+from sched_core.channels.outcomes import MarkupRejected, Moved, NotSent
+from sched_core.channels.reply import Reply
+from sched_core.channels.text.spans import Mark, Span, Text, characters, utf16_length
+from sched_core.model.errors import BadInput, Conflict
+from sched_core.model.limits import MIB
+from sched_core.model.target import Target
+
+if TYPE_CHECKING:
+    from sched_core.channels.http import Http
+
+_LONGEST_TEXT = 4096
+_MOST_ENTITIES = 100
+_GENERAL_TOPIC = "1"
+_MENTION = re.compile(r"((?<![\w/])@\w{3,32})", re.ASCII)
+_STYLES: dict[Mark, str] = {"bold": "bold", "italic": "italic", "strike": "strikethrough"}
+_FIXES = {
+    "chat not found": "check the chat's id, and write to the bot or add it to that chat first",
+    "thread not found": "check the topic's number",
+    "blocked": "unblock the bot in Telegram",
+    "initiate": "open the bot in Telegram and press Start",
+    "rights": "let the bot post in that chat",
+    "forbidden": "add the bot to that chat",
+    "unauthorized": "check the token with @BotFather",
+    "not found": "check the channel's token and base_url",
+}
+
+
+class Telegram(Adapter):
+    token: str = Field(min_length=1)
+    base_url: str = "https://api.telegram.org"
+    listen: bool = False
+    allow_from: tuple[int, ...] = ()
+    answer: Literal["addressed", "all"] = "addressed"
+    record: Literal["addressed", "all"] = "addressed"
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(gap=1, group_per_minute=20, per_second=30, file_bytes=50 * MIB, long_text_as_file=True)
+
+    def check(self, table: str) -> None:
+        if self.listen and not self.allow_from:
+            raise BadInput(
+                f"[{table}] listens to nobody; add allow_from = [YOUR_USER_ID], or remove 'listen'."
+            )
+
+    def canonical(self, target: Target) -> Target:
+        example = f"{target.channel}:private:123 or {target.channel}:group:-100123"
+        chat = require(r"-?[1-9]\d{0,18}|@\w{4,32}", target.id, "a Telegram chat id", example).lower()
+        require(r"([1-9]\d{0,9})?", target.thread, "a topic number", f"{target.channel}:group:-100123:42")
+        # A channel's numeric id looks just like a group's, so the two share one kind.
+        kind = {"-": "group", "@": "channel"}.get(chat[0], "private")
+        if target.kind not in ("", "thread") and (target.kind == "private") != (kind == "private"):
+            raise BadInput(f"a person's id is positive and a group's is negative; write it like {example}")
+        is_general = kind != "private" and target.thread == _GENERAL_TOPIC
+        return Target(target.channel, kind, chat, "" if is_general else target.thread)
+
+    def fits(self, text: Text) -> bool:
+        return utf16_length(characters(text)) <= _LONGEST_TEXT and len(_entities(text)) <= _MOST_ENTITIES
+
+    async def send(self, http: "Http", message: Message) -> None:
+        target = message.target
+        fields: dict[str, Any] = {"chat_id": target.id if target.id.startswith("@") else int(target.id)}
+        if target.thread:
+            fields["message_thread_id"] = int(target.thread)
+        if message.files:
+            form = {name: str(value) for name, value in fields.items()}
+            reply = await http.request(
+                self._url("sendDocument"), form=form, files={"document": message.files[0]}
+            )
+        else:
+            if entities := _entities(message.text):
+                fields["entities"] = entities
+            reply = await http.request(
+                self._url("sendMessage"), json={**fields, "text": characters(message.text)}
+            )
+        if new_id := reply.json.get("parameters", {}).get("migrate_to_chat_id"):
+            raise NotSent(Moved(str(replace(target, id=str(new_id)))))
+        _result(reply)
+
+    async def verify(self, http: "Http") -> str:
+        return f"@{await self.username(http)}"
+
+    async def username(self, http: "Http") -> str:
+        async def fetch() -> tuple[str, float]:
+            return _result(await http.request(self._url("getMe"), delivers=False))["username"], 3600
+
+        return await http.remember("username", fetch)
+
+    async def updates(self, http: "Http", offset: int | None, wait: float) -> list[dict[str, Any]]:
+        """Wait for updates. Giving an `offset` acknowledges those before it."""
+        fields = {"timeout": math.ceil(wait)} | ({} if offset is None else {"offset": offset})
+        reply = await http.request(self._url("getUpdates"), json=fields, delivers=False, held=math.ceil(wait))
+        if reply.status == 409:
+            fix = (
+                "a bot can have only one reader, so stop the other program that polls it, "
+                "delete its webhook, or give sched a bot of its own"
+            )
+            raise Conflict(reply.describe("Telegram", reply.json.get("description"), fix))
+        return list(_result(reply))
+
+    def _url(self, method: str) -> str:
+        return f"{self.base_url.rstrip('/')}/bot{self.token}/{method}"
+
+
+def _result(reply: Reply) -> Any:
+    if reply.ok and reply.json.get("ok") is True:
+        return reply.json.get("result")
+    said = str(reply.json.get("description", ""))
+    if reply.status == 400 and re.search("entit|url", said, re.IGNORECASE):
+        raise MarkupRejected(reply.describe("Telegram", said))
+    fix = next((fix for words, fix in _FIXES.items() if words in said.lower()), "")
+    raise reply.failure("Telegram", said, fix, wait=reply.json.get("parameters", {}).get("retry_after"))
+
+
+def _entities(text: Text) -> list[dict[str, Any]]:
+    entities: list[dict[str, Any]] = []
+    growing: dict[tuple[tuple[str, str], ...], dict[str, Any]] = {}
+    offset = 0
+    for span in _mentions_as_code(text):
+        length = utf16_length(span.text)
+        # A style that goes on from the span before makes its entity longer.
+        before, growing = growing, {}
+        for style in _styles(span):
+            name = tuple(style.items())
+            if name not in before:
+                entities.append({**style, "offset": offset, "length": 0})
+            growing[name] = before.get(name, entities[-1])
+            growing[name]["length"] += length
+        offset += length
+    return entities
+
+
+def _mentions_as_code(text: Text) -> Iterator[Span]:
+    """Telegram finds `@name` even in plain text, but not inside code."""
+    for span in text:
+        pieces = [span.text] if span.marks & {"code", "pre"} or span.url else _MENTION.split(span.text)
+        for index, piece in enumerate(pieces):
+            if piece:
+                yield span._replace(text=piece, marks=span.marks | {"code"} if index % 2 else span.marks)
+
+
+def _styles(span: Span) -> Iterator[dict[str, str]]:
+    if "quote" in span.marks:
+        yield {"type": "blockquote"}
+    # Code can share its characters with no other style, and a link matters more than its look.
+    if "pre" in span.marks:
+        yield {"type": "pre", "language": span.language} if span.language else {"type": "pre"}
+    elif "code" in span.marks and not span.url:
+        yield {"type": "code"}
+    else:
+        yield from ({"type": name} for mark, name in _STYLES.items() if mark in span.marks)
+        if span.url:
+            yield {"type": "text_link", "url": span.url}

@@ -1,0 +1,176 @@
+"""One channel's way to the network. A request gives a Reply, or says whether it can have arrived."""
+
+import asyncio
+import os
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from functools import cache
+from io import BytesIO
+from ipaddress import ip_address
+from json import dumps
+from mimetypes import guess_type
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+from yarl import URL
+
+from sched_core import __version__
+from sched_core.channels.outcomes import NotSent, Permanent, Temporary, Unknown
+from sched_core.channels.reply import Reply
+from sched_core.model.delivery import Attachment
+from sched_core.model.limits import MIB
+
+_CONNECT_SECONDS = 15
+_SLOWEST_UPLOAD = 50_000  # bytes a second
+_LONGEST_REPLY = 8 * MIB
+
+
+def open_session() -> aiohttp.ClientSession:
+    # An idle connection is closed before most servers would close it: a request that meets
+    # a closing connection has an unknown outcome.
+    connector = aiohttp.TCPConnector(limit=400, limit_per_host=200, keepalive_timeout=4)
+    return aiohttp.ClientSession(
+        connector=connector,
+        cookie_jar=aiohttp.DummyCookieJar(),
+        headers={"User-Agent": f"sched/{__version__}"},
+    )
+
+
+def environment_proxy(scheme: str, host: str) -> str | None:
+    """The proxy that the usual variables give for a host. This machine is always reached directly."""
+    with suppress(ValueError):
+        if host == "localhost" or ip_address(host).is_loopback:
+            return None
+    proxies = getproxies()
+    proxy = proxies.get(scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(host):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+class Http:
+    def __init__(self, session: aiohttp.ClientSession, proxy: str | None, timeout: float) -> None:
+        self._session = session
+        self._proxy = proxy
+        self._timeout = timeout
+        # aiohttp's own `trust_env` would look this up again, in a thread, for every request.
+        self._environment_proxy = cache(environment_proxy)
+        self._remembered: dict[str, tuple[str, float]] = {}
+        self._fetching: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def request(
+        self,
+        url: str,
+        *,
+        method: str = "POST",
+        headers: Mapping[str, str] | None = None,
+        query: Mapping[str, str] | None = None,
+        json: object = None,
+        body: bytes = b"",
+        form: Mapping[str, str] | None = None,
+        files: Mapping[str, Attachment] | None = None,
+        delivers: bool = True,
+        held: float = 0,
+    ) -> Reply:
+        """Send one of `json`, `body`, or `form` with `files`.
+
+        `delivers` is False for a step that shows nothing in a chat, and so is always safe to repeat.
+        `held` is how long the service may keep the request before it starts to answer.
+        """
+        headers = dict(headers or {})
+        if json is not None:
+            body = dumps(json, ensure_ascii=False).encode()
+            headers["Content-Type"] = "application/json; charset=utf-8"
+        address = _web_address(url, "address")
+        proxy = self._proxy or self._environment_proxy(address.scheme, address.host)
+        patience = self._timeout + held
+        upload = (len(body) + sum(len(file.content) for file in (files or {}).values())) / _SLOWEST_UPLOAD
+        try:
+            async with self._session.request(
+                method,
+                address.update_query(query) if query else address,
+                headers=headers,
+                data=_form_data(form or {}, files or {}) if form or files else _body_data(body),
+                proxy=_web_address(proxy, "proxy") if proxy else None,
+                allow_redirects=False,  # a redirected POST turns into a GET, whose 200 would confirm nothing
+                timeout=aiohttp.ClientTimeout(
+                    connect=_CONNECT_SECONDS, sock_read=patience, total=_CONNECT_SECONDS + upload + patience
+                ),
+            ) as response:
+                return Reply(response.status, response.headers, await _read(response))
+        # aiohttp's own messages hold the URL, and so the credential: these name the host alone.
+        except (
+            aiohttp.ClientConnectorError,
+            aiohttp.ConnectionTimeoutError,
+            aiohttp.ClientHttpProxyError,
+        ) as error:
+            route = f"{address.host}:{address.port}{' through the proxy' if proxy else ''}"
+            raise NotSent(Temporary(f"Cannot connect to {route} ({_connect_fault(error)}).")) from None
+        except TimeoutError:
+            fault = f"{address.host} did not answer within {patience:g} s"
+        except aiohttp.ClientError:
+            fault = f"The connection to {address.host} broke before it answered"
+        raise NotSent(
+            Unknown(f"{fault}; the message may have arrived.") if delivers else Temporary(f"{fault}.")
+        )
+
+    async def remember(self, name: str, fetch: Callable[[], Awaitable[tuple[str, float]]]) -> str:
+        """A value such as a token, fetched once for all callers. `fetch` gives it and its seconds to live."""
+        async with self._fetching[name]:
+            value, expires = self._remembered.get(name, ("", 0))
+            if expires <= time.time():
+                value, lifetime = await fetch()
+                self._remembered[name] = value, time.time() + lifetime
+            return value
+
+    def forget(self, name: str, value: str) -> None:
+        """Drop a value that the service rejected, unless another caller has already replaced it."""
+        if name in self._remembered and self._remembered[name][0] == value:
+            del self._remembered[name]
+
+
+def _web_address(text: str, what: str) -> URL:
+    with suppress(ValueError):
+        address = URL(text)
+        if address.scheme in ("http", "https") and address.host:
+            return address
+    raise NotSent(Permanent(f"The channel's {what} is not an http:// or https:// URL; correct it."))
+
+
+def _body_data(body: bytes) -> bytes | BytesIO | None:
+    # aiohttp writes a stream in pieces, but bytes in one go that would hold up the event loop.
+    return BytesIO(body) if len(body) > MIB else body or None
+
+
+def _form_data(form: Mapping[str, str], files: Mapping[str, Attachment]) -> aiohttp.FormData:
+    # Services show a file's name as it is sent, so it goes unescaped, less what could break its header.
+    data = aiohttp.FormData(form, quote_fields=False)
+    for field, file in files.items():
+        name = "".join(
+            letter if letter.isprintable() and letter not in '"\\' else "_" for letter in file.name
+        )
+        content_type = guess_type(name)[0] or "application/octet-stream"
+        data.add_field(field, BytesIO(file.content), filename=name, content_type=content_type)
+    return data
+
+
+async def _read(response: aiohttp.ClientResponse) -> bytes:
+    body = bytearray()
+    while len(body) < _LONGEST_REPLY and (chunk := await response.content.readany()):
+        body += chunk
+    return bytes(body)
+
+
+def _connect_fault(error: aiohttp.ClientError) -> str:
+    match error:
+        case aiohttp.ClientHttpProxyError():
+            return f"the proxy answered {error.status}"
+        case aiohttp.ClientConnectorCertificateError():
+            return str(error.certificate_error)
+        case aiohttp.ClientSSLError() | aiohttp.ClientConnectorDNSError():
+            return str(error.os_error)
+        case aiohttp.ClientConnectorError():
+            return os.strerror(error.errno) if error.errno else str(error.os_error)
+    return "timed out"

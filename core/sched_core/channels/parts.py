@@ -1,0 +1,60 @@
+"""A delivery as the requests that will carry it."""
+
+from itertools import islice
+
+from sched_core.channels.adapter import Adapter, Part
+from sched_core.channels.text.spans import Span, Text, characters, literal, unstyled
+from sched_core.channels.text.splitting import Fits, split_text
+from sched_core.model.delivery import Attachment, Delivery
+from sched_core.model.errors import BadInput
+
+MOST_TEXT_PARTS = 10
+_PREVIEW_CHARACTERS = 500
+
+
+def plan_parts(delivery: Delivery, adapter: Adapter) -> list[Part]:
+    if adapter.traits.whole:
+        return [Part((Span(delivery.text),), delivery.attachments)]
+    parts = [*_text_parts(delivery, adapter), *(Part(files=(file,)) for file in delivery.attachments)]
+    if not parts:
+        raise BadInput("The text is blank, and a chat cannot show that; send some text or a file.")
+    return parts
+
+
+def _text_parts(delivery: Delivery, adapter: Adapter) -> list[Part]:
+    def fits(text: Text) -> bool:
+        # The plain form, which spells its links out, is the fallback and has to fit as well.
+        plain = unstyled(text)
+        return adapter.fits(text) and (plain == text or adapter.fits(plain))
+
+    text = _read(delivery)
+    pieces = list(islice(split_text(text, fits), MOST_TEXT_PARTS + 1))
+    if len(pieces) <= MOST_TEXT_PARTS:
+        return [Part(piece) for piece in pieces]
+    size = f"{len(delivery.text):,} characters"
+    if adapter.traits.long_text_as_file:
+        file = Attachment("message.md" if delivery.markdown else "message.txt", delivery.text.encode())
+        preview = _opening(
+            pieces[0], f"[The whole text, {size}, is in {file.name}.]", fits, _PREVIEW_CHARACTERS
+        )
+        return [Part(preview), Part(files=(file,))]
+    *kept, last = pieces[:MOST_TEXT_PARTS]
+    notice = f"[Cut here: the whole text, {size}, is too long for this chat.]"
+    return [Part(piece) for piece in (*kept, _opening(last, notice, fits, len(characters(last))))]
+
+
+def _read(delivery: Delivery) -> Text:
+    if delivery.markdown:
+        from sched_core.channels.text.markdown import parse_markdown
+
+        text = parse_markdown(delivery.text)
+        if characters(text).strip():
+            return text
+    return literal(delivery.text)
+
+
+def _opening(text: Text, notice: str, fits: Fits, longest: int) -> Text:
+    """As much of the start of `text` as leaves room for a notice after it."""
+    ending = Span(f"\n\n{notice}")
+    start = next(split_text(text, lambda piece: len(characters(piece)) <= longest and fits((*piece, ending))))
+    return (*start, ending)

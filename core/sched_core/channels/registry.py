@@ -1,0 +1,155 @@
+"""Which channels exist and what their targets are called. Light enough for every command to import."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from sched_core.channels.adapter import Adapter
+from sched_core.model import limits
+from sched_core.model.delivery import Attachment
+from sched_core.model.errors import BadInput, TooLarge, did_you_mean, quoted
+from sched_core.model.target import KINDS, Target
+from sched_core.model.validation import validate
+from sched_core.settings.config import Settings
+from sched_core.settings.variables import UnsetVariable, expand, variables_in
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+_TARGET_CHARACTERS = 300
+
+
+@cache
+def _entry_points() -> Mapping[str, "EntryPoint"]:
+    from importlib.metadata import entry_points
+
+    return {entry.name: entry for entry in entry_points(group="sched.channels")}
+
+
+def channel_types() -> list[str]:
+    return sorted(_entry_points())
+
+
+@cache
+def adapter_class(channel_type: str) -> type[Adapter]:
+    if channel_type not in _entry_points():
+        raise BadInput(
+            f"Unknown channel type {quoted(channel_type)}{did_you_mean(channel_type, channel_types())}; "
+            f"set 'type' to one of {', '.join(channel_types())}."
+        )
+    entry = _entry_points()[channel_type]
+    try:
+        loaded: type[Adapter] = entry.load()
+    except Exception as error:  # an outside package can fail to import in any way
+        raise BadInput(
+            f"The channel type {channel_type!r} cannot be loaded from {entry.value} ({error}); "
+            "reinstall its package."
+        ) from error
+    return loaded
+
+
+def adapter_for(name: str, settings: Settings) -> Adapter:
+    """The channel's checked keys, with `${NAME}` still in them."""
+    channel = settings.channels.get(name)
+    if channel is None:
+        raise _unknown_channel(name, settings)
+    table = f"channels.{name}"
+    keys = channel.model_dump(exclude={"type"})
+    adapter = validate(adapter_class(channel.type), keys, prefix=f"{table}.", secret=True)
+    adapter.check(table)
+    return adapter
+
+
+def check_channels(settings: Settings) -> None:
+    for name in settings.channels:
+        if ":" in name or name in ("", "none") or name != name.strip() or not name.isprintable():
+            raise BadInput(
+                f"A channel cannot be called {quoted(name)}; choose a word with no colon, other than 'none'."
+            )
+        proxy = adapter_for(name, settings).proxy
+        if proxy and not variables_in(proxy) and not proxy.startswith(("http://", "https://")):
+            raise BadInput(f"'channels.{name}.proxy' must be an HTTP proxy; write it like http://HOST:PORT.")
+
+
+def resolve_target(text: str, settings: Settings, *, configured: bool = True) -> str:
+    """The canonical form of an alias or a target. Unless `configured`, a service's name needs no table."""
+    text = _follow_aliases(text.strip(), settings.targets)
+    if "://" in text:  # not quoted, since a URL may hold a secret
+        raise BadInput(
+            "A target cannot be a URL; save the URL with `sched channel add NAME --type webhook`, "
+            "then use NAME."
+        )
+    if not text or len(text) > _TARGET_CHARACTERS or not text.isprintable():
+        raise BadInput(
+            f"Bad target {quoted(text)}: it must be 1 to {_TARGET_CHARACTERS} printable characters, "
+            "like telegram:private:1."
+        )
+    name, *words = (word.strip() for word in text.split(":"))
+    if not configured and name not in settings.channels and name in _entry_points():
+        adapter = adapter_class(name).model_construct()
+    else:
+        adapter = adapter_for(name, settings)
+    try:
+        return str(adapter.canonical(_read_target(name, words)))
+    except BadInput as reason:
+        raise BadInput(f"Bad target {quoted(text)}: {reason}.") from None
+
+
+def check_attachments(target: str, attachments: Sequence[Attachment], settings: Settings) -> None:
+    if not attachments:
+        return
+    name = Target.from_canonical(target).channel
+    traits = adapter_for(name, settings).traits
+    if not traits.file_bytes:
+        raise BadInput(
+            f"The channel {name!r} cannot take files; send the text alone, or use another channel."
+        )
+    if len(attachments) > limits.ATTACHMENTS:
+        raise TooLarge(
+            f"{len(attachments)} files are over the limit of {limits.ATTACHMENTS}; send them in smaller sets."
+        )
+    for file in attachments:
+        if len(file.content) > traits.file_bytes:
+            raise TooLarge(
+                f"The file {quoted(file.name)} is over the limit of {traits.file_bytes // limits.MIB} MiB "
+                f"on {name!r}; make it smaller."
+            )
+        if not file.content and not traits.empty_files:
+            raise BadInput(f"The file {quoted(file.name)} is empty, which {name!r} refuses; leave it out.")
+
+
+def _follow_aliases(text: str, aliases: Mapping[str, str]) -> str:
+    followed = set()
+    while ":" not in text and text in aliases and text not in followed:
+        followed.add(text)
+        try:
+            text = expand(aliases[text]).strip()
+        except UnsetVariable as unset:
+            raise BadInput(f"The target {text!r} uses the variable {unset.name}; set it.") from None
+    return text
+
+
+def _read_target(channel: str, words: list[str]) -> Target:
+    if not words:
+        return Target(channel)
+    kind = words.pop(0).lower() if words[0].lower() in KINDS else ""
+    if not words or not all(words):
+        raise BadInput(f"a piece is missing; write it like {channel}:{kind or 'KIND'}:ID")
+    if len(words) == 3 and words[1] in ("topic", "thread"):
+        del words[1]
+    if not kind and len(words) > 1 and re.fullmatch("[a-z]+", words[0]):
+        raise BadInput(
+            f"{quoted(words[0])} is not a kind of chat{did_you_mean(words[0], KINDS)}; "
+            f"use one of {', '.join(KINDS)}"
+        )
+    return Target(channel, kind, words[0], ":".join(words[1:]))
+
+
+def _unknown_channel(name: str, settings: Settings) -> BadInput:
+    if name in _entry_points():
+        return BadInput(f"The channel {name!r} is not configured; run `sched channel add {name}`.")
+    near = did_you_mean(name, [*settings.channels, *settings.targets, *_entry_points()])
+    return BadInput(
+        f"Unknown channel {quoted(name)}{near}; see `sched channel ls`, or run `sched channel add`."
+    )

@@ -1,0 +1,1 @@
+"""Loopback stand-ins for chat services. Each enforces its service's documented rules: see `base`."""
