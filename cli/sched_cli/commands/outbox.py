@@ -1,0 +1,69 @@
+"""See, retry or drop texts that have not been delivered.
+
+Examples:
+    sched outbox
+    sched outbox retry
+    sched outbox drop 9f2c41d07be35a68
+"""
+
+import sys
+from typing import Annotated, Literal
+
+import typer
+
+from sched_cli.context import Cli
+from sched_cli.outcomes import check_deliveries
+from sched_cli.views.deliveries import delivery_line
+from sched_cli.views.events import foreground_log
+from sched_cli.views.layout import bold, dim, head, line
+from sched_cli.views.outbox import outbox_entry
+from sched_cli.views.progress import progress
+from sched_cli.views.words import mark, say
+
+
+def ls(
+    cli: Cli,
+    status: Annotated[
+        Literal["queued", "failed", "unknown", "sent", "all"] | None,
+        typer.Option(metavar="STATUS", help="Only queued, failed, unknown or sent ones."),
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", "-a", help="Include sent ones.")] = False,
+    limit: Annotated[
+        int, typer.Option("--limit", "-n", metavar="N", min=1, help="At most N. Default: 100.")
+    ] = 100,
+) -> None:
+    """Show undelivered texts, newest first."""
+    deliveries = cli.connect().outbox(status=status or ("all" if everything else None), limit=limit)
+    cli.show_list(
+        deliveries, map(outbox_entry, deliveries), empty=say("Nothing in the outbox.", "发件箱为空。")
+    )
+
+
+def retry(
+    cli: Cli,
+    delivery_ids: Annotated[
+        list[str] | None, typer.Argument(metavar="DELIVERY", help="Default: all that are undelivered.")
+    ] = None,
+) -> None:
+    """Try to deliver again, now."""
+    with (
+        foreground_log(local_text=sys.stderr if cli.options.json else sys.stdout),
+        progress(say("Sending", "发送中")),
+    ):
+        deliveries = cli.connect().retry_deliveries(delivery_ids or ())
+    blocks = [line(bold(delivery["id"]), "  ", *delivery_line(delivery)) for delivery in deliveries]
+    cli.show_list(deliveries, blocks, empty=say("Nothing to retry.", "没有需要重试的投递。"))
+    check_deliveries(deliveries, repeating="sending it anew")
+
+
+def drop(
+    cli: Cli,
+    delivery_id: Annotated[str, typer.Argument(metavar="DELIVERY", help="Its id in 'sched outbox'.")],
+) -> None:
+    """Give up on a delivery."""
+    delivery = cli.connect().drop_delivery(delivery_id)
+    preview = dim(head(delivery["preview"], lines=1))
+    cli.show(delivery, [line(mark("ok"), say(" Dropped ", " 已丢弃 "), bold(delivery["id"]), "  ", preview)])
+
+
+SUBCOMMANDS = {"ls": ls, "retry": retry, "drop": drop}

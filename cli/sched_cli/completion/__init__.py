@@ -1,0 +1,1 @@
+"""Tab completion: the shells' scripts, and the answers that they ask `sched __complete` for."""

@@ -1,0 +1,62 @@
+"""The entry point, and the one place where an exception becomes a sentence and an exit code."""
+
+import io
+import sys
+
+import typer
+
+from sched_cli.context import GlobalOptions
+from sched_cli.tree import root_command
+from sched_cli.views.output import report_error
+from sched_core.model.errors import SchedError
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    args = sys.argv[1:]
+    if args[:1] == ["__complete"]:
+        from sched_cli.completion.candidates import print_candidates
+
+        print_candidates(" ".join(args[1:]))
+    else:
+        sys.exit(run(args))
+
+
+def run(args: list[str]) -> int:
+    options = GlobalOptions()
+    try:
+        root = root_command()
+        with root.make_context("sched", args, obj=options) as cli:
+            root.invoke(cli)
+    except typer.Exit as done:
+        return done.exit_code
+    except (KeyboardInterrupt, typer.Abort):
+        report_error("Interrupted.")
+        return INTERRUPTED
+    except Exception as error:
+        if options.debug:
+            import traceback
+
+            traceback.print_exc()
+        report_error(_sentence(error))
+        return error.exit_code if isinstance(error, SchedError | typer.TyperException) else 1
+    return 0
+
+
+def _sentence(error: Exception) -> str:
+    match error:
+        case SchedError():
+            return str(error)
+        case typer.TyperException():
+            cli = getattr(error, "ctx", None)
+            path = cli.command_path if cli else "sched"
+            return f"{error.format_message().rstrip('.')}; see '{path} --help'."
+        case OSError(strerror=str(reason)):
+            place = f": {error.filename}" if error.filename else ""
+            return f"{reason}{place}; put that right and try again."
+        case _:
+            return f"Unexpected fault ({type(error).__name__}: {error}); add --debug to see the traceback."

@@ -1,0 +1,45 @@
+"""Times to come: one schedule's, or all tasks' as a timeline."""
+
+import time
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from itertools import groupby
+
+from sched_cli.views.layout import Block, Line, Row, Span, bold, dim, field, head, one_line
+from sched_cli.views.times import clock, coming_rows, distance, weekday
+from sched_cli.views.words import say
+from sched_core.model.records import AgendaRecord, PreviewRecord
+
+_SIGILS = {"message": "", "command": "$ ", "prompt": "» "}
+
+
+def preview_panel(preview: PreviewRecord) -> Block:
+    rows = [field(say("When", "时间"), preview["description"])]
+    if preview["text"]:
+        rows.append(field(say("Text", "内容"), preview["text"]))
+    rows += coming_rows(preview["next"], time.time()) or [
+        field(say("Next", "下次"), say("never", "不再运行"))
+    ]
+    return Block((bold(say("Preview", "预览")),), rows, "dim")
+
+
+def timeline(agenda: Sequence[AgendaRecord]) -> Iterator[Block]:
+    now = time.time()
+    for _, same_day in groupby(agenda, key=lambda entry: entry["time"][:10]):
+        entries = list(same_day)
+        rows = [row for entry in entries for row in _entry_rows(entry, now)]
+        yield Block(_day_heading(datetime.fromisoformat(entries[0]["time"]), now), rows)
+
+
+def _day_heading(moment: datetime, now: float) -> Line:
+    day = moment.date()
+    ahead = (day - datetime.fromtimestamp(now, moment.tzinfo).date()).days
+    nickname = {0: say("today", "今天"), 1: say("tomorrow", "明天")}.get(ahead)
+    return Span(f"{day} {weekday(day)}", "bold cyan"), dim(f" · {nickname}" if nickname else "")
+
+
+def _entry_rows(entry: AgendaRecord, now: float) -> Iterator[Row]:
+    targets = f" → {', '.join(entry['targets'])}" if entry["targets"] else ""
+    text = one_line(head(entry["text"], lines=1, characters=100))
+    yield clock(entry["time"]), (Span("●", "cyan"),), (bold(entry["task"]), dim(targets))
+    yield (dim(distance(entry["time"], now)),), (dim("│"),), (dim(_SIGILS[entry["action"]]), text)

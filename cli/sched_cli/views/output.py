@@ -1,0 +1,57 @@
+"""Everything that sched prints goes through here: results to stdout, notices and errors to stderr."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TextIO
+
+from sched_cli.views import plain
+from sched_cli.views.layout import Block, Span, line, one_line
+
+# JSON leaves these control characters as they are, and a terminal would obey them.
+_UNESCAPED_CONTROL = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def write(text: str, stream: TextIO | None = None) -> bool:
+    """Write and flush. False when the reader has gone: that is no error, and later writes are dropped."""
+    stream = stream or sys.stdout
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        # Python would try again to flush at exit, and print a traceback of its own.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if isinstance(error, BrokenPipeError):
+            return False
+        raise
+    return True
+
+
+def show(blocks: Iterable[Block], stream: TextIO | None = None) -> bool:
+    stream = stream or sys.stdout
+    if stream.isatty():
+        from sched_cli.views import panels
+
+        texts = panels.render(blocks, stream)
+    else:
+        texts = plain.render(blocks)
+    return all(write(text, stream) for text in texts)
+
+
+def show_json(record: object, *, compact: bool = False) -> bool:
+    indent = 2 if sys.stdout.isatty() and not compact else None
+    text = json.dumps(record, ensure_ascii=False, indent=indent)
+    return write(_UNESCAPED_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text) + "\n")
+
+
+def notify(*notices: str) -> None:
+    if notices:
+        show([line(Span(one_line(notice), "yellow")) for notice in notices], sys.stderr)
+
+
+def report_error(sentence: str) -> None:
+    with suppress(OSError):  # with no stderr to write to, the exit code is all that can be said
+        show([line(Span(one_line(sentence), "red"))], sys.stderr)

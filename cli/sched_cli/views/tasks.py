@@ -1,0 +1,109 @@
+"""A task as one panel."""
+
+import shlex
+import time
+from collections.abc import Iterator, Mapping, Sequence
+
+from sched_cli.views.deliveries import delivery_rows
+from sched_cli.views.layout import Block, Line, Row, Span, bold, dim, field, head, line
+from sched_cli.views.runs import outcome
+from sched_cli.views.times import coming_rows, dated
+from sched_cli.views.words import action_label, badge, mark, say, style_of
+from sched_core.model.records import DryRunRecord, TaskRecord
+from sched_core.model.run import FAILED
+
+_SCHEDULE_KEYS = ("at", "every", "cron", "start", "until", "max_runs", "active_hours", "workdays", "jitter")
+_WORK_KEYS = ("cwd", "env", "timeout", "only_changes", "retries", "retry_delay", "pause_after")
+_AGENT_KEYS = ("agent", "args", "check", "session_mode", "session_name", "session_id", "allow")
+_DETAIL_KEYS = {
+    "message": (*_SCHEDULE_KEYS, "catch_up", "markdown"),
+    "command": (*_SCHEDULE_KEYS, "catch_up", "markdown", *_WORK_KEYS),
+    "prompt": (*_SCHEDULE_KEYS, "catch_up", *_AGENT_KEYS, *_WORK_KEYS),
+}
+
+
+def task_panel(task: TaskRecord, *, detailed: bool = False) -> Block:
+    now = time.time()
+    action, text = _action(task)
+    rows = [
+        field(action_label(action), text if detailed else head(text)),
+        field(say("When", "时间"), task["description"], dim(f" · {task['tz']}")),
+        *coming_rows(_next_times(task), now),
+        field(say("To", "发往"), *_targets(task["targets"])),
+        *_history_rows(task, now),
+    ]
+    if task["problem"]:
+        rows.append(field(say("Problem", "问题"), Span(task["problem"], "red")))
+    if task["source"]:
+        rows.append(field(say("File", "文件"), task["source"]))
+    if detailed:
+        rows += [field(""), *_key_rows(task, _DETAIL_KEYS[action])]
+    return Block((bold(task["ref"]), "  ", *badge(task["status"])), rows, _border(task))
+
+
+def task_change(verb: str, task: TaskRecord) -> Block:
+    """One line that confirms what was done to which task."""
+    return line(mark("ok"), f" {verb} ", bold(task["ref"]), "  ", dim(head(_action(task)[1], lines=1)))
+
+
+def dry_run_panel(plan: DryRunRecord) -> Block:
+    rows = [
+        field(action_label(plan["action"]), plan["text"]),
+        field(say("To", "发往"), *_targets(plan["targets"])),
+        *_key_rows(plan, ("agent", "check", "cwd", "session_id")),
+    ]
+    return Block(
+        (bold(plan["task"]), "  ", dim(say("dry run: nothing was done", "演练：未实际执行"))), rows, "dim"
+    )
+
+
+def _action(task: TaskRecord) -> tuple[str, str]:
+    if (command := task["command"]) is not None:
+        return "command", command if isinstance(command, str) else shlex.join(command)
+    if task["prompt"] is not None:
+        return "prompt", task["prompt"]
+    return "message", task["message"] or ""
+
+
+def _next_times(task: TaskRecord) -> list[str]:
+    if not task["next_run"]:
+        return []
+    return task.get("upcoming") or [task["next_run"]]
+
+
+def _history_rows(task: TaskRecord, now: float) -> Iterator[Row]:
+    if run := task["last_run"]:
+        moment = run["started_at"] or run["scheduled_at"]
+        yield field(say("Last", "上次"), *dated(moment, now))
+        yield field("", *outcome(run))
+        if run["error"]:
+            yield field("", Span(head(run["error"]), style_of(run["status"])))
+        yield from delivery_rows(run["deliveries"])
+    if len(task["recent"]) > 1:
+        yield field(
+            say("Recent", "最近"), *(span for status in task["recent"] for span in (mark(status), " "))
+        )
+
+
+def _targets(targets: Sequence[str]) -> Line:
+    return (", ".join(targets),) if targets else (dim(say("nowhere", "不发送")),)
+
+
+def _key_rows(record: Mapping[str, object], keys: Sequence[str]) -> Iterator[Row]:
+    """The keys that are set, under the names that `edit` and task files know them by."""
+    for key in keys:
+        value = record[key]
+        if value is True:
+            yield field(key, "true")
+        elif isinstance(value, list) and value:
+            yield field(key, {"args": shlex.join, "cron": "\n".join}.get(key, ", ".join)(value))
+        elif value is not False and value not in (None, [], "0s"):
+            yield field(key, str(value))
+
+
+def _border(task: TaskRecord) -> str:
+    """Calm unless the task needs a look."""
+    run = task["last_run"]
+    if run and (run["status"] in FAILED or any(each["status"] in FAILED for each in run["deliveries"])):
+        return "red"
+    return "dim" if task["status"] in ("pending", "completed") else style_of(task["status"])

@@ -1,0 +1,43 @@
+# Tab completion for sched in fish, from `sched completion fish`.
+# Save it in ~/.config/fish/completions/.
+function __sched_at_command
+    test (count (commandline -opc)) -eq 1; and not string match -q -- '-*' (commandline -ct)
+end
+
+function __sched_candidates
+    set -l path (commandline -ct | string replace -r -- '^--[^=]*=' '')
+    set -l flag (commandline -ct | string match -r -- '^--[^=]*='; or echo)
+    for candidate in (command sched __complete (commandline -cp | string collect) 2>/dev/null)
+        switch $candidate
+            case ':files'\t
+                printf '%s\n' $flag(__fish_complete_path "$path")
+            case ':folders'\t
+                printf '%s\n' $flag(__fish_complete_directories "$path")
+            case '*'
+                printf '%s\n' $candidate
+        end
+    end
+end
+
+complete -c sched -f
+complete -c sched -n 'not __sched_at_command' -a '(__sched_candidates)'
+complete -c sched -n __sched_at_command -a add -d 'Schedule a message, a command or a prompt'
+complete -c sched -n __sched_at_command -a ls -d 'Show tasks, soonest first'
+complete -c sched -n __sched_at_command -a edit -d 'Change a task'
+complete -c sched -n __sched_at_command -a rm -d 'Remove tasks'
+complete -c sched -n __sched_at_command -a pause -d 'Switch a task off'
+complete -c sched -n __sched_at_command -a resume -d 'Switch a paused task on again'
+complete -c sched -n __sched_at_command -a run -d 'Run a task now, and wait for its result to be delivered'
+complete -c sched -n __sched_at_command -a cancel -d 'Stop a task'"'"'s active run'
+complete -c sched -n __sched_at_command -a send -d 'Send a text now'
+complete -c sched -n __sched_at_command -a daemon -d 'Run the scheduler, the outbox and the gateway in the foreground'
+complete -c sched -n __sched_at_command -a next -d 'Show when a schedule fires; alone, the agenda of all tasks'
+complete -c sched -n __sched_at_command -a log -d 'Show runs, newest first'
+complete -c sched -n __sched_at_command -a status -d 'Show whether the daemon is alive, and what is failing'
+complete -c sched -n __sched_at_command -a doctor -d 'Find what is misconfigured, and say how to fix it'
+complete -c sched -n __sched_at_command -a outbox -d 'See, retry or drop texts that have not been delivered'
+complete -c sched -n __sched_at_command -a session -d 'See or clear the history that agents are shown'
+complete -c sched -n __sched_at_command -a import -d 'Copy a file'"'"'s tasks into the store'
+complete -c sched -n __sched_at_command -a export -d 'Print the tasks as TOML that '"'"'sched import'"'"' and -f can read'
+complete -c sched -n __sched_at_command -a copy-db -d 'Copy this home'"'"'s SQLite store into PostgreSQL'
+complete -c sched -n __sched_at_command -a completion -d 'Print the script that sets up Tab completion'
