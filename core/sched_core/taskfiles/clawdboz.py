@@ -19,7 +19,16 @@ from sched_core.model.validation import validate
 from sched_core.settings.config import machine_zone
 from sched_core.taskfiles.document import Document, apply_changes
 from sched_core.taskfiles.entry import Entry, Keys, Progress, State, TaskFile
-from sched_core.taskfiles.json_text import Number, Record, Seconds, Text, UnixTime, dump_json, plain_number
+from sched_core.taskfiles.json_text import (
+    Number,
+    Record,
+    Seconds,
+    Text,
+    UnixTime,
+    dump_json,
+    parse_json,
+    plain_number,
+)
 
 FILE_NAME = "scheduler_tasks.json"
 EMPTY = '{"task_id_counter": 0, "tasks": {}}\n'
@@ -87,6 +96,9 @@ class Clawdboz(Document):
     def last_number(self) -> int:
         return max(self._counter, super().last_number())
 
+    def is_changed(self) -> bool:
+        return bool(self._data != parse_json(self._original))
+
     def text(self) -> str:
         return dump_json(self._data, like=self._original)
 
@@ -109,7 +121,7 @@ class Clawdboz(Document):
         if not isinstance(record, dict):
             raise BadInput(f"Task {quoted(task_id)} is {quoted(record)}; remove it and add it again.")
         fields = self._fields(changes, record)
-        if "execute_time" in fields:
+        if "execute_time" in fields and not _is_set_for(record, fields["execute_time"]):
             fields["status"] = "pending"
         apply_changes(record, fields)
         self.checked(task_id)
@@ -135,8 +147,10 @@ class Clawdboz(Document):
             raise self.cannot_hold("a command", "give a message or a prompt")
         self.refuse_others(keys, _HELD, _IMPLIED)
         fields = {"chat_id": self._chat_id(keys["targets"])} if "targets" in keys else {}
-        texts = {"description": keys[key] for key in _TEXT_KEYS if keys.get(key)}
-        return fields | self._timing(keys, record) | texts
+        fields |= self._timing(keys, record)
+        if text := next(filter(None, map(keys.get, _TEXT_KEYS)), None):
+            fields["description"] = text
+        return fields
 
     def _chat_id(self, targets: Sequence[str] | None) -> str:
         if targets is None:

@@ -36,6 +36,9 @@ class Document(ABC):
     def remove(self, task_id: str) -> None: ...
 
     @abstractmethod
+    def is_changed(self) -> bool: ...
+
+    @abstractmethod
     def text(self) -> str: ...
 
     def last_number(self) -> int:
@@ -76,10 +79,8 @@ def index_by_id(records: Iterable[object]) -> dict[str, int]:
             found = "no 'id'" if given is None else f"the bad 'id' {quoted(given)}"
             raise BadInput(f"Task number {position + 1} has {found}; give it a short name.")
         if task_id in positions:
-            raise BadInput(
-                f"Duplicate id {quoted(task_id)} in tasks number {positions[task_id] + 1} and {position + 1}; "
-                "rename one."
-            )
+            both = f"{positions[task_id] + 1} and {position + 1}"
+            raise BadInput(f"Duplicate id {quoted(task_id)} in tasks number {both}; rename one.")
         positions[task_id] = position
     return positions
 
@@ -91,6 +92,10 @@ def apply_changes(record: Any, changes: Keys) -> None:
             record.pop(key, None)
         elif record.get(key) != value:
             record[key] = value
+
+
+def expand_home(path: str) -> str:
+    return str(Path.home()) + path[1:] if path[:2] in ("~", "~/", "~\\") else path
 
 
 def without_none(keys: Keys) -> dict[str, Any]:

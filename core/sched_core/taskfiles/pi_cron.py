@@ -15,7 +15,7 @@ from sched_core.model.validation import validate
 from sched_core.settings.config import machine_zone
 from sched_core.taskfiles.document import Document, apply_changes, index_by_id, naming
 from sched_core.taskfiles.entry import Entry, Keys, TaskFile
-from sched_core.taskfiles.json_text import Record, Seconds, Text, dump_json, plain_number
+from sched_core.taskfiles.json_text import Record, Seconds, Text, dump_json, parse_json, plain_number
 
 EMPTY = "[]\n"
 
@@ -79,6 +79,9 @@ class PiCron(Document):
 
     def ids(self) -> Collection[str]:
         return self._positions
+
+    def is_changed(self) -> bool:
+        return bool(self._records != parse_json(self._original))
 
     def text(self) -> str:
         return dump_json(self._records, like=self._original)

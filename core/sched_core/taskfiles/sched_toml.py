@@ -11,7 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from sched_core.model.errors import BadInput, quoted
-from sched_core.taskfiles.document import Document, apply_changes, index_by_id, naming, without_none
+from sched_core.taskfiles.document import (
+    Document,
+    apply_changes,
+    expand_home,
+    index_by_id,
+    naming,
+    without_none,
+)
 from sched_core.taskfiles.entry import Entry, Keys, TaskFile
 
 _STRING_OR_COMMENT = re.compile(
@@ -39,7 +46,7 @@ class SchedToml(Document):
 
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
-        self._text = text
+        self._original = self._text = text
         self._tables = _parse_tables(text)
         self._positions = index_by_id(self._tables)
 
@@ -59,11 +66,14 @@ class SchedToml(Document):
                 raise BadInput("Unknown key 'text'; use message or prompt.")
         cwd = keys.get("cwd", "." if "command" in keys or "prompt" in keys else None)
         if isinstance(cwd, str):
-            keys["cwd"] = self.resolve(str(Path(cwd).expanduser()) if re.match(r"~([/\\]|$)", cwd) else cwd)
+            keys["cwd"] = self.resolve(expand_home(cwd))
         return Entry(task_id, keys)
 
     def ids(self) -> Collection[str]:
         return self._positions
+
+    def is_changed(self) -> bool:
+        return self._text != self._original
 
     def text(self) -> str:
         return self._text

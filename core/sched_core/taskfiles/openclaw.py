@@ -1,0 +1,190 @@
+"""OpenClaw's jobs, as `openclaw cron list --all --json` prints them or its `cron/jobs.json` holds them."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+from sched_core.model.errors import quoted
+from sched_core.model.instant import iso
+from sched_core.model.validation import validate
+from sched_core.taskfiles.entry import Keys, TaskFile
+from sched_core.taskfiles.jobs import (
+    NO_CHAT,
+    NO_ZONE,
+    Note,
+    Skipped,
+    chat_target,
+    import_jobs,
+    instant_text,
+    note_lost,
+    required,
+)
+from sched_core.taskfiles.json_text import LAST_UNIX_SECOND, Record, plain_number
+
+Milliseconds = Annotated[float, Field(ge=0, lt=LAST_UNIX_SECOND * 1000)]
+
+_BUILT_IN = ("skill-collection-review", "workshop-collection-review", "heartbeat", "memory-core")
+_LOST_FROM_JOB = ("trigger", "pacing", "failureAlert", "notify")
+_LOST_FROM_DELIVERY = ("accountId",)
+
+
+class _Part(Record):
+    model_config = ConfigDict(alias_generator=to_camel)
+
+
+class _Job(_Part):
+    enabled: bool = True
+    declaration_key: str | None = None
+    agent_id: str | None = None
+    created_at_ms: Milliseconds | None = None
+    session_target: str = "main"
+    schedule: dict[str, Any]
+    payload: dict[str, Any]
+    delivery: dict[str, Any] | None = None
+
+
+class _Schedule(_Part):
+    kind: str
+    at: datetime | None = None
+    at_ms: Milliseconds | None = None
+    every_ms: Milliseconds | None = None
+    anchor_ms: Milliseconds | None = None
+    expr: str | None = None
+    tz: str | None = None
+    stagger_ms: Milliseconds | None = None
+
+
+class _Payload(_Part):
+    kind: str
+    text: str | None = None
+    message: str | None = None
+    argv: list[str] | None = None
+    cwd: str | None = None
+    env: dict[str, str] | None = None
+    timeout_seconds: Annotated[float, Field(ge=0)] | None = None
+    tools_allow: list[str] | None = None
+    # Older versions kept the delivery here.
+    deliver: bool | None = None
+    channel: str | None = None
+    to: str | None = None
+
+
+class _Delivery(_Part):
+    mode: str = "announce"
+    channel: str | None = None
+    to: str | None = None
+    thread_id: str | None = None
+
+
+def read(path: Path, jobs: list[Any], page: Keys) -> TaskFile:
+    file = import_jobs(path, "openclaw", jobs, _translate, created_key="createdAtMs")
+    if not page.get("hasMore") and page.get("offset") in (None, 0, "0"):
+        return file
+    warning = (
+        f"This is one page of a longer list (hasMore), with {len(jobs)} of {page.get('total', 'its')} jobs; "
+        "import the other pages too."
+    )
+    return replace(file, notes=(warning, *file.notes))
+
+
+def _translate(record: dict[str, Any], note: Note) -> Keys:
+    job = validate(_Job, record)
+    family, _, owner = (job.declaration_key or "").partition(":")
+    # OpenClaw declares its own chores as FAMILY:AGENT. Plugins declare people's jobs too, and those stay.
+    if family in _BUILT_IN or (owner == (job.agent_id or "main") and family != "heartbeat-task"):
+        raise Skipped("it is one of OpenClaw's own built-in jobs")
+    payload = validate(_Payload, job.payload, prefix="payload.")
+    keys = {**_timing(job, note), **_action(job, payload, note), "targets": _targets(job, payload, note)}
+    if job.agent_id not in (None, "main"):
+        note(f"it runs on sched's default agent, not on OpenClaw's {quoted(job.agent_id)}")
+    note_lost(record, _LOST_FROM_JOB, note)
+    return keys | {"enabled": job.enabled}
+
+
+def _timing(job: _Job, note: Note) -> Keys:
+    schedule = validate(_Schedule, job.schedule, prefix="schedule.")
+    match schedule.kind:
+        case "at" if schedule.at_ms is not None:
+            return {"at": _instant(schedule.at_ms)}
+        case "at":
+            return {"at": instant_text(required(schedule.at, "schedule.at"))}
+        case "every":
+            every = plain_number(required(schedule.every_ms, "schedule.everyMs") / 1000)
+            anchor = job.created_at_ms if schedule.anchor_ms is None else schedule.anchor_ms
+            return {"every": every, "start": None if anchor is None else _instant(anchor)}
+        case "cron":
+            if not schedule.tz:
+                note(NO_ZONE)
+            jitter = plain_number(schedule.stagger_ms / 1000) if schedule.stagger_ms else None
+            return {
+                "cron": required(schedule.expr, "schedule.expr"),
+                "tz": schedule.tz or None,
+                "jitter": jitter,
+            }
+    raise Skipped(f"sched has no schedule of the kind {quoted(schedule.kind)}")
+
+
+def _action(job: _Job, payload: _Payload, note: Note) -> Keys:
+    note_lost(payload.other_keys, payload.other_keys, note)
+    timeout = plain_number(payload.timeout_seconds) if payload.timeout_seconds else None
+    if payload.timeout_seconds == 0:
+        note("it had no time limit, and now has sched's default timeout")
+    match payload.kind:
+        case "systemEvent":
+            return {"message": required(payload.text, "payload.text")}
+        case "command":
+            argv = required(payload.argv, "payload.argv")
+            return {"command": argv, "cwd": payload.cwd, "env": payload.env or None, "timeout": timeout}
+        case "agentTurn":
+            if payload.tools_allow not in (None, ["*"]):
+                note(f"its toolsAllow limit {quoted(payload.tools_allow)} is not carried over")
+            text = required(payload.message, "payload.message")
+            return {"text": text, "timeout": timeout, **_session(job.session_target)}
+    raise Skipped(f"sched has no action of the kind {quoted(payload.kind)}")
+
+
+def _session(target: str) -> Keys:
+    if target.startswith("session:"):
+        name = re.sub(r"[^a-zA-Z0-9_-]", _code_point, target.removeprefix("session:"))
+        return {"session_mode": "named", "session_name": name}
+    return {"session_mode": "isolated"} if target == "isolated" else {}
+
+
+def _code_point(character: re.Match[str]) -> str:
+    """Sessions whose names differ must stay apart, in whatever script they are named."""
+    return "-" if character[0].isascii() else f"u{ord(character[0]):x}"
+
+
+def _targets(job: _Job, payload: _Payload, note: Note) -> list[str] | None:
+    """None is the default target, which stands in for OpenClaw's "wherever the chat last was"."""
+    older = {
+        "mode": "none" if payload.deliver is False else "announce",
+        "channel": payload.channel,
+        "to": payload.to,
+    }
+    delivery = validate(_Delivery, job.delivery or older, prefix="delivery.")
+    note_lost(delivery.other_keys, _LOST_FROM_DELIVERY, note)
+    # A system event reaches the chat through the main session, with no delivery of its own.
+    if delivery.mode == "none" and payload.kind != "systemEvent":
+        return ["none"]
+    if delivery.mode not in ("announce", "deliver", "none"):  # the address may be a secret URL
+        note(f"its {quoted(delivery.mode)} delivery is not carried over, so give it a channel and a target")
+        return ["none"]
+    channel, address = delivery.channel, delivery.to
+    if channel in (None, "last"):  # the address may name its own channel
+        channel, _, address = (address or "").partition(":")
+        if not address or channel in ("user", "channel", "chat", "group") or not channel.isalpha():
+            channel = None
+    if channel and (target := chat_target(channel, address, delivery.thread_id, note)):
+        return [target]
+    note(NO_CHAT)
+    return None
+
+
+def _instant(milliseconds: float) -> str:
+    return iso(milliseconds / 1000, "UTC")
