@@ -6,9 +6,9 @@ import time
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from sched_core.model.duration import DAY, HOUR, MINUTE, Duration
 from sched_core.model.errors import BadInput, quoted
@@ -51,7 +51,7 @@ class TaskRecord(Record):
     execute_time: UnixTime
     time_interval: Seconds | None = Field(None, ge=1)
     description: Text
-    status: State = "pending"
+    status: Annotated[State, BeforeValidator(lambda status: str(status).strip().lower())] = "pending"
 
 
 class Clawdboz(Document):

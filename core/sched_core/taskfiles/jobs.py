@@ -12,6 +12,7 @@ from sched_core.model.instant import iso
 from sched_core.model.limits import ID_CHARACTERS
 from sched_core.taskfiles.document import naming, without_none
 from sched_core.taskfiles.entry import Entry, Keys, TaskFile
+from sched_core.taskfiles.json_text import LAST_UNIX_SECOND
 
 Value = TypeVar("Value")
 Note = Callable[[str], None]
@@ -81,7 +82,10 @@ def required(value: Value | None, key: str) -> Value:
 
 def instant_text(moment: datetime) -> str:
     """A time with no offset is UTC in both programs' files."""
-    return iso(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), "UTC")
+    instant = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    if not 0 <= instant < LAST_UNIX_SECOND:
+        raise BadInput(f"The time {moment.isoformat()} is out of range; correct it.")
+    return iso(instant, "UTC")
 
 
 def note_lost(settings: Keys, names: Iterable[str], note: Note) -> None:

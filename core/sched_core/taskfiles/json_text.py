@@ -5,10 +5,11 @@ import re
 from collections import Counter
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from sched_core.model.errors import BadInput, quoted
 from sched_core.model.limits import LONGEST_DURATION_SECONDS
+from sched_core.taskfiles.document import without_none
 
 # As seconds this is the year 5138, and as milliseconds 1973.
 LAST_UNIX_SECOND = 10**11
@@ -20,6 +21,11 @@ class Record(BaseModel):
     model_config = ConfigDict(
         extra="allow", frozen=True, defer_build=True, allow_inf_nan=False, coerce_numbers_to_str=True
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, data: object) -> object:
+        return without_none(data) if isinstance(data, dict) else data
 
     @property
     def other_keys(self) -> dict[str, Any]:
