@@ -9,7 +9,7 @@ from typing import cast
 from sched_core.model import limits
 from sched_core.processes.log import RunLog
 
-_STDOUT = 1
+_STDOUT, _STDERR = 1, 2
 _STDERR_TAIL_CHARACTERS = 1000
 _STDERR_KEPT_BYTES = 16 * 1024  # well over the tail, so that a secret at its start is still whole when masked
 _LONGEST_LINE_BYTES = 64 * limits.MIB
@@ -36,6 +36,8 @@ class Child(SubprocessStreamProtocol):
         self._talks = talks
         self._output = bytearray()
         self._errors = b""
+        self._open_outputs = {_STDOUT, _STDERR}
+        self._has_exited = False
         self._over = asyncio.Event()
 
     @property
@@ -70,18 +72,27 @@ class Child(SubprocessStreamProtocol):
             super().pipe_data_received(fd, data)
             return
         self._log.write(data, fd)
-        if fd != _STDOUT:
+        if fd == _STDERR:
             self._errors = (self._errors + data)[-_STDERR_KEPT_BYTES:]
         elif len(self._output) <= limits.TEXT_BYTES:
             self._output += data
 
+    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
+        super().pipe_connection_lost(fd, exc)
+        self._open_outputs.discard(fd)
+        self._finish_if_over()
+
     def process_exited(self) -> None:
         super().process_exited()
+        self._has_exited = True
+        self._finish_if_over()
         self._drain(_DRAIN_TURNS)
 
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._log.flush()
-        self._over.set()
+    def _finish_if_over(self) -> None:
+        if self._has_exited and not self._open_outputs:
+            self.close()
+            self._log.flush()
+            self._over.set()
 
     def _drain(self, turns: int) -> None:
         """A background child can keep the pipes open for ever, so their end is waited for only briefly."""
