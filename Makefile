@@ -2,13 +2,17 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-live lint
 
 demo: $(VENV)/.installed
 	@PATH="$(abspath $(BIN)):$$PATH" sh scripts/demo.sh
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 4 --dist worksteal
+
+test-live: $(VENV)/.installed-dev
+	sh scripts/live-setup.sh
+	$(BIN)/pytest -m live tests/live
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

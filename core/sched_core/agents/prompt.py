@@ -123,10 +123,9 @@ def _history(turns: Sequence[Turn], tz: str, budget: int) -> str:
     lines: list[str] = []
     room = budget
     for turn in reversed(turns):
-        # Unless it is the only one, no turn takes over half, so that a huge one leaves room for the others.
-        line = _turn_line(turn, tz, room if len(turns) == 1 else min(room, budget // 2))
-        if line is None and not lines:
-            line = _turn_line(turn, tz, room)
+        # A turn that could never fit takes half at most, which leaves room for those before it.
+        is_huge = len(turn.content) > budget and turn is not turns[0]
+        line = (is_huge and _turn_line(turn, tz, min(room, budget // 2))) or _turn_line(turn, tz, room)
         if line is None:
             break
         lines.append(line)
@@ -145,7 +144,7 @@ def _turn_line(turn: Turn, tz: str, room: int) -> str | None:
         line = label + _literal(_shorten(turn.content, length))
         if len(line) <= room:
             return line
-        length = min(length - 1, length * room // len(line))  # escapes made it longer
+        length = min(length - 1, min(length, len(turn.content)) * room // len(line))  # escapes took room
     return None
 
 

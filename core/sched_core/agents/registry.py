@@ -113,11 +113,11 @@ def _preset_of(name: str, table: AgentSettings) -> Preset | None:
         raise BadInput(
             f"The preset {table.preset!r} is not of type {table.type!r}; remove 'agents.{name}.type'."
         )
-    return preset if fits else None
+    return preset if fits and (table.preset or not table.base_url) else None
 
 
 def _refuse_unused_keys(name: str, table: AgentSettings, kind: str, *, takes_model: bool) -> None:
     used = {"type", "preset", "tools", *_KEYS_OF_TYPE[kind], *(["model"] if takes_model else [])}
-    for key in table.model_dump(exclude_defaults=True):
+    for key in table.model_dump(exclude_unset=True, exclude_none=True):
         if key not in used:
             raise BadInput(f"The key 'agents.{name}.{key}' does nothing for this {kind} agent; remove it.")

@@ -37,7 +37,7 @@ _COURTESY_SECONDS = 2  # how long the agent gets to confirm a cancellation, tidy
 _AUTHENTICATION_REQUIRED = -32000
 _ERROR_CHARACTERS = 500
 _BAD_ENDINGS = {
-    "max_tokens": "The agent's reply was cut off at its token limit; ask for a shorter one, or raise the limit.",
+    "max_tokens": "The agent's reply was cut off at its token limit; ask for less, or raise the limit.",
     "max_turn_requests": "The agent reached its limit of steps before it finished; give it a smaller task.",
     "refusal": "The agent refused the prompt; reword it.",
     "cancelled": "The agent cancelled its own turn; see the run's log.",

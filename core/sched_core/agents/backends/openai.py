@@ -16,7 +16,7 @@ _CONNECT_SECONDS = 30  # the rest of the wait is the task's own timeout
 _BODY_BYTES = 16 * limits.MIB
 _ERROR_CHARACTERS = 300
 _BAD_ENDINGS = {
-    "length": "The model's reply was cut off at its token limit; ask for a shorter one, or raise the limit.",
+    "length": "The model's reply was cut off at its token limit; ask for less, or raise the limit.",
     "content_filter": "The model's content filter stopped the reply; reword the prompt.",
     "tool_calls": "The model asked for a tool, and an openai agent has none; use a cli or acp agent.",
 }
