@@ -9,7 +9,7 @@ from pydantic import Field
 
 from sched_core.channels.text.spans import Text
 from sched_core.model.delivery import Attachment, Delivery
-from sched_core.model.errors import BadInput, quoted
+from sched_core.model.errors import BadInput, SchedError, quoted
 from sched_core.model.target import Target
 from sched_core.model.validation import Strict
 from sched_core.settings.variables import expand
@@ -87,9 +87,10 @@ class Adapter(Strict):
         return "only a message can test this channel"
 
     def expanded(self) -> Self:
-        return self.model_copy(
-            update={key: expand(value).strip() for key, value in self if isinstance(value, str)}
-        )
+        values = {key: expand(value).strip() for key, value in self if value and isinstance(value, str)}
+        if blank := next((key for key, value in values.items() if not value), None):
+            raise SchedError(f"The channel's {blank!r} is blank; give it, or the variable in it, a value.")
+        return self.model_copy(update=values)
 
 
 def check_one_of(adapter: Adapter, table: str, *bot_keys: str) -> None:

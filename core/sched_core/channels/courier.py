@@ -19,7 +19,7 @@ from sched_core.channels.quota import Quota
 from sched_core.channels.registry import adapter_for
 from sched_core.channels.text.spans import unstyled
 from sched_core.model.delivery import Delivery
-from sched_core.model.errors import BadInput, Conflict, SchedError
+from sched_core.model.errors import BadInput, Conflict, MissingExtra, SchedError
 from sched_core.model.target import Target
 from sched_core.settings.config import Settings
 from sched_core.settings.secrets import Secrets
@@ -167,6 +167,8 @@ class Courier:
         secrets = self._secrets
         try:
             yield
+        except MissingExtra:
+            raise
         except Exception as error:
             kind = type(error) if type(error) in (BadInput, Conflict) else SchedError
             raise kind(_clean(_describe(error, channel), secrets)) from None

@@ -21,6 +21,18 @@ def plan_parts(delivery: Delivery, adapter: Adapter) -> list[Part]:
     return parts
 
 
+def text_file(delivery: Delivery) -> Attachment:
+    return Attachment("message.md" if delivery.markdown else "message.txt", delivery.text.encode())
+
+
+def file_notice(delivery: Delivery) -> str:
+    return f"[The whole text, {len(delivery.text):,} characters, is in the attached file.]"
+
+
+def cut_notice(delivery: Delivery) -> str:
+    return f"[Cut here: the whole text, {len(delivery.text):,} characters, is too long for this chat.]"
+
+
 def _text_parts(delivery: Delivery, adapter: Adapter) -> list[Part]:
     def fits(text: Text) -> bool:
         # The plain form, which spells its links out, is the fallback and has to fit as well.
@@ -31,16 +43,13 @@ def _text_parts(delivery: Delivery, adapter: Adapter) -> list[Part]:
     pieces = list(islice(split_text(text, fits), MOST_TEXT_PARTS + 1))
     if len(pieces) <= MOST_TEXT_PARTS:
         return [Part(piece) for piece in pieces]
-    size = f"{len(delivery.text):,} characters"
     if adapter.traits.long_text_as_file:
-        file = Attachment("message.md" if delivery.markdown else "message.txt", delivery.text.encode())
-        preview = _opening(
-            pieces[0], f"[The whole text, {size}, is in {file.name}.]", fits, _PREVIEW_CHARACTERS
-        )
-        return [Part(preview), Part(files=(file,))]
+        preview = _opening(pieces[0], file_notice(delivery), fits, _PREVIEW_CHARACTERS)
+        return [Part(preview), Part(files=(text_file(delivery),))]
     *kept, last = pieces[:MOST_TEXT_PARTS]
-    notice = f"[Cut here: the whole text, {size}, is too long for this chat.]"
-    return [Part(piece) for piece in (*kept, _opening(last, notice, fits, len(characters(last))))]
+    return [
+        Part(piece) for piece in (*kept, _opening(last, cut_notice(delivery), fits, len(characters(last))))
+    ]
 
 
 def _read(delivery: Delivery) -> Text:

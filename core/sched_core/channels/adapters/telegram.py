@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
 _LONGEST_TEXT = 4096
 _MOST_ENTITIES = 100
 _GENERAL_TOPIC = "1"
-_MENTION = re.compile(r"((?<![\w/])@\w{3,32})", re.ASCII)
+_MENTION = re.compile(r"(?<![\w/])@\w{3,32}", re.ASCII)
+_CODE: frozenset[Mark] = frozenset({"code"})
 _STYLES: dict[Mark, str] = {"bold": "bold", "italic": "italic", "strike": "strikethrough"}
 _FIXES = {
     "chat not found": "check the chat's id, and write to the bot or add it to that chat first",
@@ -99,7 +101,10 @@ class Telegram(Adapter):
 
     async def updates(self, http: "Http", offset: int | None, wait: float) -> list[dict[str, Any]]:
         """Wait for updates. Giving an `offset` acknowledges those before it."""
-        fields = {"timeout": math.ceil(wait)} | ({} if offset is None else {"offset": offset})
+        # Telegram remembers the last reader's `allowed_updates`; an empty list restores the usual ones.
+        fields = {"timeout": math.ceil(wait), "allowed_updates": []} | (
+            {} if offset is None else {"offset": offset}
+        )
         reply = await http.request(self._url("getUpdates"), json=fields, delivers=False, held=math.ceil(wait))
         if reply.status == 409:
             fix = (
@@ -143,11 +148,17 @@ def _entities(text: Text) -> list[dict[str, Any]]:
 
 def _mentions_as_code(text: Text) -> Iterator[Span]:
     """Telegram finds `@name` even in plain text, but not inside code."""
+    named = {at for mention in _MENTION.finditer(characters(text)) for at in range(*mention.span())}
+    start = 0
     for span in text:
-        pieces = [span.text] if span.marks & {"code", "pre"} or span.url else _MENTION.split(span.text)
-        for index, piece in enumerate(pieces):
-            if piece:
-                yield span._replace(text=piece, marks=span.marks | {"code"} if index % 2 else span.marks)
+        places = range(start, start + len(span.text))
+        if named.isdisjoint(places) or span.url:
+            yield span
+        else:
+            for is_name, run in groupby(enumerate(span.text, start), key=lambda place: place[0] in named):
+                marks = span.marks | _CODE if is_name else span.marks
+                yield span._replace(text="".join(letter for _, letter in run), marks=marks)
+        start = places.stop
 
 
 def _styles(span: Span) -> Iterator[dict[str, str]]:

@@ -131,3 +131,9 @@ def _table(rows: list[list[Text]]) -> Iterator[Span]:
 
 def _width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def markdown_as_html(source: str) -> str:
+    """For a service that shows whole documents. HTML in the source stays text."""
+    html: str = MarkdownIt("js-default", {"breaks": True}).render(source)
+    return html

@@ -1,0 +1,145 @@
+"""Email, DingTalk, WeCom, ntfy and the rest, through the Apprise library."""
+
+import logging
+import re
+from importlib.util import find_spec
+from mimetypes import guess_type
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from sched_core.channels.adapter import Adapter, Message, Traits
+from sched_core.channels.outcomes import NotSent, Permanent, Temporary, Unknown
+from sched_core.channels.parts import MOST_TEXT_PARTS, cut_notice, file_notice, text_file
+from sched_core.channels.text.spans import ZERO_WIDTH_SPACE, plain
+from sched_core.model.delivery import Attachment, Delivery
+from sched_core.model.errors import BadInput, MissingExtra, SchedError
+from sched_core.model.limits import ATTACHMENT_BYTES
+from sched_core.settings.secrets import MASK
+
+if TYPE_CHECKING:
+    from apprise import NotifyBase
+
+    from sched_core.channels.http import Http
+
+# Apprise passes each service's mention syntax through.
+_MENTION = re.compile(r"<(?=[@!]\w|at\s)|(?<![\w<])@(?=(?:everyone|here|channel|all)\b)", re.IGNORECASE)
+# Apprise counts characters where these count UTF-8 bytes; the last two grow threefold when it escapes them.
+_BYTES_A_MESSAGE = {"WeCom Bot": 2048, "DingTalk": 6000, "ntfy": 2500}
+# Apprise reports only success or failure; the kind of failure has to be read from its log.
+_HTTP_STATUS = re.compile(r"error=(\d{3})")
+_SMTP_STATUS = re.compile(r"\((\d{3}), b['\"](.*?)['\"][),]")
+_NO_CONNECTION = re.compile(
+    "refused|unreachable|resolve|name resolution|not known|ConnectTimeout", re.IGNORECASE
+)
+
+
+class Apprise(Adapter):
+    url: str = Field(min_length=1)
+    title: str = ""  # an email's subject
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(whole=True, gap=1, file_bytes=ATTACHMENT_BYTES)
+
+    async def send(self, http: "Http", message: Message) -> None:
+        from asyncio import to_thread
+
+        await to_thread(self._notify, message.delivery)
+
+    async def verify(self, http: "Http") -> str:
+        from asyncio import to_thread
+
+        return f"{(await to_thread(self._service)).service_name}, through Apprise"
+
+    def check(self, table: str) -> None:
+        if self.proxy:
+            raise BadInput(f"Apprise takes its proxy from HTTPS_PROXY only; remove '{table}.proxy'.")
+
+    def _service(self) -> "NotifyBase":
+        if find_spec("apprise") is None:
+            raise MissingExtra("An Apprise channel", "apprise")
+        import apprise
+
+        # Its debug log has the reasons for a failure, but also URLs, so it must reach no other handler.
+        logger = logging.getLogger("apprise")
+        logger.propagate = False
+        logger.setLevel(logging.DEBUG)
+        service = apprise.Apprise.instantiate(self.url)
+        if service is None:
+            raise SchedError(
+                "Apprise cannot read the channel's url; compare it with Apprise's page for the service."
+            )
+        if "overflow=" not in self.url:
+            service.overflow_mode = apprise.OverflowMode.SPLIT
+        if "rto=" not in self.url:
+            service.socket_read_timeout = self.timeout
+        return service
+
+    def _notify(self, delivery: Delivery) -> None:
+        service = self._service()
+        import apprise
+        from apprise.attachment.memory import AttachMemory
+
+        if delivery.attachments and not service.attachment_support:
+            raise SchedError(f"{service.service_name} cannot take files; send the text alone.")
+        if room := _BYTES_A_MESSAGE.get(str(service.service_name)):
+            service.body_maxlen = room // len(max(delivery.text, default=" ").encode())
+        text, files = _within_reach(delivery, service)
+        body_format = "text"
+        if delivery.markdown:
+            body_format = service.resolve_format("markdown").value
+            text = _convert(text, body_format)
+        attached = [
+            AttachMemory(file.content, file.name, guess_type(file.name)[0])  # type: ignore[no-untyped-call]
+            for file in files
+        ]
+        with apprise.Apprise(service).notify(
+            _MENTION.sub(lambda match: match[0] + ZERO_WIDTH_SPACE, text),
+            self.title,
+            body_format=body_format,
+            attach=attached or None,
+            log_level=logging.DEBUG,
+        ) as result:
+            if not result:
+                log = [(entry.level, entry.message) for entry in result.logs()]
+                raise NotSent(self._failure(str(service.service_name), log))
+
+    def _failure(self, service: str, log: list[tuple[str, str]]) -> Temporary | Permanent | Unknown:
+        warnings = " ".join(message for level, message in log if level in ("WARNING", "ERROR"))
+        faults = " ".join(message for _, message in log if message.startswith("Socket Exception"))
+        if smtp := _SMTP_STATUS.search(faults):
+            warnings, refused, again = f"{smtp[1]} {smtp[2]}", True, smtp[1].startswith("4")
+        elif http := _HTTP_STATUS.search(warnings):
+            refused, again = True, http[1] in ("408", "429") or http[1].startswith("5")
+        else:
+            refused, again = False, bool(_NO_CONNECTION.search(faults))
+        # Any piece of an Apprise URL may be its credential.
+        for piece in re.findall(r"[^:/@?&=]{8,}", self.url.partition("://")[2]):
+            warnings = warnings.replace(piece, MASK)
+        said = f'{service} failed through Apprise with "{warnings}"'
+        if again:
+            return Temporary(f"{said}.")
+        return (
+            Permanent(f"{said}; check the channel's url.")
+            if refused
+            else Unknown(f"{said}; it may have arrived.")
+        )
+
+
+def _convert(markdown: str, body_format: str) -> str:
+    from sched_core.channels.text.markdown import markdown_as_html, parse_markdown
+
+    if body_format == "html":
+        return markdown_as_html(markdown)
+    return markdown if body_format == "markdown" else plain(parse_markdown(markdown)) or markdown
+
+
+def _within_reach(delivery: Delivery, service: "NotifyBase") -> tuple[str, tuple[Attachment, ...]]:
+    """Apprise splits the text, but would make any number of parts of it."""
+    longest = service.body_maxlen * (MOST_TEXT_PARTS - 1)
+    if len(delivery.text) <= longest:
+        return delivery.text, delivery.attachments
+    if service.attachment_support:
+        return file_notice(delivery), (text_file(delivery), *delivery.attachments)
+    return f"{delivery.text[:longest]}\n\n{cut_notice(delivery)}", delivery.attachments

@@ -1,0 +1,178 @@
+"""Feishu and Lark, as an app's bot or through a group's custom-bot webhook."""
+
+import hmac
+import json
+import re
+import time
+from base64 import b64encode
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from sched_core.channels.adapter import Adapter, Message, Traits, check_one_of, refuse_thread, require
+from sched_core.channels.outcomes import MarkupRejected
+from sched_core.channels.reply import Reply
+from sched_core.channels.text.dialect import BARE_URL, Dialect
+from sched_core.channels.text.spans import ZERO_WIDTH_SPACE, Text, characters, is_styled
+from sched_core.model.errors import BadInput
+from sched_core.model.limits import MIB
+from sched_core.model.target import Target
+
+if TYPE_CHECKING:
+    from sched_core.channels.http import Http
+
+# Of a request's 30 KB, or 20 KB on a webhook, this leaves room for all but the content.
+_APP_CONTENT_BYTES = 29_000
+_WEBHOOK_CONTENT_BYTES = 19_000
+_RENEW_EARLY_SECONDS = 600
+_ID_TYPES = {"oc_": "chat_id", "ou_": "open_id", "on_": "union_id"}
+_STALE_TOKEN = {99991661, 99991663, 99991671}
+_BUSY = {2200, 11232, 230020, 230049, 99991400, *_STALE_TOKEN}
+_BAD_CARD = {11246, 230099}
+_FIXES = {
+    10003: "check app_id and app_secret",
+    10014: "check app_id and app_secret",
+    19001: "copy the webhook's url again",
+    19021: "check the channel's secret and this machine's clock",
+    19022: "add this machine's address to the bot's allow list",
+    19024: "remove the bot's keyword rule, or put the keyword in the text",
+    230002: "add the bot to that chat",
+    230006: "turn on the app's bot capability and publish it",
+    230013: "make the app available to that person",
+    230034: "check the chat's id",
+    230035: "let the bot post in that chat",
+    230027: "grant the app im:message:send_as_bot and im:resource",
+    99991672: "grant the app im:message:send_as_bot and im:resource",
+}
+
+
+def _defuse_tags(text: str) -> str:
+    """Feishu obeys these tags even in plain text, and has no escape for them."""
+    return re.sub(r"<(?=/?(?:at\b|[bius]>))", "＜", text, flags=re.IGNORECASE)
+
+
+_CARD_MARKUP = re.compile(rf"({BARE_URL})|[<>*~_`\[\]\\]|&(?=#?\w+;)|^[#=+-]", re.MULTILINE)
+_DIALECT = Dialect(
+    markers=(("bold", "**"), ("italic", "*"), ("strike", "~~")),
+    escape=lambda text: _CARD_MARKUP.sub(lambda match: match[1] or f"&#{ord(match[0])};", text),
+    escape_code=lambda code: re.sub(r"<(?=at\b)", "＜", code, flags=re.IGNORECASE),
+    link=lambda label, url: f"[{label}]({url})",
+    padding=" ",
+)
+
+
+class Feishu(Adapter):
+    app_id: str | None = None
+    app_secret: str | None = None
+    url: str | None = None
+    secret: str | None = None
+    base_url: str = "https://open.feishu.cn"
+
+    @property
+    def traits(self) -> Traits:
+        if self.url:
+            return Traits(gap=0.25, group_per_minute=100)
+        # 16 a second keeps within both of the endpoint's limits: 50 a second and 1,000 a minute.
+        return Traits(gap=0.25, per_second=16, key_lifetime=3600, file_bytes=30 * MIB, long_text_as_file=True)
+
+    def check(self, table: str) -> None:
+        check_one_of(self, table, "app_id", "app_secret")
+
+    def canonical(self, target: Target) -> Target:
+        if self.url:
+            return super().canonical(target)
+        refuse_thread(target)
+        example = f"{target.channel}:group:oc_123 or {target.channel}:private:ou_123"
+        # An email or a user id has no prefix to tell its kind by.
+        pattern = r"[\w.+@-]+" if target.kind == "private" else r"o[cun]_[\w-]+"
+        chat = require(pattern, target.id, "a Feishu id", example)
+        # A one-to-one chat has an `oc_` id too, just like a group's, so the two share one kind.
+        kind = "group" if chat.startswith("oc_") else "private"
+        if kind == "private" and target.kind not in ("", "private"):
+            raise BadInput(f"that id is a person's; write it like {example}")
+        return Target(target.channel, kind, chat)
+
+    def fits(self, text: Text) -> bool:
+        content = _json(_content(text)[1])
+        if self.url:
+            return len(content.encode()) <= _WEBHOOK_CONTENT_BYTES
+        return len(_json(content).encode()) <= _APP_CONTENT_BYTES
+
+    async def send(self, http: "Http", message: Message) -> None:
+        kind, content = await self._upload(http, message) if message.files else _content(message.text)
+        if self.url:
+            body = {"msg_type": kind, "content" if kind == "text" else "card": content, **self._signature()}
+            _checked(await http.request(self.url, json=body))
+            return
+        chat = message.target.id
+        id_type = _ID_TYPES.get(chat[:3], "email" if "@" in chat else "user_id")
+        body = {"receive_id": chat, "msg_type": kind, "content": _json(content), "uuid": message.key}
+        await self._call(http, "im/v1/messages", query={"receive_id_type": id_type}, json=body)
+
+    async def verify(self, http: "Http") -> str:
+        if self.url:
+            return await super().verify(http)
+        await self._token(http)
+        return f"the app {self.app_id}"
+
+    async def _upload(self, http: "Http", message: Message) -> tuple[str, dict[str, Any]]:
+        file = message.files[0]
+        form = {"file_type": "stream", "file_name": file.name}
+        uploaded = await self._call(http, "im/v1/files", form=form, files={"file": file}, delivers=False)
+        return "file", {"file_key": uploaded["data"]["file_key"]}
+
+    async def _call(self, http: "Http", path: str, **request: Any) -> Mapping[str, Any]:
+        for _ in range(2):  # a token can die before its time
+            token = await self._token(http)
+            reply = await http.request(
+                self._api(path), headers={"Authorization": f"Bearer {token}"}, **request
+            )
+            if reply.json.get("code") not in _STALE_TOKEN:
+                break
+            http.forget("token", token)
+        return _checked(reply)
+
+    async def _token(self, http: "Http") -> str:
+        async def fetch() -> tuple[str, float]:
+            url = self._api("auth/v3/tenant_access_token/internal")
+            body = {"app_id": self.app_id, "app_secret": self.app_secret}
+            grant = _checked(await http.request(url, json=body, delivers=False))
+            return grant["tenant_access_token"], grant["expire"] - _RENEW_EARLY_SECONDS
+
+        return await http.remember("token", fetch)
+
+    def _signature(self) -> dict[str, str]:
+        if not self.secret:
+            return {}
+        now = str(int(time.time()))
+        return {"timestamp": now, "sign": sign(self.secret, now)}
+
+    def _api(self, path: str) -> str:
+        return f"{self.base_url.rstrip('/').removesuffix('/open-apis')}/open-apis/{path}"
+
+
+def sign(secret: str, timestamp: str) -> str:
+    """Feishu puts both into the key, and signs an empty message."""
+    return b64encode(hmac.digest(f"{timestamp}\n{secret}".encode(), b"", "sha256")).decode()
+
+
+def _content(text: Text) -> tuple[str, dict[str, Any]]:
+    if is_styled(text):
+        element = {"tag": "markdown", "content": _DIALECT.write(text)}
+        return "interactive", {"schema": "2.0", "body": {"elements": [element]}}
+    # Plain text would still turn [label](address) into a link that hides its address.
+    return "text", {"text": _defuse_tags(characters(text)).replace("](", f"]{ZERO_WIDTH_SPACE}(")}
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _checked(reply: Reply) -> Mapping[str, Any]:
+    code = reply.json.get("code", -1)
+    if reply.ok and code == 0:
+        return reply.json
+    said = f"{code} {reply.json['msg']}" if "msg" in reply.json else None
+    if code in _BAD_CARD:
+        raise MarkupRejected(reply.describe("Feishu", said))
+    wait = reply.headers.get("x-ogw-ratelimit-reset")
+    raise reply.failure("Feishu", said, _FIXES.get(code, ""), busy=code in _BUSY, wait=wait)
