@@ -181,11 +181,11 @@ def _expand_term(term: str, field: _Field) -> list[int]:
     first, last, step = found[1], found[2], int(found[3] or 1)
     if not 1 <= step <= field.high - field.low + 1:
         raise ValueError(
-            f"the step {step} does not fit in the {field.name} field (an interval has no such limit)"
+            f"the step {step} does not fit in the {field.name} field"
         )
     low = field.number(first) if first else field.low
     high = field.number(last) if last else field.high if found[3] or not first else low
-    # croniter is asked only about ranges that wrap round, such as FRI-MON: it misreads `9-9` and is slow to import.
+    # croniter misreads `9-9` and is slow to import, so it gets only ranges that wrap round, like FRI-MON.
     if low <= high:
         return list(range(low, high + 1, step))
     from croniter import croniter

@@ -64,7 +64,7 @@ def _even_step(values: tuple[int, ...], cycle: int) -> int | None:
 
 
 def _odd_times(expression: str, words: Wording) -> str:
-    """cron-descriptor gets the times alone: it misstates OR-ed days and names days by the process's locale."""
+    """cron-descriptor gets the times alone: it misstates OR-ed days and names days by the locale."""
     from cron_descriptor import ExpressionDescriptor, Options
 
     text = expression.strip().lower()

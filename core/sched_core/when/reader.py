@@ -1,67 +1,144 @@
-"""Reading a schedule out of what a person typed."""
+"""Reading a schedule out of what a person typed. Exact forms are read here; words go to the grammar."""
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from sched_core.model.duration import Duration
 from sched_core.model.errors import BadInput, TooLarge, quoted
+from sched_core.model.instant import check_zone
+from sched_core.model.language import language_of
 from sched_core.model.limits import SENTENCE_CHARACTERS
 from sched_core.model.schedule import Schedule
 from sched_core.when.cron import looks_like_cron, parse_cron
-from sched_core.when.wall import advance, instant_of
+from sched_core.when.grammar.refusal import Reason, Refusal
+from sched_core.when.reading import Reading
+from sched_core.when.times import check_schedule
+from sched_core.when.wall import LAST_INSTANT, advance, instant_of
 
-_UNITS = {"秒": "s", "分钟": "m", "小时": "h", "天": "d"}
-_LENGTH = r"(\d+) ?(秒|分钟|小时|天|(?:second|minute|hour|day|week)s?\b|[smhdw]\b)"
+__all__ = ["Reading", "interval_seconds", "read_every", "read_instant", "read_sentence"]
 
-
-@dataclass(frozen=True, slots=True)
-class Reading:
-    schedule: Schedule
-    text: str = ""
-    reminder: bool = False
-    notes: tuple[str, ...] = ()
+_ISO = re.compile(
+    r"\d{4}-\d\d-\d\d(?P<separator>[T ])\d\d:\d\d(?::\d\d(?:[.,]\d{1,9})?)?(?P<offset>Z| ?[+-]\d\d(?::?\d\d)?)?(?![\w:+-])",
+    re.ASCII | re.IGNORECASE,
+)
+_COMPACT_DURATION = re.compile(r"(?:\d+(?:\.\d+)?(?:ms|[wdhms]) ?)+", re.ASCII)
+_UNIX_SECONDS = re.compile(r"\d{9,11}(?:\.\d{1,9})?", re.ASCII)
 
 
 def read_sentence(text: str, now: float, tz: str) -> Reading:
-    if len(text) > SENTENCE_CHARACTERS:
-        raise TooLarge(f"The sentence is over the limit of {SENTENCE_CHARACTERS:,} characters; shorten it.")
-    text, zone = text.strip(), ZoneInfo(tz)
+    """A sentence, a phrase, an ISO time, a duration (once, that far ahead) or a cron expression."""
+    text = _checked(text, tz)
     if looks_like_cron(text):
         parse_cron(text)
         return Reading(Schedule(tz, cron=(text,)))
-    if found := re.match(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z-]*", text):
-        moment = datetime.fromisoformat(found[0])
-        schedule = Schedule(tz, at=moment.timestamp() if moment.tzinfo else instant_of(moment, zone))
-    elif found := re.search(rf"(?:every |每隔?){_LENGTH}", text):
-        schedule = Schedule(tz, every=_length(found))
-    elif found := re.search(rf"(?:in |^){_LENGTH}后?", text):
-        schedule = Schedule(tz, at=advance(math.ceil(now), _length(found), zone))
-    else:
-        raise BadInput(f"No time was found in {quoted(text)}; try 'in 10 minutes'.")
-    rest, reminders = re.subn(r"remind me(?: +to\b)?|提醒我|叫我", "", text.replace(found[0], ""))
-    return Reading(schedule, rest.strip(), reminders > 0)
+    if (instant := _exact_instant(text, now, tz)) is not None:
+        return Reading(Schedule(tz, at=_still_to_come(instant, text, now)))
+
+    from sched_core.when.grammar import resolve
+
+    found = _ISO.search(text)
+    if not found or not (found["offset"] or found["separator"] != " "):
+        return resolve.read(text, now, tz)
+    # The grammar knows no offsets or fractions, so it is given the same instant as a local time.
+    instant = _iso_instant(found[0], tz)
+    local = datetime.fromtimestamp(instant, ZoneInfo(tz)).strftime("%Y-%m-%d %H:%M:%S")
+    reading = resolve.read(text[: found.start()] + local + text[found.end() :], now, tz, allow_past=True)
+    if reading.schedule.at is None:
+        return reading
+    if local in reading.text:
+        reading = replace(reading, text=reading.text.replace(local, found[0], 1))
+        instant = reading.schedule.at or instant
+    return replace(reading, schedule=Schedule(tz, at=_still_to_come(instant, text, now)))
 
 
-def read_instant(
-    text: str, now: float, tz: str, *, allow_past: bool = False, end_of_day: bool = False
-) -> float:
-    instant = now if text == "now" else read_sentence(text, now, tz).schedule.at
-    if instant is None or (instant < now and not allow_past):
-        raise BadInput(f"{quoted(text)} is not a time still to come; try 'in 10 minutes'.")
-    return instant
+def read_instant(text: str, now: float, tz: str, *, allow_past: bool = False, end_of_day: bool = False) -> float:
+    """One time and nothing else. A day with no time is 09:00, as in a sentence.
+
+    With `end_of_day` it is that day's last second, and with `allow_past` alone, as for a start, its first.
+    """
+    text = _checked(text, tz)
+    if text.lower() in ("now", "现在", "現在"):
+        return now
+    instant = float(text) if _UNIX_SECONDS.fullmatch(text) else _exact_instant(text, now, tz)
+    if instant is None:
+        from sched_core.when.grammar import resolve
+
+        reading = resolve.read(
+            text, now, tz, allow_past=True, bare_day="end" if end_of_day else "start" if allow_past else "usual"
+        )
+        if reading.text or (instant := reading.schedule.at) is None:
+            raise _refused(Reason.NOT_AN_INSTANT, text)
+    return instant if allow_past else _still_to_come(instant, text, now)
 
 
 def read_every(text: str, now: float, tz: str) -> Reading:
-    found = re.search(_LENGTH + "$", text)
-    return Reading(Schedule(tz, every=_length(found) if found and " " in text else Duration.parse(text)))
+    """A duration, or a repeat phrase with or without its "every" or 每."""
+    text = _checked(text, tz)
+    if _COMPACT_DURATION.fullmatch(text.lower()) or re.fullmatch(r"[\d.]+", text):
+        schedule = Schedule(tz, every=Duration.parse(text))
+        check_schedule(schedule, now)
+        return Reading(schedule)
+
+    from sched_core.when.grammar import resolve
+
+    prefixed = f"每{text}" if language_of(text) == "zh" else f"every {text}"
+    says_every = re.search(r"every|each|每|ly\b|一次", text.lower())
+    for phrase in (text, prefixed) if says_every else (prefixed, text):
+        try:
+            reading = resolve.read(phrase, now, tz)
+        except BadInput:
+            continue
+        if not reading.text and reading.schedule.at is None:
+            return reading
+    if says_every:
+        resolve.read(text, now, tz)  # its own refusal says more than the general one
+    raise _refused(Reason.NOT_A_REPEAT, text)
 
 
 def interval_seconds(text: str) -> int | None:
-    return int(_length(found).total_seconds) if (found := re.search(_LENGTH, text)) else None
+    """The plain interval that a text names, if any. Months and years have no fixed length."""
+    from sched_core.when.grammar import resolve
+
+    return round(resolve.named_interval(text[:SENTENCE_CHARACTERS]) or 0) or None
 
 
-def _length(found: re.Match[str]) -> Duration:
-    return Duration.parse(found[1] + _UNITS.get(found[2], found[2][0]))
+def _checked(text: str, tz: str) -> str:
+    if len(text) > SENTENCE_CHARACTERS:
+        raise TooLarge(
+            f"The sentence is over the limit of {SENTENCE_CHARACTERS:,} characters; "
+            "give the time alone, and the text as a message or prompt."
+        )
+    check_zone(tz)
+    return text.strip()
+
+
+def _exact_instant(text: str, now: float, tz: str) -> float | None:
+    if _ISO.fullmatch(text):
+        return _iso_instant(text, tz)
+    if _COMPACT_DURATION.fullmatch(duration := text.lower().removeprefix("+")):
+        return advance(math.ceil(now), Duration.parse(duration), ZoneInfo(tz))
+    return None
+
+
+def _iso_instant(text: str, tz: str) -> float:
+    try:
+        moment = datetime.fromisoformat(re.sub(" (?=[+-])", "", text.upper()))
+        instant = moment.timestamp() if moment.tzinfo else instant_of(moment, ZoneInfo(tz))
+    except (ValueError, OverflowError):
+        raise _refused(Reason.IMPOSSIBLE, text) from None
+    if not 0 <= instant < LAST_INSTANT:
+        raise _refused(Reason.IMPOSSIBLE, text)
+    return instant
+
+
+def _still_to_come(instant: float, text: str, now: float) -> float:
+    if instant <= now:
+        raise _refused(Reason.PAST, text)
+    return instant
+
+
+def _refused(reason: Reason, text: str) -> BadInput:
+    return Refusal(reason).as_error(text, language_of(text))

@@ -67,9 +67,11 @@ class Crontab:
 
     def _count_within_day(self, start: int, end: int) -> int:
         wall = wall_time(start, self.zone)
-        if not wall.fold and offset_at(start - 1, self.zone) == offset_at(end, self.zone):
+        first = _second_of_day(wall)
+        steady = not wall.fold and offset_at(start - 1, self.zone) == offset_at(end, self.zone)
+        if steady and first + end - start <= DAY:
             today = (cron for cron in self.crons if wall.day in cron.days.in_month(wall.year, wall.month))
-            times, first = _seconds_of_day(tuple(today)), _second_of_day(wall)
+            times = _seconds_of_day(tuple(today))
             return bisect_left(times, first + end - start) - bisect_left(times, first)
         # Close to a clock change the table does not hold: narrow down to the seconds that it touches.
         if self.first_from(start) >= end:

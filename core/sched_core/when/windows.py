@@ -46,7 +46,7 @@ def parse_active_hours(text: str) -> tuple[int, int]:
         if opens % DAY != closes:
             return opens % DAY, closes
     raise BadInput(
-        f"{quoted(text)} is not a range of active hours; give two different times, like 09:00-18:00 or 21:30-05:30."
+        f"{quoted(text)} is not a range of active hours; give two different times, like 21:30-05:30."
     )
 
 

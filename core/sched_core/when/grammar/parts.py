@@ -1,0 +1,224 @@
+"""The small meanings that words of either language turn into."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Literal
+
+from sched_core.model.duration import DAY, Duration
+
+Unit = Literal["week", "month", "year"]
+Half = Literal["am", "pm"]
+
+WORKING_WEEK = (0, 1, 2, 3, 4)
+WEEKEND = (5, 6)
+
+
+@dataclass(frozen=True)
+class Length:
+    months: int = 0
+    days: int = 0
+    seconds: float = 0
+
+    @property
+    def duration(self) -> Duration:
+        return Duration(self.days, self.seconds)
+
+    @property
+    def rough_seconds(self) -> float:
+        return (self.months * 30 + self.days) * DAY + self.seconds
+
+    def __add__(self, other: "Length") -> "Length":
+        return Length(self.months + other.months, self.days + other.days, self.seconds + other.seconds)
+
+    def __mul__(self, factor: float) -> "Length":
+        """A fraction spills into the next smaller unit: half a month is 15 days."""
+        months, part_month = divmod(self.months * factor, 1)
+        days, part_day = divmod(self.days * factor + round(part_month * 30), 1)
+        return Length(int(months), int(days), round(self.seconds * factor + part_day * DAY, 6))
+
+
+ONE_SECOND, ONE_MINUTE, ONE_HOUR = Length(seconds=1), Length(seconds=60), Length(seconds=3600)
+ONE_DAY, ONE_WEEK = Length(days=1), Length(days=7)
+ONE_MONTH, ONE_QUARTER, ONE_YEAR = Length(months=1), Length(months=3), Length(months=12)
+
+
+class Period(Enum):
+    """A part of the day."""
+
+    SMALL_HOURS = auto()
+    MORNING = auto()
+    NOON = auto()
+    AFTERNOON = auto()
+    DUSK = auto()
+    EVENING = auto()
+
+
+class Mark(Enum):
+    """A word that only says how its neighbours relate."""
+
+    EVERY = auto()
+    FROM = auto()
+    ONWARDS = auto()  # follows its start: 明天起
+    TO = auto()
+    UNTIL = auto()
+    EXCEPT = auto()
+    EXCEPTED = auto()  # follows its exception: 周末除外
+    BEFORE = auto()  # "before", "after", "by": a side of a time is not a time
+    BEHIND = auto()  # the same, following the time: 之前
+    OR = auto()
+    FILLER = auto()  # follows a time and adds nothing: "sharp", 左右
+
+
+class Vague(Enum):
+    """Time words that cannot be read."""
+
+    TIME = auto()  # they would change the time: 农历, "every few days"
+    EVENT = auto()  # they matter only when no clock time is given: "after lunch"
+
+
+@dataclass(frozen=True)
+class Interval:
+    length: Length
+    counted: bool = False  # "every 1 day" runs from now; "every day" is a calendar day
+    quarters: bool = False  # of the calendar year
+
+
+@dataclass(frozen=True)
+class Offset:
+    """This long from now."""
+
+    length: Length
+
+
+@dataclass(frozen=True)
+class Shift:
+    """This long before or after the time that the other parts name."""
+
+    length: Length
+    sign: int
+
+
+@dataclass(frozen=True)
+class Lasting:
+    length: Length
+
+
+@dataclass(frozen=True)
+class Day:
+    ahead: int
+
+
+@dataclass(frozen=True)
+class Relative:
+    """This or another week, month or year."""
+
+    unit: Unit
+    ahead: int
+
+
+@dataclass(frozen=True)
+class Year:
+    number: int
+
+
+@dataclass(frozen=True)
+class Months:
+    values: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class MonthDays:
+    values: tuple[int, ...]  # -1 is the last
+
+
+@dataclass(frozen=True)
+class Weekdays:
+    values: tuple[int, ...]  # Monday is 0
+
+
+@dataclass(frozen=True)
+class Nth:
+    """Such as the first and third Monday of a month."""
+
+    places: tuple[int, ...]  # -1 is the last
+    weekday: int | None  # None: any of Monday to Friday
+
+
+@dataclass(frozen=True)
+class Clock:
+    hour: int
+    minute: int = 0  # negative in "ten to five"
+    second: int = 0
+    half: Half | None = None
+    period: Period | None = None
+    literal: bool = False  # written for the 24-hour clock, as 06:30 is
+    digital: bool = False  # written with a colon
+    midnight: bool = False
+    assumed: bool = False  # stands in for a part of the day
+
+
+@dataclass(frozen=True)
+class Hours:
+    opens: Clock
+    closes: Clock
+
+
+@dataclass(frozen=True)
+class Minutes:
+    """Past each hour."""
+
+    values: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Count:
+    runs: int
+
+
+@dataclass(frozen=True)
+class Frequency:
+    """So many times in each interval; the times themselves must be named too."""
+
+    runs: int
+
+
+@dataclass(frozen=True)
+class Zone:
+    name: str
+
+
+@dataclass(frozen=True)
+class Workdays:
+    country: str
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Words that ask for a task and are no part of it."""
+
+    reminder: bool = False
+    kept: bool = False  # "wake me up" is also the text
+    closing: bool = False  # framing only at the end of the sentence
+
+
+DatePart = Day | Relative | Year | Months | MonthDays | Weekdays | Nth
+TimePart = Clock | Period | Hours | Minutes
+Limit = Lasting | Count | Zone | Workdays | Shift
+Part = DatePart | TimePart | Limit | Interval | Frequency | Offset | Mark | Vague | Frame
+
+
+class Trust(Enum):
+    """How likely some words are to mean a time when they stand among other words."""
+
+    FIRM = auto()  # "at 5pm", "tomorrow"
+    NOUN = auto()  # may describe a thing: "Friday", "weekly", 一点
+    NUMBER = auto()  # only a neighbour can make it an hour
+
+
+@dataclass(frozen=True)
+class Token:
+    part: Part
+    start: int
+    end: int
+    trust: Trust = Trust.FIRM
+    listed: bool = False  # a comma or "and" parts it from the token before

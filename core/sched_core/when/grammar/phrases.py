@@ -1,0 +1,203 @@
+"""Phrases: runs of tokens that touch, less the words at their edges that belong to the task."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from types import UnionType
+
+from sched_core.when.grammar.parts import (
+    Clock, DatePart, Day, Frame, Interval, Lasting, Mark, Offset, Part, Period, TimePart, Token, Trust, Vague,
+    Weekdays, Workdays,
+)
+
+_GLUE = re.compile(
+    r"(?:[ ,;、/&()的在于是为和与及跟]|以及|还有|大约|大概|差不多|分别|但是?"
+    r"|\b(?:at|on|in|of|the|for|and|again|then|about|also)\b){0,8}",
+    re.ASCII,
+)
+_LISTING = re.compile("[,;、/&和与及跟]|还有|and")
+# What may follow a number that is an hour, or a noun that is a time.
+_CLOSED = re.compile(
+    r"$| ?[,.;:!?。、)-](?!\d)|[^ -~]| (?:to|and|that|about|for|with|if|so|at|on|in|from|please|remind|i|we|re)\b"
+)
+_POSSESSIVE = re.compile("'s?(?![a-z])|的(?!时候|提醒|闹[钟铃]|定时任务)")
+_DETERMINER = re.compile(r"\b(?:the|an?|my|our|your|his|her|their|that|last|next|black) $")
+_LEADS_AN_OBJECT = re.compile(r"\b(?:for|about|of|to|re) $")
+_OPENERS = (Mark.FROM, Mark.UNTIL, Mark.EXCEPT, Mark.EVERY, Mark.BEFORE)
+_CLOSERS = (Mark.ONWARDS, Mark.EXCEPTED, Mark.FILLER, Mark.BEHIND)
+# Left hanging, these show that a bound went unread: "every day until the exam".
+_NEEDS_AN_OBJECT = re.compile(r"(?:until|till|except|excluding|starting|直到|除了)\b|直到|除了")
+
+
+@dataclass(frozen=True)
+class Phrase:
+    tokens: tuple[Token, ...]
+
+    @property
+    def start(self) -> int:
+        return min(token.start for token in self.tokens)
+
+    @property
+    def end(self) -> int:
+        return max(token.end for token in self.tokens)
+
+    @property
+    def parts(self) -> list[Part]:
+        return [token.part for token in self.tokens]
+
+    def has(self, kind: type | UnionType) -> bool:
+        return any(isinstance(token.part, kind) for token in self.tokens)
+
+    @property
+    def repeats(self) -> bool:
+        sets = any(isinstance(part, Weekdays) and len(part.values) > 1 for part in self.parts)
+        listed = sum(isinstance(part, Weekdays) for part in self.parts) > 1
+        return sets or listed or Mark.EVERY in self.parts or self.has(Interval | Workdays)
+
+    @property
+    def beat(self) -> float:
+        """The seconds between runs, if it repeats within a day; else 0."""
+        return max((part.length.seconds for part in self.parts if isinstance(part, Interval)), default=0)
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether it settles the time of day."""
+        soon = any(isinstance(part, Offset) and part.length.seconds for part in self.parts)
+        return soon or self.has(Clock) or self.beat > 0
+
+    @property
+    def is_dated(self) -> bool:
+        return self.has(DatePart | Offset) or self.repeats
+
+    def __add__(self, other: "Phrase") -> "Phrase":
+        return Phrase(self.tokens + other.tokens)
+
+
+def is_closed(text: str, end: int) -> bool:
+    """Whether no noun can follow here."""
+    return _CLOSED.match(text, end) is not None
+
+
+def is_possessive(text: str, end: int) -> bool:
+    return _POSSESSIVE.match(text, end) is not None
+
+
+def find_phrases(text: str, tokens: Iterable[Token]) -> list[Phrase]:
+    all_tokens = list(tokens)
+    openings = {0} | {t.end + gap for t in all_tokens if isinstance(t.part, Frame) for gap in (0, 1)}
+    times = [token for token in all_tokens if not isinstance(token.part, Frame)]
+    settled = [token for run in _runs(text, times) for token in _settle_numbers(text, run, openings)]
+    pieces = (piece for run in _runs(text, settled) for piece in _split(text, _trim(text, run), openings))
+    return [Phrase(tuple(trimmed)) for piece in pieces if (trimmed := _trim(text, piece))]
+
+
+def _runs(text: str, tokens: list[Token]) -> Iterator[list[Token]]:
+    run: list[Token] = []
+    for token in tokens:
+        gap = text[run[-1].end : token.start] if run else ""
+        if run and not _GLUE.fullmatch(gap):
+            yield run
+            run = []
+        run.append(replace(token, listed=bool(run and _LISTING.search(gap))))
+    if run:
+        yield run
+
+
+def _settle_numbers(text: str, run: list[Token], openings: set[int]) -> Iterator[Token]:
+    """Keep the bare numbers that their neighbours show to be times."""
+    timed = Phrase(tuple(token for token in run if token.trust is not Trust.NUMBER)).has(Clock)
+    for index, token in enumerate(run):
+        before, after = run[max(0, index - 2) : index], run[index + 1 : index + 3]
+        if token.trust is not Trust.NUMBER:
+            yield token
+        elif isinstance(token.part, Lasting):
+            if token.start in openings and not before and (not after or after[0].part is Mark.FILLER):
+                yield replace(token, part=Offset(token.part.length), trust=Trust.NOUN) if _is_timer(text, token) else token
+        elif _is_hour(text, token, before, after, token.start in openings, timed):
+            yield replace(token, trust=Trust.NOUN)
+        elif before and not timed and not token.listed and not isinstance(before[-1].part, Mark):
+            if text[before[-1].end : token.start] == " ":
+                yield replace(token, part=Vague.TIME)
+
+
+def _is_timer(text: str, token: Token) -> bool:
+    """A bare length is that far ahead in `10m check the oven` and in "a timer for 10 minutes"."""
+    return bool(re.search("timer|alarm|reminder|闹钟|提醒|叫我", text)) or text[token.end - 1] in "smhd"
+
+
+def _is_hour(text: str, token: Token, before: list[Token], after: list[Token], opens: bool, timed: bool) -> bool:
+    previous, following = before[-1].part if before else None, after[0].part if after else None
+    closed = bool(after) or is_closed(text, token.end)
+    if isinstance(token.part, Clock) and token.part.half and (before or (opens and closed)):
+        return True
+    if following in (Mark.TO, Mark.UNTIL, Mark.OR) and len(after) == 2 and isinstance(after[1].part, Clock):
+        return bool(before) or opens or after[1].trust is Trust.FIRM
+    if previous in (Mark.TO, Mark.OR):
+        return isinstance(before[0].part, Clock | Period)
+    if previous in (Mark.FROM, Mark.UNTIL, Mark.BEFORE):
+        return closed
+    if isinstance(previous, Clock):
+        return token.listed and closed
+    if isinstance(following, Clock):
+        return after[0].listed and (bool(before) or opens)
+    if isinstance(following, Period) and text.startswith((" in the", " at night"), token.end):
+        return True
+    if timed:
+        return False
+    if previous is None:
+        return opens and isinstance(following, Day | Period | Weekdays)
+    return closed and not text[token.end : token.end + 1].isalpha() and isinstance(previous, DatePart | Period | Interval)
+
+
+def _trim(text: str, run: list[Token]) -> list[Token]:
+    """Drop the marks at either end that have nothing to relate."""
+    start, end = 0, len(run)
+    while start < end and isinstance(run[start].part, Mark) and not _opens(text, run[start]):
+        start += 1
+    while start < end and isinstance(run[end - 1].part, Mark) and run[end - 1].part not in _CLOSERS:
+        last = run[end - 1]
+        if end - start > 1 and _NEEDS_AN_OBJECT.match(text, last.start):
+            return [*run[start : end - 1], replace(last, part=Vague.TIME)]
+        end -= 1
+    return run[start:end] if any(not isinstance(token.part, Mark) for token in run[start:end]) else []
+
+
+def _opens(text: str, token: Token) -> bool:
+    return token.part in _OPENERS or text.startswith(("thr", "从现在", "现在", "即日", "from now", "starting"), token.start)
+
+
+def _split(text: str, run: list[Token], openings: set[int]) -> list[list[Token]]:
+    """Part the schedule from time words of the task that happen to touch it."""
+    for index in range(1, min(len(run), 12)):
+        head, tail = Phrase(tuple(run[:index])), Phrase(tuple(run[index:]))
+        if run[index].start == run[index - 1].start or run[index - 1].part in (*_OPENERS, Mark.TO, Mark.OR):
+            continue
+        if _ends_an_object(text, head, tail, openings) or _starts_an_object(text, head, tail):
+            return [run[:index], run[index:]]
+    return [run]
+
+
+def _ends_an_object(text: str, head: Phrase, tail: Phrase, openings: set[int]) -> bool:
+    """As in "plan the weekend | at 5pm" and "get the forecast for tomorrow | every day at 8pm"."""
+    if head.start in openings or head.has(Clock | Mark):
+        return False
+    before = text[max(0, head.start - 10) : head.start]
+    if _DETERMINER.search(before):
+        return head.tokens[0].trust is Trust.NOUN
+    if head.has(Lasting):
+        return True
+    names_a_day = tail.repeats or tail.has(Offset) or (tail.has(Day) and head.has(DatePart))
+    return names_a_day and bool(_LEADS_AN_OBJECT.search(before))
+
+
+def _starts_an_object(text: str, head: Phrase, tail: Phrase) -> bool:
+    """As in "every Monday at 9 | weekly sync" and 每天8点 | 今天的天气."""
+    first = tail.tokens[0]
+    if not head.is_timed or isinstance(first.part, Mark):
+        return False
+    if is_possessive(text, tail.end):
+        return first.listed or not tail.has(TimePart) or (head.has(Clock) and isinstance(first.part, DatePart))
+    noun = first.trust is Trust.NOUN and first.end == tail.end and not is_closed(text, tail.end)
+    if isinstance(first.part, Period):
+        return noun and any(isinstance(part, Clock) and part.half for part in head.parts)
+    return noun and head.is_dated and isinstance(first.part, Interval) and text[first.start : first.start + 2] != "of"

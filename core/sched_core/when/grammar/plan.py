@@ -1,0 +1,175 @@
+"""The chosen parts, sorted into what they govern: the runs themselves, the bounds and the exceptions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from types import UnionType
+from typing import TypeVar
+
+from sched_core.when.grammar.clocks import bind_periods
+from sched_core.when.grammar.parts import (
+    Clock, DatePart, Day, Frequency, Hours, Interval, Limit, Mark, Minutes, MonthDays, Months, Nth, Offset, Part,
+    Relative, Token, Vague, Weekdays, Year,
+)
+from sched_core.when.grammar.refusal import Reason, Refusal
+
+T = TypeVar("T")
+_UNREADABLE = (*Vague, Mark.BEFORE, Mark.BEHIND)
+
+
+@dataclass
+class Clause:
+    """Parts that together name some days and times."""
+
+    parts: list[Part] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.parts)
+
+    def has(self, kind: type | UnionType) -> bool:
+        return any(isinstance(part, kind) for part in self.parts)
+
+    def all(self, kind: type[T]) -> list[T]:
+        return [part for part in self.parts if isinstance(part, kind)]
+
+    def one(self, kind: type[T]) -> T | None:
+        if len(set(found := self.all(kind))) > 1:
+            raise Refusal(Reason.TWO_READINGS)
+        return found[0] if found else None
+
+    def values(self, kind: type[Months | MonthDays | Weekdays | Minutes]) -> tuple[int, ...]:
+        return tuple(sorted({value for part in self.parts if isinstance(part, kind) for value in part.values}))
+
+    def take(self, kind: type | UnionType) -> list[Part]:
+        taken = [part for part in self.parts if isinstance(part, kind)]
+        self.parts = [part for part in self.parts if not isinstance(part, kind)]
+        return taken
+
+
+@dataclass
+class Plan:
+    groups: list[Clause]  # "Mondays at 9 and Fridays at 5" has two
+    whole: Clause  # what holds for every group: the repetition, the zone, the count
+    start: Clause
+    until: Clause
+    excluded: Clause
+
+    @property
+    def repeats(self) -> bool:
+        weekdays = {day for group in self.groups for day in group.values(Weekdays)}
+        return self.whole.has(Interval | Mark) or len(weekdays) > 1 or any(g.has(Minutes) for g in self.groups)
+
+
+def make_plan(chosen: Sequence[Token]) -> Plan:
+    if any(token.part in _UNREADABLE for token in chosen):
+        raise Refusal(Reason.UNREAD)
+    if any(token.part is Mark.OR for token in chosen):
+        raise Refusal(Reason.TWO_READINGS)
+    tokens = _join_ranges(bind_periods([token for token in chosen if token.part is not Mark.FILLER]))
+    plan = Plan([], Clause(), Clause(), Clause(), Clause())
+    plan.groups = _groups(_sort(tokens, plan))
+    return plan
+
+
+def _join_ranges(tokens: list[Token]) -> list[Token]:
+    joined: list[Token] = []
+    for index, token in enumerate(tokens):
+        if token.part in (Mark.TO, Mark.UNTIL) and joined and joined[-1].part is Mark.ONWARDS:
+            joined.pop()
+            token = replace(token, part=Mark.TO)
+        following = tokens[index + 1].part if index + 1 < len(tokens) else None
+        before = [earlier.part for earlier in joined[-3:]]
+        if span := _range(before, token.part, following):
+            token = replace(joined[-2], part=span)
+            del joined[-3 if before[-3:-2] == [Mark.FROM] else -2 :]
+        joined.append(token)
+    return joined
+
+
+def _range(before: list[Part], last: Part, following: Part | None) -> Part | None:
+    if len(before) < 2 or before[-1] not in (Mark.TO, Mark.UNTIL):
+        return None
+    if before[-1] is Mark.UNTIL and before[-3:-2] != [Mark.FROM]:
+        return None
+    match before[-2], last:
+        case Clock() as opens, Clock() as closes if not isinstance(following, Day) or len(before) < 3 or not isinstance(before[0], Day):
+            return Hours(opens, closes)
+        case Weekdays((first,)), Weekdays((final,)):
+            return Weekdays(_cycle(first, final, 0, 7))
+        case Months((first,)), Months((final,)) if not isinstance(following, MonthDays):
+            return Months(_cycle(first, final, 1, 12))
+        case MonthDays((first,)), MonthDays((final,)) if 0 < first < final:
+            return MonthDays(tuple(range(first, final + 1)))
+    return None
+
+
+def _cycle(first: int, last: int, lowest: int, size: int) -> tuple[int, ...]:
+    return tuple((first - lowest + step) % size + lowest for step in range((last - first) % size + 1))
+
+
+def _sort(tokens: list[Token], plan: Plan) -> list[Token]:
+    """Fill the plan's other clauses, and return the tokens that name the runs themselves."""
+    main: list[Token] = []
+    loose = 0  # how many of the newest in `main` a later mark may still claim
+    bound: Clause | None = None
+    for token in tokens:
+        part = token.part
+        if part in (Mark.FROM, Mark.UNTIL, Mark.EXCEPT):
+            bound = {Mark.FROM: plan.start, Mark.UNTIL: plan.until}.get(part, plan.excluded)
+            if bound and bound is not plan.excluded:
+                raise Refusal(Reason.TWO_READINGS)
+        elif part in (Mark.TO, Mark.ONWARDS):
+            if bound is not plan.start:
+                plan.start.parts += _claim(main, loose, Clock | DatePart | Offset, whole_run=part is Mark.ONWARDS)
+            bound, loose = plan.until if part is Mark.TO else None, 0
+        elif part is Mark.EXCEPTED:
+            plan.excluded.parts += _claim(main, loose, Weekdays | MonthDays | Months, whole_run=True)
+        elif isinstance(part, Interval | Frequency | Limit) or part is Mark.EVERY:
+            plan.whole.parts.append(part)
+            bound, loose = None, 0
+        elif bound is not None and _belongs(token, bound, plan):
+            bound.parts.append(part)
+        else:
+            if bound is plan.start and isinstance(part, Hours) and len(plan.whole.all(Interval)) < 2:
+                main += [replace(token, part=day) for day in plan.start.take(Day)]
+            main.append(token)
+            bound, loose = None, loose + 1
+    return main
+
+
+def _claim(main: list[Token], loose: int, kind: UnionType, *, whole_run: bool) -> list[Part]:
+    """Take back the date or time that stands just before a mark. Dates run from large to small."""
+    claimed: list[Part] = []
+    while len(claimed) < loose and main and isinstance(main[-1].part, kind):
+        if isinstance(main[-1].part, Clock) and (claimed or not (whole_run or loose > 1)):
+            break
+        claimed.insert(0, main.pop().part)
+    return claimed
+
+
+def _belongs(token: Token, bound: Clause, plan: Plan) -> bool:
+    if bound is plan.excluded:
+        return not bound or isinstance(token.part, Weekdays | MonthDays | Months)
+    if isinstance(token.part, Weekdays) and (len(token.part.values) > 1 or bound.has(Weekdays)):
+        return False
+    return not isinstance(token.part, Hours | Minutes) and not (isinstance(token.part, Clock) and bound.has(Clock))
+
+
+def _groups(tokens: list[Token]) -> list[Clause]:
+    """A new group starts where the days, or the times, start over."""
+    groups = [Clause()]
+    for token in tokens:
+        group, part = groups[-1], token.part
+        both = group.has(DatePart) and group.has(Clock | Hours)
+        leads = bool(group) and isinstance(part, Clock | Hours) == isinstance(group.parts[0], Clock | Hours)
+        another_date = isinstance(part, Months) and group.has(Months) and group.has(MonthDays)
+        qualifies = isinstance(part, Year | Relative | Months) and not group.has(type(part))
+        same_kind = not isinstance(part, Weekdays | MonthDays | Nth) or group.has(type(part))
+        if another_date or (both and leads and not qualifies and (same_kind or token.listed)):
+            groups.append(Clause())
+        groups[-1].parts.append(part)
+    for group in groups:
+        if not group.has(Clock | Hours):
+            group.parts += next((other.all(Clock) for other in groups if other.has(Clock)), [])
+        elif not group.has(DatePart) and len(groups) > 1:
+            group.parts += [part for part in groups[0].parts if isinstance(part, DatePart)]
+    return groups
