@@ -42,4 +42,4 @@ def _entry_rows(entry: AgendaRecord, now: float) -> Iterator[Row]:
     targets = f" → {', '.join(entry['targets'])}" if entry["targets"] else ""
     text = one_line(head(entry["text"], lines=1, characters=100))
     yield clock(entry["time"]), (Span("●", "cyan"),), (bold(entry["task"]), dim(targets))
-    yield (dim(distance(entry["time"], now)),), (dim("│"),), (dim(_SIGILS[entry["action"]]), text)
+    yield (dim(distance(entry["time"], now)),), (dim("⋮"),), (dim(_SIGILS[entry["action"]]), text)

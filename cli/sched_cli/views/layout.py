@@ -5,6 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
+from sched_core.model.language import locale_language
+
+# Room for the usual labels, so that values line up from one block to the next.
+_LABEL_WIDTH = {"en": 8, "zh": 4}[locale_language()]
 _COLOUR_OR_RETURN = re.compile(r"\x1b\[[0-9;]*m|\r(?=\n)")
 # Control characters but tab and newline, Unicode's line separators, and the marks that reorder a line.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -34,7 +38,7 @@ def bold(text: str) -> Span:
 
 
 def field(label: str, *value: Span | str) -> Row:
-    return (dim(label),), value
+    return (dim(label + " " * (_LABEL_WIDTH - width_of(label))),), value
 
 
 def line(*spans: Span | str) -> Block:

@@ -1,8 +1,10 @@
 """Blocks on a terminal, drawn by rich."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
+from rich.cells import cell_len, chop_cells
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.panel import Panel
 from rich.segment import Segment
@@ -13,6 +15,9 @@ from sched_cli.views.layout import Block, Line, Row, harmless
 _WIDEST_PANEL = 100  # longer lines are hard to read, and leave the border far from the text
 _GAP = 2
 _NARROWEST_TEXT = 24
+# What stays together on a line, then the spaces after it. Closing punctuation never starts a line.
+_CHINESE = "\u2e80-\u9fff\uff00-\uffef"
+_WORD = re.compile(f"((?:[{_CHINESE}]|[^ {_CHINESE}]*)[，。、；：！？）」》…]*)( *)")
 
 
 def render(blocks: Iterable[Block], terminal: TextIO) -> Iterator[str]:
@@ -37,9 +42,8 @@ def _draw(console: Console, block: Block) -> None:
             Panel(_Rows(block.rows), title=title, title_align="left", border_style=block.border, width=width)
         )
     else:
-        first, *later = _text(block.title).split(allow_blank=True)
-        console.print(first)
-        console.print(_Rows([((line.plain,),) for line in later], indent=_GAP), end="")
+        # The terminal wraps a title itself, so that a log line or an error can be copied whole.
+        console.print(Text("\n  ").join(_text(block.title).split(allow_blank=True)), soft_wrap=True)
         console.print(_Rows(block.rows, indent=_GAP), end="")
 
 
@@ -65,11 +69,29 @@ class _Rows:
                 yield from cell.render(console)
                 yield Segment(" " * (width - cell.cell_len))
             fits = last.cell_len <= room and "\n" not in last.plain
-            for number, line in enumerate([last] if fits else last.wrap(console, room)):
+            for number, line in enumerate([last] if fits else _wrap(last, room)):
                 if number or stacked:
                     yield from (Segment.line(), Segment(" " * margin))
                 yield from line.render(console)
             yield Segment.line()
+
+
+def _wrap(text: Text, width: int) -> Iterator[Text]:
+    """As `Text.wrap`, but Chinese, which has no spaces, fills each line instead of moving as one word."""
+    for paragraph in text.split(allow_blank=True):
+        breaks, used = [], 0
+        for word in _WORD.finditer(paragraph.plain):
+            offset = word.start()
+            for piece in chop_cells(word[1], width):
+                if used and used + cell_len(piece) > width:
+                    breaks.append(offset)
+                    used = 0
+                used += cell_len(piece)
+                offset += len(piece)
+            used += len(word[2])
+        for line in paragraph.divide(breaks):
+            line.rstrip()
+            yield line
 
 
 def _text(line: Line, style: str = "") -> Text:
