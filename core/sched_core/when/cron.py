@@ -180,9 +180,7 @@ def _expand_term(term: str, field: _Field) -> list[int]:
         raise ValueError(f"the {field.name} {quoted(term)} is not a value, a range or a step")
     first, last, step = found[1], found[2], int(found[3] or 1)
     if not 1 <= step <= field.high - field.low + 1:
-        raise ValueError(
-            f"the step {step} does not fit in the {field.name} field"
-        )
+        raise ValueError(f"the step {step} does not fit in the {field.name} field")
     low = field.number(first) if first else field.low
     high = field.number(last) if last else field.high if found[3] or not first else low
     # croniter misreads `9-9` and is slow to import, so it gets only ranges that wrap round, like FRI-MON.

@@ -50,10 +50,7 @@ def _repetition(cron: Cron, words: Wording) -> str | None:
         whole_day = bool(_even_step(hours, 24)) and minutes == seconds == (0,)
     else:
         return None
-    first, last = (
-        words.clock(hours[0], minutes[0], seconds[0]),
-        words.clock(hours[-1], minutes[-1], seconds[-1]),
-    )
+    first, last = (words.clock(hours[0], minutes[0], seconds[0]), words.clock(hours[-1], minutes[-1], seconds[-1]))
     return text if whole_day else words.from_to.format(text, first, last)
 
 
@@ -65,20 +62,18 @@ def _even_step(values: tuple[int, ...], cycle: int) -> int | None:
 
 def _odd_times(expression: str, words: Wording) -> str:
     """cron-descriptor gets the times alone: it misstates OR-ed days and names days by the locale."""
-    from cron_descriptor import ExpressionDescriptor, Options
+    from cron_descriptor import ExpressionDescriptor, Options  # type: ignore[import-untyped]
 
     text = expression.strip().lower()
     fields = ALIASES.get(text, text).replace("?", "*").split()[:-3]
     options = Options()
     options.locale_code, options.use_24hour_time_format = words.locale, True
-    described = ExpressionDescriptor(" ".join([*fields, "*", "*", "*"]), options).get_description()
+    described: str = ExpressionDescriptor(" ".join([*fields, "*", "*", "*"]), options).get_description()
     return described[0].lower() + described[1:]
 
 
 def _days(days: Days, words: Wording) -> str:
-    months = (
-        _spans(days.months, lambda month: words.months[month - 1], words) if len(days.months) < 12 else ""
-    )
+    months = _spans(days.months, lambda month: words.months[month - 1], words) if len(days.months) < 12 else ""
     any_number, any_weekday = sum(number > 0 for number in days.numbers) == 31, len(days.weekdays) == 7
     if (any_number or any_weekday) if days.either else (any_number and any_weekday):
         return _during(words.every_day, months, words)
@@ -104,9 +99,7 @@ def _by_number(days: Days, months: str, words: Wording) -> str:
     items = [words.day_numbers.format(_spans(plain, words.ordinal, words))] if plain else []
     for number in days.numbers:
         if number < 0:
-            items.append(
-                words.last_day if number == LAST else words.before_last_day.format(words.ordinal(-number))
-            )
+            items.append(words.last_day if number == LAST else words.before_last_day.format(words.ordinal(-number)))
     for number in days.nearest_weekdays:
         if number in (1, LAST):
             items.append(words.nth.format(_place(number, words), words.weekday))

@@ -7,7 +7,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from sched_core.model.duration import Duration
-from sched_core.model.errors import BadInput, TooLarge, quoted
+from sched_core.model.errors import BadInput, TooLarge
 from sched_core.model.instant import check_zone
 from sched_core.model.language import language_of
 from sched_core.model.limits import SENTENCE_CHARACTERS
@@ -21,7 +21,8 @@ from sched_core.when.wall import LAST_INSTANT, advance, instant_of
 __all__ = ["Reading", "interval_seconds", "read_every", "read_instant", "read_sentence"]
 
 _ISO = re.compile(
-    r"\d{4}-\d\d-\d\d(?P<separator>[T ])\d\d:\d\d(?::\d\d(?:[.,]\d{1,9})?)?(?P<offset>Z| ?[+-]\d\d(?::?\d\d)?)?(?![\w:+-])",
+    r"\d{4}-\d\d-\d\d(?P<separator>[T ])\d\d:\d\d(?::\d\d(?:[.,]\d{1,9})?)?"
+    r"(?P<offset>Z| ?[+-]\d\d(?::?\d\d)?)?(?![\w:+-])",
     re.ASCII | re.IGNORECASE,
 )
 _COMPACT_DURATION = re.compile(r"(?:\d+(?:\.\d+)?(?:ms|[wdhms]) ?)+", re.ASCII)

@@ -52,8 +52,7 @@ class Crontab:
         """Infinite when nothing matches any more."""
         second = math.ceil(earliest)
         return min(
-            self._fixed_time(cron, second) if cron.fixed_time else self._any_pass(cron, second)
-            for cron in self.crons
+            self._fixed_time(cron, second) if cron.fixed_time else self._any_pass(cron, second) for cron in self.crons
         )
 
     def count(self, start: float, end: float) -> int:
@@ -109,11 +108,5 @@ def _second_of_day(wall: datetime) -> int:
 @lru_cache(maxsize=16)
 def _seconds_of_day(crons: tuple[Cron, ...]) -> list[int]:
     return sorted(
-        {
-            h * HOUR + m * MINUTE + s
-            for cron in crons
-            for h in cron.hours
-            for m in cron.minutes
-            for s in cron.seconds
-        }
+        {h * HOUR + m * MINUTE + s for cron in crons for h in cron.hours for m in cron.minutes for s in cron.seconds}
     )

@@ -61,9 +61,7 @@ def overdue(schedule: Schedule, first: float, now: float, *, seed: str = "") -> 
     while (following := next_time(schedule, newest, seed=seed)) is not None and following <= now:
         middle = (following + empty_from) / 2
         later = next_time(schedule, middle, seed=seed)
-        newest, empty_from = (
-            (later, empty_from) if later is not None and later <= now else (following, middle)
-        )
+        newest, empty_from = (later, empty_from) if later is not None and later <= now else (following, middle)
     if newest == first:
         return 1, first
 
@@ -103,14 +101,10 @@ def check_schedule(schedule: Schedule, now: float) -> list[str]:
     for expression in schedule.cron:
         parse_cron(expression)
     if schedule.every is not None and schedule.every.total_seconds < SHORTEST_INTERVAL_SECONDS:
-        raise BadInput(
-            f"The interval {quoted(str(schedule.every))} is under the limit of a second; use 1s or more."
-        )
+        raise BadInput(f"The interval {quoted(str(schedule.every))} is under the limit of a second; use 1s or more.")
     for instant in (schedule.at, schedule.start, schedule.until):
         if instant is not None and not 0 <= instant < LAST_INSTANT:
-            raise BadInput(
-                f"The time {instant:.0f} is out of range; give Unix seconds, or a date from 1970 on."
-            )
+            raise BadInput(f"The time {instant:.0f} is out of range; give Unix seconds, or a date from 1970 on.")
     if schedule.start is not None and schedule.until is not None and schedule.until < schedule.start:
         raise BadInput(
             f"The schedule ends ({iso(schedule.until, schedule.tz)}) before it starts "
@@ -151,9 +145,7 @@ def _window(schedule: Schedule) -> Window | None:
 
 def _allows(schedule: Schedule, instant: float) -> bool:
     window = _window(schedule)
-    in_bounds = (
-        (schedule.start or 0) <= instant <= (LAST_INSTANT if schedule.until is None else schedule.until)
-    )
+    in_bounds = (schedule.start or 0) <= instant <= (LAST_INSTANT if schedule.until is None else schedule.until)
     return in_bounds and (window is None or window.state_at(instant)[0])
 
 

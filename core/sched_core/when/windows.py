@@ -45,9 +45,7 @@ def parse_active_hours(text: str) -> tuple[int, int]:
         opens, closes = (int(found[n]) * HOUR + int(found[n + 1]) * MINUTE for n in (1, 3))
         if opens % DAY != closes:
             return opens % DAY, closes
-    raise BadInput(
-        f"{quoted(text)} is not a range of active hours; give two different times, like 21:30-05:30."
-    )
+    raise BadInput(f"{quoted(text)} is not a range of active hours; give two different times, like 21:30-05:30.")
 
 
 @lru_cache(maxsize=16384)
@@ -79,7 +77,5 @@ def _calendar(country: str) -> "HolidayBase":
 
     code = country.upper()
     if code not in EntityLoader.get_country_codes():
-        raise BadInput(
-            f"No working days are known for {quoted(country)}; use a country code such as CN or US."
-        )
+        raise BadInput(f"No working days are known for {quoted(country)}; use a country code such as CN or US.")
     return holidays.country_holidays(code)

@@ -81,13 +81,7 @@ class ChineseWording(Wording):
     months = tuple(f"{number}月" for number in range(1, 13))
     places = ("第一个", "第二个", "第三个", "第四个", "第五个", "最后一个")
     countries: ClassVar[dict[str, str]] = {"CN": "中国"}
-    units: ClassVar[dict[str, str]] = {
-        "week": "周",
-        "day": "天",
-        "hour": "小时",
-        "minute": "分钟",
-        "second": "秒",
-    }
+    units: ClassVar[dict[str, str]] = {"week": "周", "day": "天", "hour": "小时", "minute": "分钟", "second": "秒"}
 
     once = "{}，仅一次"
     date = "{year}年{month}{day}日（{weekday}）"

@@ -39,7 +39,9 @@ def bind_periods(tokens: list[Token]) -> list[Token]:
                 bound[at] = replace(bound[at], listed=True)
             del bound[index]
         elif period in _USUAL_HOURS:
-            bound[index] = replace(token, part=Clock(_USUAL_HOURS[period], literal=True, assumed=period is not Period.NOON))
+            bound[index] = replace(
+                token, part=Clock(_USUAL_HOURS[period], literal=True, assumed=period is not Period.NOON)
+            )
         else:
             raise Refusal(Reason.UNREAD)
     return list(bound.values())
@@ -63,7 +65,9 @@ def readings(clock: Clock) -> list[int]:
     if hour > 24 or abs(clock.minute) > 59 or clock.second > 59:
         raise Refusal(Reason.IMPOSSIBLE)
     if clock.half:
-        if (hour > 12 and clock.half == "am") or (hour in (0, 24) and clock.half == "pm"):
+        if (hour > 12 and (clock.half == "am" or not (clock.minute or clock.digital))) or (
+            hour in (0, 24) and clock.half == "pm"
+        ):
             raise Refusal(Reason.IMPOSSIBLE)
         hours = [hour % 12 + (12 if clock.half == "pm" else 0)]
     elif hour > 12 or hour == 0 or (clock.literal and not clock.period):
@@ -82,7 +86,10 @@ def readings(clock: Clock) -> list[int]:
 def settle(clocks: list[Clock], *, waking: bool, chinese_daily: bool = False) -> list[int]:
     """One time for each clock. Those that lack am or pm fall in order with their neighbours."""
     options = [readings(clock) for clock in clocks]
-    twenty_four = any(not c.half and not c.period and not c.midnight and (c.hour > 12 or c.hour == 0) and not c.assumed for c in clocks)
+    twenty_four = any(
+        not c.half and not c.period and not c.midnight and (c.hour > 12 or c.hour == 0) and not c.assumed
+        for c in clocks
+    )
     times: list[int] = []
     for index, (clock, choices) in enumerate(zip(clocks, options, strict=True)):
         later = next((found[0] for found in options[index + 1 :] if len(found) == 1), None)
@@ -92,7 +99,12 @@ def settle(clocks: list[Clock], *, waking: bool, chinese_daily: bool = False) ->
             times.append(next((time for time in choices if time > times[-1]), choices[0] + DAY))
         elif later is not None:
             times.append(max((time for time in choices if time < later), default=choices[1]))
-        elif waking or clock.hour >= 7 or (clock.digital and (clock.hour == 6 or chinese_daily)) or (clock.hour == 6 and len(clocks) > 1):
+        elif (
+            waking
+            or clock.hour >= 7
+            or (clock.digital and (clock.hour == 6 or chinese_daily))
+            or (clock.hour == 6 and len(clocks) > 1)
+        ):
             times.append(choices[0])
         else:
             raise Refusal(Reason.WHICH_HALF)

@@ -16,14 +16,11 @@ from sched_core.when.wall import advance, instant_of, wall_time
 @dataclass
 class Context:
     now: float
+    today: date  # where the speaker is, also when the time is given in another zone
     zone: ZoneInfo
     language: Language
     waking: bool = False  # the task is to get up, so an early hour is in the morning
     notes: list[str] = field(default_factory=list)
-
-    @property
-    def today(self) -> date:
-        return self.day_of(self.now)
 
     def day_of(self, instant: float) -> date:
         return wall_time(instant, self.zone).date()

@@ -10,7 +10,18 @@ from sched_core.when.grammar import dates
 from sched_core.when.grammar.clocks import clock_text, readings
 from sched_core.when.grammar.context import Context
 from sched_core.when.grammar.parts import (
-    Clock, DatePart, Day, Hours, Length, Minutes, MonthDays, Months, Nth, Offset, Relative, Weekdays,
+    Clock,
+    DatePart,
+    Day,
+    Hours,
+    Length,
+    Minutes,
+    MonthDays,
+    Months,
+    Nth,
+    Offset,
+    Relative,
+    Weekdays,
 )
 from sched_core.when.grammar.plan import Clause
 from sched_core.when.grammar.refusal import Note, Reason, Refusal
@@ -22,7 +33,7 @@ _UNITS = {"week": Length(days=7), "month": Length(months=1), "year": Length(mont
 
 
 def instant_named(clause: Clause, context: Context, bare_day: BareDay = "usual", after: float | None = None) -> float:
-    """The first instant that fits later than `after` or now; if the clause pins one down, that one even if past."""
+    """The first instant that fits, later than `after` or now. One that the clause pins down may be past."""
     after = context.now if after is None else after
     offset, clocks = clause.one(Offset), clause.all(Clock)
     if hours := clause.one(Hours):
@@ -33,7 +44,11 @@ def instant_named(clause: Clause, context: Context, bare_day: BareDay = "usual",
         raise Refusal(Reason.TWO_READINGS)
 
     if offset and not clocks and (not clause.has(DatePart) or offset.length == Length()):
-        return _same_time(clause, offset, context) if bare_day != "end" or offset.length.seconds else _end(clause, context, after)
+        return (
+            _same_time(clause, offset, context)
+            if bare_day != "end" or offset.length.seconds
+            else _end(clause, context, after)
+        )
     if offset and offset.length.seconds:
         raise Refusal(Reason.TWO_READINGS)
     if offset and offset.length == Length():
@@ -41,7 +56,9 @@ def instant_named(clause: Clause, context: Context, bare_day: BareDay = "usual",
     if not clocks and not clause.has(DatePart):
         raise Refusal(Reason.NO_TIME)
     if not clocks and bare_day != "usual":
-        return context.instant(_days(clause, context, after)[0]) if bare_day == "start" else _end(clause, context, after)
+        return (
+            context.instant(_days(clause, context, after)[0]) if bare_day == "start" else _end(clause, context, after)
+        )
     if not clause.has(DatePart | Offset):
         return _next_clock(clocks, context, after)
     if not clause.has(Day | Offset | Weekdays | MonthDays | Nth):

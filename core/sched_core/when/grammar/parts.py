@@ -61,6 +61,7 @@ class Mark(Enum):
     ONWARDS = auto()  # follows its start: 明天起
     TO = auto()
     UNTIL = auto()
+    ENDS = auto()  # follows its end: 10点为止
     EXCEPT = auto()
     EXCEPTED = auto()  # follows its exception: 周末除外
     BEFORE = auto()  # "before", "after", "by": a side of a time is not a time
@@ -198,7 +199,8 @@ class Frame:
 
     reminder: bool = False
     kept: bool = False  # "wake me up" is also the text
-    closing: bool = False  # framing only at the end of the sentence
+    opens: bool = True  # it is framing at the start of the sentence
+    closes: bool = True  # and at its end
 
 
 DatePart = Day | Relative | Year | Months | MonthDays | Weekdays | Nth

@@ -6,25 +6,52 @@ from dataclasses import dataclass, replace
 from types import UnionType
 
 from sched_core.when.grammar.parts import (
-    Clock, DatePart, Day, Frame, Interval, Lasting, Mark, Offset, Part, Period, TimePart, Token, Trust, Vague,
-    Weekdays, Workdays,
+    Clock,
+    Count,
+    DatePart,
+    Day,
+    Frame,
+    Interval,
+    Lasting,
+    Limit,
+    Mark,
+    Months,
+    Offset,
+    Part,
+    Period,
+    Relative,
+    TimePart,
+    Token,
+    Trust,
+    Vague,
+    Weekdays,
+    Workdays,
 )
 
+PUNCTUATION = " ,.;:!?。、()[]【】~-"
+# What says nothing by itself.
+BLANK = re.compile(rf"(?:[{re.escape(PUNCTUATION)}在于到就要]|大约|大概|\b(?:at|on|the|about|once|just)\b)*", re.ASCII)
+# What may stand between two tokens of one phrase.
 _GLUE = re.compile(
     r"(?:[ ,;、/&()的在于是为和与及跟]|以及|还有|大约|大概|差不多|分别|但是?"
-    r"|\b(?:at|on|in|of|the|for|and|again|then|about|also)\b){0,8}",
+    r"|\b(?:at|on|in|of|the|and|again|then|also)\b){0,8}",
     re.ASCII,
 )
 _LISTING = re.compile("[,;、/&和与及跟]|还有|and")
 # What may follow a number that is an hour, or a noun that is a time.
 _CLOSED = re.compile(
-    r"$| ?[,.;:!?。、)-](?!\d)|[^ -~]| (?:to|and|that|about|for|with|if|so|at|on|in|from|please|remind|i|we|re)\b"
+    r"$| ?[,.;:!?。、)-](?!\d)|[^ -~]"
+    r"| (?:to|and|that|about|for|with|if|so|at|on|in|from|please|remind|i|we|re)\b"
 )
 _POSSESSIVE = re.compile("'s?(?![a-z])|的(?!时候|提醒|闹[钟铃]|定时任务)")
 _DETERMINER = re.compile(r"\b(?:the|an?|my|our|your|his|her|their|that|last|next|black) $")
 _LEADS_AN_OBJECT = re.compile(r"\b(?:for|about|of|to|re) $")
+_OPENS_A_BOUND = (Mark.FROM, Mark.TO, Mark.UNTIL, Mark.EXCEPT)
+_CLOSES_A_BOUND = (Mark.ONWARDS, Mark.ENDS, Mark.EXCEPTED)
 _OPENERS = (Mark.FROM, Mark.UNTIL, Mark.EXCEPT, Mark.EVERY, Mark.BEFORE)
-_CLOSERS = (Mark.ONWARDS, Mark.EXCEPTED, Mark.FILLER, Mark.BEHIND)
+_CLOSERS = (*_CLOSES_A_BOUND, Mark.FILLER, Mark.BEHIND)
+# "Through Friday" and "from now on" may open a phrase; other words for TO and FILLER may not.
+_OPENING_WORDS = ("thr", "from now", "starting", "从现在", "现在", "即日")
 # Left hanging, these show that a bound went unread: "every day until the exam".
 _NEEDS_AN_OBJECT = re.compile(r"(?:until|till|except|excluding|starting|直到|除了)\b|直到|除了")
 
@@ -69,8 +96,30 @@ class Phrase:
     def is_dated(self) -> bool:
         return self.has(DatePart | Offset) or self.repeats
 
+    @property
+    def looks_back(self) -> bool:
+        return any(isinstance(part, Day | Relative) and part.ahead < 0 for part in self.parts)
+
+    @property
+    def only_limits(self) -> bool:
+        """Whether it only bounds a schedule that is given elsewhere."""
+        first, last = self.parts[0], self.parts[-1]
+        if first in _OPENS_A_BOUND or last in _CLOSES_A_BOUND:
+            plural = first is Mark.EXCEPT  # "except Sundays"
+            return not self.has(Interval) and (plural or Mark.EVERY not in self.parts)
+        if isinstance(first, Count | Lasting):
+            return not self.repeats and not self.has(Clock)
+        return all(isinstance(part, Limit) or part is Mark.FILLER for part in self.parts)
+
     def __add__(self, other: "Phrase") -> "Phrase":
         return Phrase(self.tokens + other.tokens)
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    characters = list(text)
+    for start, end in spans:
+        characters[start:end] = " " * (end - start)
+    return "".join(characters)
 
 
 def is_closed(text: str, end: int) -> bool:
@@ -95,6 +144,8 @@ def _runs(text: str, tokens: list[Token]) -> Iterator[list[Token]]:
     run: list[Token] = []
     for token in tokens:
         gap = text[run[-1].end : token.start] if run else ""
+        if isinstance(token.part, Clock):
+            gap = gap.removesuffix("for ").removesuffix("about ")
         if run and not _GLUE.fullmatch(gap):
             yield run
             run = []
@@ -111,18 +162,20 @@ def _settle_numbers(text: str, run: list[Token], openings: set[int]) -> Iterator
         if token.trust is not Trust.NUMBER:
             yield token
         elif isinstance(token.part, Lasting):
-            if token.start in openings and not before and (not after or after[0].part is Mark.FILLER):
-                yield replace(token, part=Offset(token.part.length), trust=Trust.NOUN) if _is_timer(text, token) else token
+            alone = not before and (not after or after[0].part is Mark.FILLER)
+            if alone and token.start in openings and _is_timer(text, token):
+                yield replace(token, part=Offset(token.part.length), trust=Trust.NOUN)
         elif _is_hour(text, token, before, after, token.start in openings, timed):
             yield replace(token, trust=Trust.NOUN)
-        elif before and not timed and not token.listed and not isinstance(before[-1].part, Mark):
-            if text[before[-1].end : token.start] == " ":
-                yield replace(token, part=Vague.TIME)
+        elif not timed and before and not isinstance(before[-1].part, Mark) and token.start == before[-1].end + 1:
+            yield replace(token, part=Vague.TIME)
 
 
 def _is_timer(text: str, token: Token) -> bool:
     """A bare length is that far ahead in `10m check the oven` and in "a timer for 10 minutes"."""
-    return bool(re.search("timer|alarm|reminder|闹钟|提醒|叫我", text)) or text[token.end - 1] in "smhd"
+    compact = re.search(r"\d[smhdw]$", text[token.start : token.end])
+    whole = (token.start, token.end) == (0, len(text))
+    return whole or bool(compact or re.search("timer|alarm|remind|闹钟|提醒|叫我", text))
 
 
 def _is_hour(text: str, token: Token, before: list[Token], after: list[Token], opens: bool, timed: bool) -> bool:
@@ -137,7 +190,7 @@ def _is_hour(text: str, token: Token, before: list[Token], after: list[Token], o
     if previous in (Mark.FROM, Mark.UNTIL, Mark.BEFORE):
         return closed
     if isinstance(previous, Clock):
-        return token.listed and closed
+        return token.listed and (closed or text.endswith("and ", 0, token.start))
     if isinstance(following, Clock):
         return after[0].listed and (bool(before) or opens)
     if isinstance(following, Period) and text.startswith((" in the", " at night"), token.end):
@@ -146,7 +199,9 @@ def _is_hour(text: str, token: Token, before: list[Token], after: list[Token], o
         return False
     if previous is None:
         return opens and isinstance(following, Day | Period | Weekdays)
-    return closed and not text[token.end : token.end + 1].isalpha() and isinstance(previous, DatePart | Period | Interval)
+    return (
+        closed and not text[token.end : token.end + 1].isalpha() and isinstance(previous, DatePart | Period | Interval)
+    )
 
 
 def _trim(text: str, run: list[Token]) -> list[Token]:
@@ -158,12 +213,14 @@ def _trim(text: str, run: list[Token]) -> list[Token]:
         last = run[end - 1]
         if end - start > 1 and _NEEDS_AN_OBJECT.match(text, last.start):
             return [*run[start : end - 1], replace(last, part=Vague.TIME)]
+        if end - start > 1 and last.part is Mark.BEFORE and not last.listed:
+            return [*run[start : end - 1], replace(last, part=Vague.EVENT)]
         end -= 1
     return run[start:end] if any(not isinstance(token.part, Mark) for token in run[start:end]) else []
 
 
 def _opens(text: str, token: Token) -> bool:
-    return token.part in _OPENERS or text.startswith(("thr", "从现在", "现在", "即日", "from now", "starting"), token.start)
+    return token.part in _OPENERS or text.startswith(_OPENING_WORDS, token.start)
 
 
 def _split(text: str, run: list[Token], openings: set[int]) -> list[list[Token]]:
@@ -197,7 +254,10 @@ def _starts_an_object(text: str, head: Phrase, tail: Phrase) -> bool:
         return False
     if is_possessive(text, tail.end):
         return first.listed or not tail.has(TimePart) or (head.has(Clock) and isinstance(first.part, DatePart))
-    noun = first.trust is Trust.NOUN and first.end == tail.end and not is_closed(text, tail.end)
+    word_follows = text[tail.end : tail.end + 1].isalpha() or not is_closed(text, tail.end)
+    noun = first.trust is Trust.NOUN and first.end == tail.end and word_follows
+    if isinstance(first.part, Months):
+        return noun and head.is_dated
     if isinstance(first.part, Period):
         return noun and any(isinstance(part, Clock) and part.half for part in head.parts)
-    return noun and head.is_dated and isinstance(first.part, Interval) and text[first.start : first.start + 2] != "of"
+    return noun and head.repeats and isinstance(first.part, Interval) and not (first.listed or tail.beat)

@@ -2,13 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from types import UnionType
 from typing import TypeVar
 
 from sched_core.when.grammar.clocks import bind_periods
 from sched_core.when.grammar.parts import (
-    Clock, DatePart, Day, Frequency, Hours, Interval, Limit, Mark, Minutes, MonthDays, Months, Nth, Offset, Part,
-    Relative, Token, Vague, Weekdays, Year,
+    Clock,
+    DatePart,
+    Day,
+    Frequency,
+    Hours,
+    Interval,
+    Limit,
+    Mark,
+    Minutes,
+    MonthDays,
+    Months,
+    Nth,
+    Offset,
+    Part,
+    Relative,
+    Token,
+    Vague,
+    Weekdays,
+    Year,
 )
 from sched_core.when.grammar.refusal import Reason, Refusal
 
@@ -64,9 +82,11 @@ def make_plan(chosen: Sequence[Token]) -> Plan:
         raise Refusal(Reason.UNREAD)
     if any(token.part is Mark.OR for token in chosen):
         raise Refusal(Reason.TWO_READINGS)
-    tokens = _join_ranges(bind_periods([token for token in chosen if token.part is not Mark.FILLER]))
-    plan = Plan([], Clause(), Clause(), Clause(), Clause())
-    plan.groups = _groups(_sort(tokens, plan))
+    # The plural of "Mondays" says that the whole plan repeats; unlike "every", it starts no clause.
+    plurals = [a for a, b in pairwise(chosen) if a.part is Mark.EVERY and a.start == b.start]
+    tokens = [token for token in chosen if token.part is not Mark.FILLER and token not in plurals]
+    plan = Plan([], Clause([token.part for token in plurals]), Clause(), Clause(), Clause())
+    plan.groups = _groups(_sort(_join_ranges(bind_periods(tokens)), plan))
     return plan
 
 
@@ -91,7 +111,9 @@ def _range(before: list[Part], last: Part, following: Part | None) -> Part | Non
     if before[-1] is Mark.UNTIL and before[-3:-2] != [Mark.FROM]:
         return None
     match before[-2], last:
-        case Clock() as opens, Clock() as closes if not isinstance(following, Day) or len(before) < 3 or not isinstance(before[0], Day):
+        case Clock() as opens, Clock() as closes if (
+            not isinstance(following, Day) or len(before) < 3 or not isinstance(before[0], Day)
+        ):
             return Hours(opens, closes)
         case Weekdays((first,)), Weekdays((final,)):
             return Weekdays(_cycle(first, final, 0, 7))
@@ -121,9 +143,16 @@ def _sort(tokens: list[Token], plan: Plan) -> list[Token]:
             if bound is not plan.start:
                 plan.start.parts += _claim(main, loose, Clock | DatePart | Offset, whole_run=part is Mark.ONWARDS)
             bound, loose = plan.until if part is Mark.TO else None, 0
+        elif part is Mark.ENDS:
+            if not plan.until:
+                plan.until.parts += _claim(main, loose, Clock | DatePart, whole_run=True)
+            bound, loose = None, 0
         elif part is Mark.EXCEPTED:
             plan.excluded.parts += _claim(main, loose, Weekdays | MonthDays | Months, whole_run=True)
         elif isinstance(part, Interval | Frequency | Limit) or part is Mark.EVERY:
+            run = Clause([earlier.part for earlier in main[len(main) - loose :]])
+            if isinstance(part, Interval) and run.has(Day) and run.has(Clock) and not plan.start:
+                plan.start.parts += [main.pop().part for _ in range(loose)]  # "tomorrow at 9, then daily"
             plan.whole.parts.append(part)
             bound, loose = None, 0
         elif bound is not None and _belongs(token, bound, plan):
@@ -136,7 +165,7 @@ def _sort(tokens: list[Token], plan: Plan) -> list[Token]:
     return main
 
 
-def _claim(main: list[Token], loose: int, kind: UnionType, *, whole_run: bool) -> list[Part]:
+def _claim(main: list[Token], loose: int, kind: type | UnionType, *, whole_run: bool) -> list[Part]:
     """Take back the date or time that stands just before a mark. Dates run from large to small."""
     claimed: list[Part] = []
     while len(claimed) < loose and main and isinstance(main[-1].part, kind):
@@ -167,6 +196,8 @@ def _groups(tokens: list[Token]) -> list[Clause]:
         if another_date or (both and leads and not qualifies and (same_kind or token.listed)):
             groups.append(Clause())
         groups[-1].parts.append(part)
+    if len(groups) > 1 and groups[0].has(Clock) and not groups[-1].has(Clock | Months | Hours):
+        raise Refusal(Reason.TWO_READINGS)
     for group in groups:
         if not group.has(Clock | Hours):
             group.parts += next((other.all(Clock) for other in groups if other.has(Clock)), [])

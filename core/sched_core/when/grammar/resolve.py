@@ -1,22 +1,20 @@
 """From a sentence to a schedule: the steps in order."""
 
 import re
-from dataclasses import dataclass, replace
 from zoneinfo import ZoneInfo
 
 from sched_core.model.schedule import Schedule
 from sched_core.when.grammar.choice import choose
 from sched_core.when.grammar.context import Context
 from sched_core.when.grammar.once import BareDay, instant_named
-from sched_core.when.grammar.parts import (
-    ONE_DAY, WEEKEND, Clock, Frame, Interval, Lasting, Mark, Offset, Shift, Weekdays, Zone,
-)
+from sched_core.when.grammar.parts import WEEKEND, Clock, Interval, Lasting, Offset, Shift, Weekdays, Zone
 from sched_core.when.grammar.plan import Plan, make_plan
 from sched_core.when.grammar.refusal import Note, Reason, Refusal
 from sched_core.when.grammar.remainder import remainder
 from sched_core.when.grammar.repeating import repeating_schedule
 from sched_core.when.grammar.scanner import Sentence, scan
 from sched_core.when.reading import Reading
+from sched_core.when.wall import wall_time
 
 _WAKING = re.compile(r"\bwake\b|\balarm\b|\bget up\b|起床|叫醒|闹钟|晨跑|早起")
 
@@ -29,7 +27,8 @@ def read(text: str, now: float, tz: str, *, allow_past: bool = False, bare_day: 
         understood = " … ".join(sentence.typed_between(*span) for span in choice.spans)
         plan = make_plan(choice.tokens)
         zone = plan.whole.one(Zone) or Zone(tz)
-        context = Context(now, ZoneInfo(zone.name), sentence.language, bool(_WAKING.search(sentence.plain)))
+        today = wall_time(now, ZoneInfo(tz)).date()
+        context = Context(now, today, ZoneInfo(zone.name), sentence.language, bool(_WAKING.search(sentence.plain)))
         if zone.name != tz:
             context.note(Note.ZONE, zone.name)
         if plan.repeats or plan.whole.has(Lasting):
@@ -41,8 +40,8 @@ def read(text: str, now: float, tz: str, *, allow_past: bool = False, bare_day: 
             raise Refusal(Reason.PAST)
     except Refusal as refusal:
         raise refusal.as_error(understood, sentence.language) from None
-    reminder = any(isinstance(frame.part, Frame) and frame.part.reminder for frame in choice.frames)
-    return Reading(schedule, remainder(sentence, choice), reminder, tuple(context.notes))
+    rest, reminder = remainder(sentence, choice)
+    return Reading(schedule, rest, reminder, tuple(context.notes))
 
 
 def named_interval(text: str) -> float | None:

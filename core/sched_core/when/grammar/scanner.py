@@ -8,11 +8,20 @@ from functools import cache
 
 from sched_core.model.language import Language, language_of
 from sched_core.when.grammar import english, framing, zones
-from sched_core.when.grammar.chinese_words import SIMPLIFIED
 from sched_core.when.grammar.parts import Token
 from sched_core.when.grammar.rules import Rule
 
-_PUNCTUATION = str.maketrans("’‘–—−〜∶", "''---~:")
+# Each pair is a character as typed and the one that the tables use for it.
+_VARIANTS = (
+    "’' ‘' –- —- −- 〜~ ∶: "
+    "點点 鐘钟 鍾钟 時时 間间 週周 禮礼 個个 號号 後后 兩两 這这 從从 開开 為为 過过 現现 來来 續续 "
+    "連连 幾几 數数 約约 準准 記记 幫帮 請请 設设 務务 別别 謝谢 煩烦 訴诉 鬧闹 給给 發发 條条 計计 "
+    "劃划 創创 內内 與与 節节 農农 曆历 陰阴 聖圣 誕诞 國国 慶庆 勞劳 動动 兒儿 當当 東东 紐纽 倫伦 "
+    "臺台 灣湾 爾尔 亞亚 蘭兰 磯矶 舊旧 協协 調调 標标 總总 復复 複复 結结 飯饭 覺觉 課课 學学 會会 "
+    "議议 樓楼 線线 門门 廳厅 機机 氣气 報报 離离 還还 雙双 單单 補补 沒没 無无 額额 樣样 啟启 響响 "
+    "僅仅 隻只 們们 嗎吗 囉啰 託托 閒闲 遲迟 頭头 餘余 "
+)
+_PLAIN = {ord(pair[0]): pair[1] for pair in _VARIANTS.split()}
 # Quotations, addresses, file names and references belong to the task, whatever words they hold.
 _OPAQUE = re.compile(
     r"""(?<![a-z0-9])(?:"[^"]{1,200}"|'[^']{1,200}'(?![a-z]))|“[^”]{1,200}”|「[^」]{1,200}」|《[^》]{1,200}》"""
@@ -41,19 +50,21 @@ class Sentence:
             folded = " " if found[0].isspace() else unicodedata.normalize("NFKC", found[0]).lower()
             plain.append(folded if len(folded) == 1 else found[0])
             origins.append(found.start())
-        return cls(typed, "".join(plain).translate(SIMPLIFIED | _PUNCTUATION), origins, language_of(typed))
+        return cls(typed, "".join(plain).translate(_PLAIN), origins, language_of(typed))
 
     def typed_between(self, start: int, end: int) -> str:
         return self.typed[self.origins[start] : self.origins[end - 1] + 1] if start < end else ""
 
 
 def scan(sentence: Sentence) -> Iterator[Token]:
+    """At each word the longest match wins, and among equals the earliest rule."""
     text, rules, position = sentence.plain, _rules(sentence.language), 0
     while word := _WORD.match(text, position):
         if opaque := _OPAQUE.match(text, position):
             position = opaque.end()
             continue
-        end, tokens = position, []
+        end = position
+        tokens: list[Token] = []
         for rule in rules if word[0] != " " else ():
             found = rule.pattern.match(text, position)
             if found and found.end() > end and (parts := rule.build(found)) is not None:

@@ -86,7 +86,7 @@ def _date(found: Found) -> Parts:
 
 
 RULES = [
-    rule(r"(?:on )?(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)[日号]?(?:t(?=\d\d:))?", _date),
+    rule(r"(?:on |at )?(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)[日号]?(?:t(?=\d\d:))?", _date),
     rule(rf"(?:按照?|以)?(?P<name>{any_of(_BY_PLACE)})(?:标准)?时[间区]?", _place),
     rule(r"(?:in )?(?P<name>[a-z]{2,20}(?: [a-z]{2,20})??)(?: standard| daylight)? time(?: ?zone)?", _place),
     rule(r"(?:in )?(?P<name>[a-z]{2,10}/[a-z_/-]{3,30})(?: time)?", _place),
@@ -96,5 +96,8 @@ RULES = [
     rule(r"(?:utc|gmt) ?(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?", _offset),
     words("东八区", Zone("Asia/Shanghai")),
     words("cst|ist|(?:美国|欧洲|澳洲|当地|加拿大)时间", Vague.TIME, trust=Trust.NOUN),
-    rule(r"(?!my |local )[a-z]{2,20} time(?! (?:to|for)\b)", lambda m: (Vague.TIME,) if follows(m, _AFTER_A_CLOCK) else None),
+    rule(
+        r"(?!my |local )[a-z]{2,20} time(?! (?:to|for)\b)",
+        lambda m: (Vague.TIME,) if follows(m, _AFTER_A_CLOCK) else None,
+    ),
 ]

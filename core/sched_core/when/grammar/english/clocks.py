@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from sched_core.when.grammar.english_words import DIGIT_WORD, NUMBER_WORD, number
+from sched_core.when.grammar.english.words import DIGIT_WORD, NUMBER_WORD, number
 from sched_core.when.grammar.parts import Clock, Half, Minutes, Period, Trust, Vague
 from sched_core.when.grammar.rules import Found, Parts, follows, rule, words
 
@@ -65,13 +65,15 @@ def _minute_list(found: Found) -> Parts:
 
 
 RULES = [
+    words(r"1:1s?|1[ -]on[ -]1s?|one[ -]on[ -]ones?|24/7"),
     rule(rf"{_AT}?(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?(?:{_SHORT_HALF}| ?h(?:rs)?)?", _plain),
-    rule(rf"{_AT}?{_SPOKEN}{_OCLOCK}?{_HALF}", _plain),
+    rule(rf"{_AT}?{_SPOKEN}(?:{_OCLOCK}|-?ish)?{_HALF}", _plain),
     rule(rf"{_AT}?(?P<hour>\d\d?)(?P<minute>[0-5]\d){_HALF}", _plain),
     rule(rf"{_AT}?{_HOUR}{_OCLOCK}", _plain),
     rule(rf"{_AT}(?P<hour>[0-2]\d)h?(?P<minute>[0-5]\d)(?: ?h(?:ours|rs)?)?", _plain, Trust.NOUN),
     rule(rf"{_AT}{_SPOKEN}{_SHORT_HALF}?(?:-?ish|h)?{_NO_MORE_DIGITS}", _plain, Trust.NOUN),
     rule(rf"{_SPOKEN}{_SHORT_HALF}?{_NO_MORE_DIGITS}", _plain, Trust.NUMBER),
+    rule(r"(?P<hour>[01]\d|2[0-3])h?(?P<minute>[0-5]\d)", _plain, Trust.NUMBER),
     rule(rf"{_AT}?{_MINUTES_PAST}[ -](?:past|after)[ -]{_NAMED_HOUR}", _past),
     rule(rf"{_AT}(?P<past>half) {_NAMED_HOUR}", _past),
     rule(rf"{_AT}?{_MINUTES_TO} (?:to|till?|before|of) {_NAMED_HOUR}", _to),
@@ -81,12 +83,14 @@ RULES = [
     # Minutes of each hour
     words(r"on the hour|(?:at )?the (?:top|start|beginning) of(?: the hour|(?= (?:every|each) hour))", Minutes((0,))),
     words(r"on the half[ -]hour|(?:at )?the bottom of the hour", Minutes((30,))),
-    rule(rf"(?:at )?{_MINUTES_PAST} (?:past|after(?= (?:the|every|each) hour))(?: the hour)?", lambda m: (Minutes((_minutes(m["past"]),)),)),
+    rule(
+        rf"(?:at )?{_MINUTES_PAST} (?:past|after(?= (?:the|every|each) hour))(?: the hour)?",
+        lambda m: (Minutes((_minutes(m["past"]),)),),
+    ),
     rule(r"(?:at )?(?:(?:xx)?:|minute )\d\d?(?:(?:,|,? and) :?\d\d?){0,11}", _minute_list),
     # Parts of the day
     rule(rf"(?:(?:early |late )?in the|at) {PERIOD}", lambda m: (PERIODS[m["period"]],)),
     rule(PERIOD, lambda m: (PERIODS[m["period"]],), Trust.NOUN),
     words(r"(?:at |around )?lunch ?time", Period.NOON, trust=Trust.NOUN),
     words(r"good (?:morning|afternoon|evening|night)|(?:movie|date|game|trivia|quiz|pizza|bin|trash) night"),
-    words(r"1:1s?|1[ -]on[ -]1s?|one[ -]on[ -]ones?|24/7"),
 ]

@@ -59,9 +59,12 @@ ORDINAL_WORD = rf"(?:(?:twenty|thirty)[ -]?)?{any_of(_ORDINALS)}"
 ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|{ORDINAL_WORD})"
 WEEKDAY = any_of(WEEKDAYS)
 MONTH = any_of(MONTHS)
+TOMORROW = r"(?:tomm?[oa]rr?o?w|tomm?orr?o|tmrw?|tmw|tomo|2morrow)"
+WORKDAY = r"(?:week ?day|work ?day|working day|business day)"
 UNIT = any_of(name for name in UNITS if len(name) > 1)
 
-_AMOUNT = rf"\d{{1,9}}(?:\.\d{{1,6}})?|{NUMBER_WORD}|{'|'.join(_FRACTIONS)}"
+_HUNDREDS = rf"(?:a|{DIGIT_WORD}) hundred(?: (?:and )?{NUMBER_WORD})?"
+_AMOUNT = rf"\d{{1,9}}(?:\.\d{{1,6}})?|{_HUNDREDS}|{NUMBER_WORD}|{'|'.join(_FRACTIONS)}"
 _HALF = "(?: and a half| 1/2)"
 _UNIT = rf"(?:{UNIT}s?|(?:(?<=\d)|(?<=\d ))[smhdwy])(?![a-z])"
 _TERM = rf"(?:{_AMOUNT}){_HALF}?[ -]?(?:more )?{_UNIT}{_HALF}?"
@@ -90,4 +93,7 @@ def _amount(text: str) -> float:
     for pattern, value in _FRACTIONS.items():
         if re.fullmatch(pattern, text):
             return value
+    hundreds, named, rest = text.partition(" hundred")
+    if named:
+        return (number(hundreds) or 1) * 100 + number(rest)
     return float(text) if text[0].isdigit() else number(text)

@@ -1,17 +1,10 @@
-"""Chinese numbers, lengths of time, and the traditional forms of the characters that the tables use."""
+"""Chinese numbers, lengths of time, and the names of weekdays."""
 
 import re
 
 from sched_core.when.grammar import parts
-from sched_core.when.grammar.parts import Length
+from sched_core.when.grammar.parts import Length, Period
 from sched_core.when.grammar.rules import any_of
-
-SIMPLIFIED = str.maketrans(
-    "點鐘鍾時間週禮個號後兩這從開為過現來續連幾數約準記幫請設個務別謝麻煩訴鬧給發條計劃創內與節農曆陰聖誕國慶勞動兒當東紐倫臺灣爾亞蘭磯舊協調標"
-    "總復複結飯覺課學會議樓線門廳機氣報離還雙單假調補沒無額樣啟響僅隻們嗎囉託閒遲頭餘",
-    "点钟钟时间周礼个号后两这从开为过现来续连几数约准记帮请设个务别谢麻烦诉闹给发条计划创内与节农历阴圣诞国庆劳动儿当东纽伦台湾尔亚兰矶旧协调标"
-    "总复复结饭觉课学会议楼线门厅机气报离还双单假调补没无额样启响仅只们吗啰托闲迟头余",
-)
 
 _DIGITS = dict(zip("零一二三四五六七八九", range(10), strict=True)) | {"〇": 0, "两": 2, "俩": 2, "仨": 3}
 _POWERS = {"十": 10, "百": 100, "千": 1000}
@@ -35,12 +28,17 @@ NUMERAL = "[零〇一二两俩仨三四五六七八九十百千]"
 NUMBER = rf"(?:\d{{1,9}}|{NUMERAL}{{1,7}})"
 SMALL = r"(?:\d{1,2}|[二三四五六]?十[一二三四五六七八九]?|[零〇]?[一二两三四五六七八九]|[零〇])"
 WEEK = "(?:周|星期|礼拜)"
+SHORT_PERIODS = {"早": Period.MORNING, "晨": Period.MORNING, "晚": Period.EVENING, "夜": Period.EVENING}
+DAY_NAME = "[一二三四五六日天七1-7]"
+NAMED_WEEKDAY = rf"{WEEK}(?:{DAY_NAME}(?!次|遍)|末)"
+AND = "(?:[、,和与及/]|以及)"
+TO = "[-~到至]"
 
 # 3月 is March, where 3个月 is three months; 2027年 is a date.
 _UNIT = rf"(?:(?<=[个半])月|(?<=个)钟头?|(?<!\d{{4}})年|{any_of(set(UNITS) - {'月', '年', '钟'})})"
 _AMOUNT = rf"(?:\d{{1,9}}\.\d{{1,6}}|{NUMBER}|半)"
 _TERM = rf"{_AMOUNT}(?:个半?)?{_UNIT}(?:半(?!个|小时))?"
-LENGTH = rf"(?:{_TERM}(?:[零又]?{_TERM}){{0,3}})"
+LENGTH = rf"(?:(?<!月){_TERM}(?:[零又]?{_TERM}){{0,3}})"
 
 
 def number(text: str) -> int:

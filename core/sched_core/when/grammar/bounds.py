@@ -1,0 +1,79 @@
+"""Where a repetition starts and ends."""
+
+import math
+from dataclasses import replace
+from datetime import timedelta
+
+from sched_core.model.duration import DAY
+from sched_core.model.schedule import Schedule
+from sched_core.when.grammar import dates
+from sched_core.when.grammar.context import Context
+from sched_core.when.grammar.once import instant_named
+from sched_core.when.grammar.parts import (
+    Count,
+    DatePart,
+    Day,
+    Interval,
+    Lasting,
+    MonthDays,
+    Months,
+    Offset,
+    Relative,
+    Workdays,
+    Year,
+)
+from sched_core.when.grammar.plan import Clause, Plan
+from sched_core.when.grammar.refusal import Reason, Refusal
+from sched_core.when.times import next_time
+
+
+def bounds_of(plan: Plan, context: Context) -> Schedule:
+    start = instant_named(plan.start, context, "start") if plan.start else None
+    until = None
+    if plan.until:
+        if plan.start.has(Months) and plan.until.has(MonthDays) and not plan.until.has(Months | Relative):
+            plan.until.parts += plan.start.all(Months)
+        until = instant_named(plan.until, context, "end", after=max(start or 0, context.now))
+    for group in plan.groups:
+        if span := _stretch(plan, group, context):
+            start, until = start or span[0], until or span[1]
+    return Schedule(context.zone.key, start=start, until=until)
+
+
+def _stretch(plan: Plan, group: Clause, context: Context) -> tuple[float, float] | None:
+    """The particular days to which a repetition is confined: "every day next week", 3月1日到5日每天."""
+    lengths = [interval.length for interval in plan.whole.all(Interval)]
+    if group.has(Offset) or (group.has(Day) and not any(length.seconds for length in lengths)):
+        raise Refusal(Reason.TWO_READINGS)
+    span = dates.stretch(group, context)
+    if group.has(MonthDays) and lengths and all(length.rough_seconds <= DAY for length in lengths):
+        if len(group.values(MonthDays)) == 1 and not any(length.seconds for length in lengths):
+            raise Refusal(Reason.TWO_READINGS)
+        first = next(dates.candidates(group, context, context.today), None)
+        if first is None or len(plan.groups) > 1:
+            raise Refusal(Reason.INEXPRESSIBLE)
+        span = first, first + timedelta(max(group.values(MonthDays)[-1] - first.day, 0))
+        if len(group.values(MonthDays)) == 1:
+            group.take(DatePart)
+    group.take(Day | Relative | Year)
+    return (context.instant(span[0]), context.instant(span[1], DAY) - 1) if span else None
+
+
+def limited(schedule: Schedule, plan: Plan, context: Context) -> Schedule:
+    """Add the count, the length and the working days, and make sure that something is left."""
+    if lasting := plan.whole.one(Lasting):
+        begins = max(schedule.start or 0, math.ceil(context.now))
+        ends = context.moved(begins, lasting.length)
+        # Whole days from a named start hold that many runs; the run at the very end would be one more.
+        schedule = replace(
+            schedule, until=ends - 1 if begins == schedule.start and not lasting.length.seconds else ends
+        )
+    if count := plan.whole.one(Count):
+        schedule = replace(schedule, max_runs=count.runs)
+    if workdays := plan.whole.one(Workdays):
+        schedule = replace(schedule, workdays=workdays.country)
+    if schedule.until is not None and schedule.until < context.now:
+        raise Refusal(Reason.PAST)
+    if schedule.max_runs == 0 or next_time(schedule, context.now) is None:
+        raise Refusal(Reason.NEVER)
+    return schedule
