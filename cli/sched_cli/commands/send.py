@@ -13,6 +13,7 @@ from sched_cli.views.output import notify
 from sched_cli.views.progress import progress
 from sched_cli.views.words import say
 from sched_core.model import limits
+from sched_core.model.delivery import SendRequest
 from sched_core.model.errors import BadInput, TooLarge
 from sched_core.model.interface import SEND_TIMEOUT
 
@@ -65,18 +66,8 @@ def command(
         foreground_log(local_text=sys.stderr if cli.options.json else sys.stdout),
         progress(say("Sending", "发送中")),
     ):
-        result = send(
-            text,
-            via=via,
-            home=cli.options.home,
-            url=cli.options.url,
-            targets=targets or (),
-            key=key,
-            markdown=markdown,
-            attachments=attachments,
-            session_id=session_id,
-            timeout=seconds,
-        )
+        request = SendRequest(text, targets or (), key, markdown, attachments, session_id, seconds)
+        result = send(request, via=via, home=cli.options.home, url=cli.options.url)
     deliveries = result["deliveries"]
     cli.show(result, [Block(delivery_line(each)) for each in deliveries if each["status"] == "sent"])
     check_deliveries(deliveries, repeating="sending it again without --key")

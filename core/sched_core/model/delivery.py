@@ -1,7 +1,10 @@
 """One text on its way to one target."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
+
+from sched_core.model.interface import SEND_TIMEOUT
 
 DeliveryStatus = Literal["queued", "sent", "failed", "unknown"]
 
@@ -22,3 +25,16 @@ class Delivery:
     task: str | None = None
     run: int | None = None
     scheduled_at: str | None = None  # ISO 8601
+
+
+@dataclass(frozen=True, slots=True)
+class SendRequest:
+    """The arguments of `Sched.send`."""
+
+    text: str
+    targets: Sequence[str] = ()
+    key: str | None = None
+    markdown: bool = False
+    attachments: Sequence[Attachment] = ()
+    session_id: str | None = None
+    timeout: float = SEND_TIMEOUT

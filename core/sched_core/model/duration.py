@@ -49,9 +49,7 @@ class Duration:
         minutes, seconds = divmod(rest, MINUTE)
         days = (self.days // 7, "w") if self.days % 7 == 0 else (self.days, "d")
         terms = [days, (hours, "h"), (minutes, "m"), (round(seconds, 6), "s")]
-        return (
-            "".join(f"{amount:f}".rstrip("0").rstrip(".") + unit for amount, unit in terms if amount) or "0s"
-        )
+        return "".join(f"{amount:f}".rstrip("0").rstrip(".") + unit for amount, unit in terms if amount) or "0s"
 
 
 def format_seconds(seconds: float) -> str:

@@ -43,9 +43,7 @@ class TooLarge(BadInput):
 
 class MissingExtra(SchedError):
     def __init__(self, feature: str, extra: str) -> None:
-        super().__init__(
-            f"{feature} needs the '{extra}' extra: in sched's folder, run pip install '.[{extra}]'."
-        )
+        super().__init__(f"{feature} needs the '{extra}' extra: in sched's folder, run pip install '.[{extra}]'.")
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

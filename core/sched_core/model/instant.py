@@ -25,7 +25,5 @@ def check_zone(name: str) -> str:
         ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         hint = did_you_mean(name, available_timezones())
-        raise BadInput(
-            f"Unknown time zone {quoted(name)}{hint}; use an IANA name such as Europe/Berlin."
-        ) from None
+        raise BadInput(f"Unknown time zone {quoted(name)}{hint}; use an IANA name such as Europe/Berlin.") from None
     return name

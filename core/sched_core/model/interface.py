@@ -67,14 +67,10 @@ class Sched(Protocol):
     def get_run(self, run_id: int, *, full: bool = False) -> RunRecord:
         """One run. With `full`, `output` is its whole log instead of the tail."""
 
-    def preview(
-        self, when: str, *, start: str | None = None, tz: str | None = None, count: int = 5
-    ) -> PreviewRecord:
+    def preview(self, when: str, *, start: str | None = None, tz: str | None = None, count: int = 5) -> PreviewRecord:
         """The times after `start` (default: now) of a task id, a phrase or a cron expression."""
 
-    def agenda(
-        self, *, start: str | None = None, tz: str | None = None, count: int = 20
-    ) -> list[AgendaRecord]:
+    def agenda(self, *, start: str | None = None, tz: str | None = None, count: int = 20) -> list[AgendaRecord]:
         """The coming occurrences of all tasks, in order."""
 
     def send(

@@ -37,3 +37,8 @@ def check_text(what: str, text: str) -> None:
     check_size(what, size, TEXT_BYTES)
     if "\0" in text:
         raise BadInput(f"{what} holds a NUL character; remove it, or send the data as an attachment.")
+
+
+def check_target_count(count: int) -> None:
+    if count > TARGETS:
+        raise TooLarge(f"{count} targets are over the limit of {TARGETS}; use fewer.")

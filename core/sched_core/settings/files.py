@@ -1,7 +1,9 @@
 """Reading and replacing the files that people also edit by hand."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from sched_core.model.errors import BadInput
 
@@ -30,15 +32,30 @@ def write_atomically(path: Path, content: bytes) -> None:
             os.fsync(handle)
         if path.exists():
             shutil.copymode(path, temporary)
+            with suppress(OSError, AttributeError):  # only root may give a file away, and Windows has no owners
+                os.chown(temporary, path.stat().st_uid, path.stat().st_gid)
         Path(temporary).replace(path)
     finally:
         Path(temporary).unlink(missing_ok=True)
 
 
-def fingerprint(path: Path) -> tuple[int, int, int] | None:
+class Fingerprint(NamedTuple):
+    modified: int
+    changed: int
+    size: int
+    inode: int
+
+
+def fingerprint(path: Path) -> Fingerprint | None:
     """Changes whenever the file is saved, also by a rename over it; None while the file is missing."""
     try:
         stat = path.stat()
     except OSError:
         return None
-    return stat.st_mtime_ns, stat.st_size, stat.st_ino
+    return Fingerprint(stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino)
+
+
+def source_of(path: Path | str) -> str:
+    """One name for a file however it is reached, but not past its own symlink, which may be re-pointed."""
+    path = Path(path).expanduser()
+    return str(path.parent.resolve() / path.name)

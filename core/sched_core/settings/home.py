@@ -33,6 +33,9 @@ class Home:
     def run_log(self, run_id: int) -> Path:
         return self.logs / f"{run_id}.log"
 
+    def worker_lock(self, worker_id: str) -> Path:
+        return self.locks / f"worker-{worker_id}.lock"
+
     def has_daemon(self) -> bool:
         return is_locked(self.daemon_lock)
 

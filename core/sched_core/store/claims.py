@@ -84,9 +84,13 @@ def cancel_requests(tx: Transaction, owner: str) -> dict[int, bool]:
 
 def with_token(tx: Transaction, token_hash: str) -> Task | None:
     """The task whose agent holds this token, while its turn lasts."""
-    definition = tx.value(
-        f"SELECT definition FROM runs WHERE {_RUNNING} AND token_hash = ? LIMIT 1", token_hash
-    )
+    definition = tx.value(f"SELECT definition FROM runs WHERE {_RUNNING} AND token_hash = ? LIMIT 1", token_hash)
+    return decode(definition) if definition else None
+
+
+def task_of(tx: Transaction, run_id: int) -> Task | None:
+    """The definition that a run follows, while it is active."""
+    definition = tx.value("SELECT definition FROM runs WHERE id = ?", run_id)
     return decode(definition) if definition else None
 
 
@@ -109,9 +113,7 @@ def note_attempt(
     error: str | None,
     usage: Usage | None,
 ) -> None:
-    tx.change(
-        "UPDATE runs SET exit_code = ?, output = ?, error = ? WHERE id = ?", exit_code, output, error, run_id
-    )
+    tx.change("UPDATE runs SET exit_code = ?, output = ?, error = ? WHERE id = ?", exit_code, output, error, run_id)
     if usage:
         tx.change(
             "UPDATE runs SET input_tokens = coalesce(input_tokens, 0) + ?, "
@@ -129,9 +131,7 @@ def finish(tx: Transaction, run_id: int, status: RunStatus) -> None:
 
 
 def queue_again(tx: Transaction, run_id: int, not_before: float) -> None:
-    tx.change(
-        f"UPDATE runs SET status = 'queued', not_before = ?, {_RELEASED} WHERE id = ?", not_before, run_id
-    )
+    tx.change(f"UPDATE runs SET status = 'queued', not_before = ?, {_RELEASED} WHERE id = ?", not_before, run_id)
 
 
 def unstart(tx: Transaction, run_id: int) -> None:

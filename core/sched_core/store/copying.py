@@ -31,9 +31,7 @@ def copy_store(source: Database, destination: Database) -> dict[str, int]:
 def _copy_table(origin: Transaction, copy: Transaction, table: str, generated_key: str | None) -> int:
     page = 1 if table == "attachments" else 200
     copied = last = 0
-    while rows := origin.all(
-        f"SELECT rowid, * FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT ?", last, page
-    ):
+    while rows := origin.all(f"SELECT rowid, * FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT ?", last, page):
         values = [value for row in rows for value in row[1:]]
         copy.change(f"INSERT INTO {table} VALUES {', '.join(marks(row[1:]) for row in rows)}", *values)
         copied, last = copied + len(rows), rows[-1][0]

@@ -9,9 +9,7 @@ def get(tx: Transaction, name: str) -> int | None:
 
 
 def put(tx: Transaction, name: str, value: int) -> None:
-    tx.change(
-        "INSERT INTO counters VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = ?", name, value, value
-    )
+    tx.change("INSERT INTO counters VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = ?", name, value, value)
 
 
 def add(tx: Transaction, name: str, amount: int) -> int:

@@ -10,9 +10,7 @@ from sched_core.model.task import Task
 
 
 def _defaults(blank: Task | Schedule, *required: str) -> dict[str, Any]:
-    return {
-        field.name: None if field.name in required else getattr(blank, field.name) for field in fields(blank)
-    }
+    return {field.name: None if field.name in required else getattr(blank, field.name) for field in fields(blank)}
 
 
 _SCHEDULE_DEFAULTS = _defaults(Schedule(""), "tz")

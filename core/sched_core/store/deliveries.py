@@ -69,11 +69,7 @@ def drop_unused_attachments(tx: Transaction) -> None:
 
 
 def with_ids(tx: Transaction, ids: Sequence[str]) -> list[DeliveryRow]:
-    return [
-        row
-        for batch in in_batches(ids)
-        for row in _rows(tx, f"WHERE id IN {marks(batch)} ORDER BY seq", *batch)
-    ]
+    return [row for batch in in_batches(ids) for row in _rows(tx, f"WHERE id IN {marks(batch)} ORDER BY seq", *batch)]
 
 
 def with_key(tx: Transaction, key: str, targets: Sequence[str]) -> list[DeliveryRow]:

@@ -35,9 +35,7 @@ def abandon_run(tx: Transaction, run_id: int) -> None:
 
 def expire_strays(tx: Transaction, task_key: str) -> list[int]:
     """Have them ended now instead of at their timeout. Returns their runs' ids."""
-    return tx.column(
-        "UPDATE processes SET deadline = 0 WHERE stray = 1 AND task_key = ? RETURNING run_id", task_key
-    )
+    return tx.column("UPDATE processes SET deadline = 0 WHERE stray = 1 AND task_key = ? RETURNING run_id", task_key)
 
 
 def strays(tx: Transaction, host: str) -> list[ProcessRow]:

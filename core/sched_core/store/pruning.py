@@ -21,9 +21,7 @@ def prune(database: Database, keep_days: float, keep_records: int) -> Iterator[i
             "AS place FROM turns) AS ranked WHERE created_at < ? OR place > ?",
             *(cutoff, keep_records),
         )
-        old_deliveries = tx.column(
-            "SELECT seq FROM deliveries WHERE status <> 'queued' AND queued_at < ?", cutoff
-        )
+        old_deliveries = tx.column("SELECT seq FROM deliveries WHERE status <> 'queued' AND queued_at < ?", cutoff)
     for batch in in_batches(old_runs):
         with database.write() as tx:
             tx.change(f"DELETE FROM runs WHERE id IN {marks(batch)}", *batch)

@@ -78,16 +78,12 @@ def claim(tx: Transaction, owner: str, targets: Sequence[str] | None, limit: int
             continue
         delivery_id, text, markdown, task, run, scheduled_at, bundle, queued_at, *progress = head
         tx.change("UPDATE queues SET owner = ?, sending = ? WHERE target = ?", owner, delivery_id, target)
-        delivery = Delivery(
-            delivery_id, moved_to or target, text, bool(markdown), (), task, run, scheduled_at
-        )
+        delivery = Delivery(delivery_id, moved_to or target, text, bool(markdown), (), task, run, scheduled_at)
         claims.append(Claim(target, delivery, bundle, Progress(*progress), queued_at, tx.now))
     return claims
 
 
-def settle(
-    tx: Transaction, owner: str, claim: Claim, progress: Progress, *, rest: float, back_off: float
-) -> None:
+def settle(tx: Transaction, owner: str, claim: Claim, progress: Progress, *, rest: float, back_off: float) -> None:
     """Record an attempt and free the queue. Doing so twice, after a commit whose fate is unknown, is harmless."""
     freed = tx.change(
         "UPDATE queues SET owner = NULL, sending = NULL, tried_at = ?, rest_until = ?, retry_at = ? "
@@ -105,9 +101,7 @@ def move(tx: Transaction, target: str, moved_to: str) -> None:
 
 def release_unsent(tx: Transaction, owner: str, in_flight: Sequence[str]) -> None:
     """Free the queues that a worker claimed without hearing that it had."""
-    for target in tx.column(
-        "SELECT target FROM queues WHERE waiting = 1 AND owner = ? ORDER BY target", owner
-    ):
+    for target in tx.column("SELECT target FROM queues WHERE waiting = 1 AND owner = ? ORDER BY target", owner):
         if target not in in_flight:
             tx.change("UPDATE queues SET owner = NULL, sending = NULL WHERE target = ?", target)
 

@@ -54,14 +54,10 @@ def queue(
     )
 
 
-def record_message(
-    tx: Transaction, task: Task, scheduled_at: float, output: str, *, manual: bool
-) -> int | None:
+def record_message(tx: Transaction, task: Task, scheduled_at: float, output: str, *, manual: bool) -> int | None:
     """A message has nothing to start, so its run is born finished."""
     times = {"started_at": tx.now, "finished_at": tx.now}
-    return _insert(
-        tx, task, scheduled_at, manual=int(manual), status="ok", attempts=1, output=output, **times
-    )
+    return _insert(tx, task, scheduled_at, manual=int(manual), status="ok", attempts=1, output=output, **times)
 
 
 def record_not_run(
@@ -92,9 +88,7 @@ def newest(tx: Transaction, limit: int, *, key: str | None = None, source: str |
 
 def last_key_of(tx: Transaction, task_id: str) -> str | None:
     """Finds the runs of a task that has been removed."""
-    key: str | None = tx.value(
-        "SELECT task_key FROM runs WHERE task_id = ? ORDER BY id DESC LIMIT 1", task_id
-    )
+    key: str | None = tx.value("SELECT task_key FROM runs WHERE task_id = ? ORDER BY id DESC LIMIT 1", task_id)
     return key
 
 

@@ -70,9 +70,7 @@ def delete(tx: Transaction, session: str) -> None:
 
 def note_inbound(tx: Transaction, target: str, message_id: str) -> bool:
     """False when this chat message has been handled before."""
-    return bool(
-        tx.change("INSERT INTO inbound VALUES (?, ?, ?) ON CONFLICT DO NOTHING", target, message_id, tx.now)
-    )
+    return bool(tx.change("INSERT INTO inbound VALUES (?, ?, ?) ON CONFLICT DO NOTHING", target, message_id, tx.now))
 
 
 def _turns(tx: Transaction, where: str, *values: object) -> list[Turn]:

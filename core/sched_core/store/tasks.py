@@ -72,21 +72,14 @@ def lock(tx: Transaction, keys: Sequence[str]) -> dict[str, TaskRow]:
     }
 
 
-def lock_due(tx: Transaction, source: str, due_by: float, limit: int, key: str | None) -> list[TaskRow]:
-    """Due tasks that no other worker is claiming; only the one with `key`, when that is given."""
-    where, values = _in_source(source, key)
-    return _rows(
-        tx,
-        f"{where} AND next_run <= ? ORDER BY next_run, seq LIMIT ? FOR UPDATE SKIP LOCKED",
-        *values,
-        due_by,
-        limit,
-    )
+def lock_due(tx: Transaction, source: str, due_by: float, limit: int) -> list[TaskRow]:
+    """Due tasks that no other worker is claiming."""
+    where = "WHERE source = ? AND next_run <= ?"
+    return _rows(tx, f"{where} ORDER BY next_run, seq LIMIT ? FOR UPDATE SKIP LOCKED", source, due_by, limit)
 
 
-def earliest(tx: Transaction, source: str, key: str | None = None) -> float:
-    where, values = _in_source(source, key)
-    time: float | None = tx.value(f"SELECT next_run FROM tasks {where} ORDER BY next_run LIMIT 1", *values)
+def earliest(tx: Transaction, source: str) -> float:
+    time: float | None = tx.value("SELECT min(next_run) FROM tasks WHERE source = ?", source)
     return NEVER if time is None else time
 
 
@@ -130,9 +123,7 @@ def with_id(tx: Transaction, task_id: str) -> list[TaskRow]:
 
 
 def oldest_heartbeat(tx: Transaction, chat: str) -> Task | None:
-    rows = _rows(
-        tx, "WHERE session = ? AND beat IS NOT NULL AND next_run < ? ORDER BY seq LIMIT 1", chat, NEVER
-    )
+    rows = _rows(tx, "WHERE session = ? AND beat IS NOT NULL AND next_run < ? ORDER BY seq LIMIT 1", chat, NEVER)
     return rows[0].task if rows else None
 
 
@@ -171,10 +162,6 @@ def failing(tx: Transaction, source: str, limit: int) -> list[TaskRow]:
 
 def targets(tx: Transaction, limit: int) -> list[str]:
     return tx.column("SELECT target FROM task_targets UNION SELECT target FROM queues LIMIT ?", limit)
-
-
-def _in_source(source: str, key: str | None) -> tuple[str, list[str]]:
-    return ("WHERE key = ?", [key]) if key else ("WHERE source = ?", [source])
 
 
 def _state(row: TaskRow) -> Row:

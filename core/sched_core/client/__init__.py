@@ -1,0 +1,1 @@
+"""The gateway's HTTP client, on the standard library alone."""

@@ -1,0 +1,1 @@
+"""The scheduler loop, the runner, the outbox worker and the file watcher."""

@@ -1,0 +1,124 @@
+"""Turning what is due into runs. One transaction records each occurrence and advances its task."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from sched_core.engine import events
+from sched_core.engine.ledger import Ledger
+from sched_core.engine.notices import notice
+from sched_core.model.duration import MINUTE, format_seconds
+from sched_core.model.instant import iso
+from sched_core.model.limits import RUN_OUTPUT_CHARACTERS
+from sched_core.model.run import RunStatus
+from sched_core.model.task import Task
+from sched_core.store import processes, runs, tasks
+from sched_core.store.database import Transaction
+from sched_core.store.tasks import TaskRow
+from sched_core.tasks.placing import scheduled_after
+from sched_core.when.times import catch_up_limit, overdue
+
+BATCH = 200
+_ON_TIME_SECONDS = 1  # even `catch_up = 0` must allow for the loop's own delay
+
+
+def claim_due(ledger: Ledger, sources: Sequence[str], due_by: float) -> int:
+    """Claim one batch from each source, and return how many tasks that was."""
+    due_by = min(due_by, ledger.tx.now)
+    due = [row for source in sources for row in tasks.lock_due(ledger.tx, source, due_by, BATCH)]
+    fire(ledger, due, due_by)
+    return len(due)
+
+
+def fire(ledger: Ledger, due: Sequence[TaskRow], due_by: float) -> None:
+    obstacles = _obstacles(ledger.tx)
+    for row in due:
+        tasks.put_state(ledger.tx, _fire(ledger, row, due_by, obstacles))
+
+
+def run_now(ledger: Ledger, row: TaskRow) -> int:
+    """A manual run, which leaves the schedule as it is."""
+    tx, task = ledger.tx, row.task
+    if obstacle := _obstacles(tx).get(task.key):
+        run = _pass_over(ledger, task, tx.now, "skipped", obstacle, manual=True)
+    elif task.message is not None:
+        run = _send_message(ledger, task, tx.now, task.message, manual=True)
+    else:
+        run = runs.queue(tx, task, tx.now, manual=True)
+    assert run is not None, "manual runs stand outside the unique key"
+    return run
+
+
+def _obstacles(tx: Transaction) -> dict[str, str]:
+    """Why a task may not start now, by its key."""
+    return {
+        **{key: f"Process {pid} of an earlier run is still alive." for key, pid in processes.blocking(tx).items()},
+        **{key: f"Run {ids[0]} was still active." for key, ids in runs.active(tx).items()},
+    }
+
+
+def _fire(ledger: Ledger, row: TaskRow, now: float, obstacles: Mapping[str, str]) -> TaskRow:
+    """Account for every overdue occurrence of one task, and return its new state."""
+    task, first = row.task, row.next_run
+    if first is None:
+        return row  # its definition could not be read
+    try:
+        count, newest = overdue(task.schedule, first, now, seed=task.id)
+        limit = catch_up_limit(task)
+    except Exception as error:  # say, a zone that has left the zone database; the other tasks must go on
+        return replace(row, status="invalid", problem=f"Its schedule cannot be read: {error}", next_run=None)
+    row = replace(row, fired_through=newest)
+    lateness = now - newest
+    if lateness > max(limit, _ON_TIME_SECONDS):
+        reason = f"{_missed(task, count, first)} It was too late to catch up (catch_up is {format_seconds(limit)})."
+        run = _pass_over(ledger, task, newest, "missed", reason, occurrences=count)
+        if run and not row.troubled:
+            ledger.deliver(task, run, newest, notice("missed", task, due=newest))
+        failures = row.failures + (task.schedule.at is not None)
+        return scheduled_after(replace(row, troubled=True, failures=failures), newest)
+    if count > 1:
+        reason = f"{_missed(task, count - 1, first)} The newest one takes their place."
+        _pass_over(ledger, task, first, "missed", reason, occurrences=count - 1)
+    if obstacle := obstacles.get(task.key):
+        _pass_over(ledger, task, newest, "skipped", obstacle)
+        return scheduled_after(row, newest)
+    if task.message is None:
+        runs.queue(ledger.tx, task, newest, manual=False)
+    elif run := _send_message(ledger, task, newest, _with_lateness(task, newest, lateness, count - 1)):
+        row = ledger.succeeded(row, run, newest)
+    return scheduled_after(replace(row, run_count=row.run_count + 1), newest)
+
+
+def _missed(task: Task, count: int, first: float) -> str:
+    occurrences = "1 occurrence, at" if count == 1 else f"{count} occurrences, from"
+    return f"Missed {occurrences} {iso(first, task.schedule.tz)}, while sched was stopped or asleep."
+
+
+def _with_lateness(task: Task, due: float, lateness: float, missed: int) -> str:
+    if lateness <= MINUTE:
+        return task.text
+    return f"{task.text}\n\n{notice('late, others missed' if missed else 'late', task, due=due, missed=missed)}"
+
+
+def _send_message(ledger: Ledger, task: Task, due: float, text: str, *, manual: bool = False) -> int | None:
+    run = runs.record_message(ledger.tx, task, due, text[-RUN_OUTPUT_CHARACTERS:], manual=manual)
+    if run:
+        ledger.deliver(task, run, due, text, markdown=task.markdown)
+        ledger.join_chats(task, text, "message")
+        ledger.events += [events.starting(task, run, due), events.ended(task, run, "ok")]
+    return run
+
+
+def _pass_over(
+    ledger: Ledger,
+    task: Task,
+    due: float,
+    status: RunStatus,
+    reason: str,
+    *,
+    occurrences: int = 1,
+    manual: bool = False,
+) -> int | None:
+    run = runs.record_not_run(ledger.tx, task, due, status, reason, occurrences=occurrences, manual=manual)
+    if run:
+        ledger.events.append(events.ended(task, run, status, error=reason))
+    return run

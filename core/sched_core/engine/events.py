@@ -1,0 +1,33 @@
+"""The daemon's log lines about runs."""
+
+import logging
+from typing import NamedTuple
+
+from sched_core.model.instant import iso
+from sched_core.model.run import SUCCEEDED, RunStatus
+from sched_core.model.task import Task
+
+log = logging.getLogger("sched")
+
+
+class Event(NamedTuple):
+    """Noted inside a transaction, and logged once that has committed."""
+
+    name: str
+    task: Task
+    run: int
+    detail: str
+
+    def log(self) -> None:
+        level = logging.INFO if self.name in ("starting", *SUCCEEDED) else logging.WARNING
+        fields = {"event": self.name, "task": self.task.id, "run": self.run}
+        log.log(level, "%s task %s, run %s%s", self.name, self.task.id, self.run, self.detail, extra=fields)
+
+
+def starting(task: Task, run: int, scheduled_at: float) -> Event:
+    return Event("starting", task, run, f", scheduled for {iso(scheduled_at, task.schedule.tz)}")
+
+
+def ended(task: Task, run: int, status: RunStatus, exit_code: int | None = None, error: str | None = None) -> Event:
+    code = "" if exit_code is None else f", exit code {exit_code}"
+    return Event(status, task, run, code + (f": {error}" if error else ""))

@@ -1,0 +1,164 @@
+"""Sending what is queued. One transaction records the attempts that have ended and claims the next ones."""
+
+import asyncio
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from sched_core.channels.courier import Courier, Part
+from sched_core.channels.outcomes import Moved, Outcome, Permanent
+from sched_core.engine.events import log
+from sched_core.engine.ledger import Ledger
+from sched_core.engine.retries import Verdict, judge, may_attempt
+from sched_core.engine.worker import RETRY_SECONDS, Worker, wait_for
+from sched_core.model.delivery import Delivery
+from sched_core.model.errors import SchedError, Unavailable
+from sched_core.store import deliveries, queues
+from sched_core.store.database import Transaction
+from sched_core.store.queues import Claim
+
+_MOST_IN_FLIGHT = 500
+_POLL_SECONDS = 0.1
+_SHORT_TEXT = 2000  # splitting more than this is worth a thread
+
+
+class _Attempt(NamedTuple):
+    claim: Claim
+    verdict: Verdict
+    gap: float = 0
+    moved_to: str | None = None
+
+
+class Outbox:
+    def __init__(self, worker: Worker, courier: Courier, group: asyncio.TaskGroup) -> None:
+        self._is_claiming = True
+        self._is_exchanging = False
+        self._worker = worker
+        self._courier = courier
+        self._group = group
+        self._wake = asyncio.Event()
+        self._in_flight: set[str] = set()  # the queues that it owns
+        self._ended: list[_Attempt] = []
+        self._long_texts: dict[str, tuple[Delivery, Sequence[Part]]] = {}  # by queue: split once, not for each part
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._in_flight) or self._is_exchanging
+
+    def wake(self) -> None:
+        self._wake.set()
+
+    async def flush(self, patience: float) -> None:
+        """Go on while something is ready or only being paced. What is backing off stays for the next worker."""
+        deadline = time.monotonic() + patience
+        while (left := deadline - time.monotonic()) > 0:
+            moved = self._worker.progress.next
+            ready_in = await self._worker.look(self._ready_in)
+            if ready_in > left and not self.is_busy and not moved.is_set():
+                return
+            await wait_for(moved, min(left, _POLL_SECONDS))
+            self.wake()
+
+    async def close(self, patience: float) -> None:
+        """Claim no more, and let the requests in flight end, since one that is cut off may arrive twice."""
+        self._is_claiming = False
+        deadline = time.monotonic() + patience
+        while self.is_busy and (left := deadline - time.monotonic()) > 0:
+            await wait_for(self._worker.progress.next, left)
+
+    def _ready_in(self, tx: Transaction) -> float:
+        ready_at = queues.earliest(tx, self._worker.focus.targets, backed_off=False)
+        return math.inf if ready_at is None else ready_at - tx.now
+
+    async def run(self) -> None:
+        is_unsure = False  # whether its last transaction committed
+        while True:
+            self._wake.clear()
+            self._is_exchanging = True
+            ended = list(self._ended)
+            sending = self._in_flight - {attempt.claim.queue for attempt in ended}
+            try:
+                claimed, pause = await self._worker.write(partial(self._exchange, ended, sending, is_unsure))
+            except Unavailable:
+                is_unsure = True
+                await asyncio.sleep(RETRY_SECONDS)
+                continue
+            is_unsure = self._is_exchanging = False
+            del self._ended[: len(ended)]
+            self._in_flight = sending | {claim.queue for claim in claimed}
+            for claim in claimed:
+                self._group.create_task(self._attempt(claim))
+            for attempt in ended:
+                _report(attempt)
+                if attempt.verdict.progress.status != "queued" or attempt.verdict.back_off:
+                    self._long_texts.pop(attempt.claim.queue, None)
+            if ended or not self._is_claiming:
+                self._worker.progress.beat()
+            await wait_for(self._wake, pause)
+
+    def _exchange(
+        self, ended: Sequence[_Attempt], sending: set[str], is_unsure: bool, ledger: Ledger
+    ) -> tuple[list[Claim], float | None]:
+        """Returns the new claims, and how long it is until a resting queue is ready."""
+        tx, owner, targets = ledger.tx, self._worker.id, self._worker.focus.targets
+        for claim, verdict, gap, moved_to in sorted(ended, key=lambda attempt: attempt.claim.queue):
+            rest = max(gap, verdict.wait)
+            queues.settle(tx, owner, claim, verdict.progress, rest=rest, back_off=verdict.back_off)
+            if moved_to:
+                queues.move(tx, claim.queue, moved_to)
+            if claim.bundle:
+                deliveries.drop_unused_attachments(tx)
+        if is_unsure:
+            queues.release_unsent(tx, owner, list(sending))
+        if not self._is_claiming:
+            return [], None
+        claimed = queues.claim(tx, owner, targets, _MOST_IN_FLIGHT - len(sending))
+        ready_at = queues.earliest(tx, targets)
+        return claimed, ready_at - tx.now if ready_at and ready_at > tx.now else None
+
+    async def _attempt(self, claim: Claim) -> None:
+        target = claim.delivery.target
+        key_lifetime = self._courier.key_lifetime(target)
+        if may_attempt(claim, key_lifetime, claim.claimed_at):
+            outcome, parts = await self._send(claim)
+            verdict = judge(claim, outcome, parts=parts, key_lifetime=key_lifetime)
+            moved_to = outcome.target if isinstance(outcome, Moved) else None
+            self._ended.append(_Attempt(claim, verdict, 0 if moved_to else self._courier.gap(target), moved_to))
+        else:
+            self._ended.append(_Attempt(claim, Verdict(claim.progress._replace(status="unknown"))))
+        self.wake()
+
+    async def _send(self, claim: Claim) -> tuple[Outcome, int]:
+        delivery = claim.delivery
+        if claim.bundle:
+            files = await self._worker.read(partial(deliveries.attachments, bundle=claim.bundle))
+            delivery = replace(delivery, attachments=files)
+        try:
+            parts = await self._split(claim.queue, delivery)
+        except SchedError as error:
+            return Permanent(str(error)), 0
+        except Exception as fault:  # an outside adapter's, say; it must not hold up the queue for ever
+            return Permanent(f"Cannot split this text: {type(fault).__name__}."), 0
+        index = min(claim.progress.part, len(parts) - 1)  # fewer parts than before, if the channel was changed
+        return await self._courier.send(delivery, parts[index], index), len(parts)
+
+    async def _split(self, queue: str, delivery: Delivery) -> Sequence[Part]:
+        if len(delivery.text) <= _SHORT_TEXT:
+            return self._courier.split(delivery)
+        known, parts = self._long_texts.get(queue, (None, ()))
+        if known != delivery:
+            parts = await asyncio.to_thread(self._courier.split, delivery)
+            self._long_texts[queue] = delivery, parts
+        return parts
+
+
+def _report(attempt: _Attempt) -> None:
+    """Log the first setback and the final failure, not each try."""
+    delivery, progress = attempt.claim.delivery, attempt.verdict.progress
+    if progress.status in ("failed", "unknown") or (progress.status == "queued" and progress.setbacks == 1):
+        state = "will be retried" if progress.status == "queued" else f"is {progress.status}"
+        fields = {"event": "undelivered", "task": delivery.task, "run": delivery.run}
+        log.warning("Delivery %s to %s %s: %s", delivery.id, delivery.target, state, progress.error, extra=fields)

@@ -1,0 +1,76 @@
+"""Taking over from workers that are gone, and watching the processes that they left behind."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+from sched_core.engine.events import log
+from sched_core.engine.ledger import Ledger
+from sched_core.engine.results import Result, end_runs
+from sched_core.engine.worker import Worker
+from sched_core.model.duration import MINUTE
+from sched_core.store import claims, processes, queues, workers
+from sched_core.store.processes import ProcessRow
+from sched_core.store.workers import WorkerRow
+
+_UNKNOWN = Result(
+    "unknown", error="sched stopped while this was running, so its outcome is unknown. It is not repeated."
+)
+
+
+def release_claims(ledger: Ledger, worker_id: str) -> None:
+    """Its started runs become unknown, and everything else that it held is free again."""
+    tx = ledger.tx
+    started = claims.owned(tx, worker_id)
+    end_runs(ledger, worker_id, [(run, _UNKNOWN) for run in started])
+    for run in started:
+        processes.abandon_run(tx, run.id)
+    queues.release_in_doubt(tx, worker_id, "sched stopped before the service answered.")
+    workers.remove(tx, worker_id)
+
+
+async def bury(worker: Worker, dead: WorkerRow) -> None:
+    def release(ledger: Ledger) -> None:
+        if workers.lock_unrenewed(ledger.tx, dead):
+            release_claims(ledger, dead.id)
+
+    await worker.write(release)
+    if not worker.workspace.database.is_shared:
+        worker.workspace.home.worker_lock(dead.id).unlink(missing_ok=True)
+
+
+class StrayWatch:
+    """Forgets a stray once it has ended, and ends one that is past its run's timeout."""
+
+    def __init__(self, worker: Worker, group: asyncio.TaskGroup) -> None:
+        self._worker = worker
+        self._group = group
+
+    async def look_after(self, strays: Sequence[ProcessRow], now: float) -> None:
+        from sched_core.processes.identity import ProcessId, is_alive
+
+        for stray in strays:
+            if not is_alive(ProcessId(stray.pid, stray.started)):
+                await self._worker.write(partial(_forget, stray))
+            elif stray.deadline <= now:
+                await self._worker.write(partial(_look_again_later, stray))
+                self._group.create_task(self._end(stray))
+
+    async def _end(self, stray: ProcessRow) -> None:
+        from sched_core.processes.identity import ProcessId
+        from sched_core.processes.tree import end_tree
+
+        log.warning("Ending process %s, left over from run %s", stray.pid, stray.run_id)
+        for survivor in await end_tree(ProcessId(stray.pid, stray.started), stray.marker):
+            log.error("Process %s of run %s SURVIVED being killed; end it yourself", survivor.pid, stray.run_id)
+            await self._worker.record(
+                partial(_look_again_later, stray._replace(pid=survivor.pid, started=survivor.started))
+            )
+
+
+def _forget(stray: ProcessRow, ledger: Ledger) -> None:
+    processes.forget(ledger.tx, stray)
+
+
+def _look_again_later(stray: ProcessRow, ledger: Ledger) -> None:
+    processes.put(ledger.tx, stray._replace(deadline=ledger.tx.now + MINUTE))

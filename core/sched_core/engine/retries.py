@@ -1,0 +1,53 @@
+"""What an attempt's outcome means for a delivery. Pure."""
+
+from typing import NamedTuple
+
+from sched_core.channels.outcomes import Moved, Outcome, Permanent, Sent, Temporary, Unknown
+from sched_core.model.duration import DAY, MINUTE
+from sched_core.store.queues import Claim, Progress
+
+_LONGEST_BACK_OFF = 5 * MINUTE
+_GIVE_UP_AFTER = DAY
+_RISKY_REPEATS = 2
+
+
+class Verdict(NamedTuple):
+    progress: Progress
+    wait: float = 0  # asked for by the service
+    back_off: float = 0
+
+
+def may_attempt(claim: Claim, key_lifetime: float, at: float) -> bool:
+    """False when the part may have arrived, and has been repeated as often as is safe without a key."""
+    progress = claim.progress
+    has_key = progress.doubted_at is not None and at - progress.doubted_at < key_lifetime
+    return progress.doubts <= _RISKY_REPEATS or has_key
+
+
+def judge(claim: Claim, outcome: Outcome, *, parts: int, key_lifetime: float) -> Verdict:
+    before = claim.progress
+    failed = before._replace(attempts=before.attempts + 1, setbacks=before.setbacks + 1)
+    wait: float | None = None
+    match outcome:
+        case Sent():
+            onward = before._replace(part=before.part + 1, error=None, setbacks=0, doubts=0, doubted_at=None)
+            is_last = onward.part >= parts
+            return Verdict(onward._replace(status="sent", attempts=before.attempts + 1) if is_last else onward)
+        case Moved(target) if target != claim.delivery.target:
+            return Verdict(failed._replace(error=f"The chat has moved to {target}."))
+        case Moved(target):
+            return Verdict(failed._replace(status="failed", error=f"The chat {target} has moved to itself."))
+        case Permanent(error):
+            return Verdict(failed._replace(status="failed", error=error))
+        case Temporary(error, wait):
+            failed = failed._replace(error=error)
+        case Unknown(error):
+            doubted_at = before.doubted_at or claim.claimed_at
+            failed = failed._replace(error=error, doubts=before.doubts + 1, doubted_at=doubted_at)
+    back_off = min(2.0 ** min(before.setbacks, 16), _LONGEST_BACK_OFF)
+    if not may_attempt(claim._replace(progress=failed), key_lifetime, claim.claimed_at + back_off):
+        return Verdict(failed._replace(status="unknown"))
+    if claim.claimed_at - claim.queued_at >= _GIVE_UP_AFTER:
+        error = f"Gave up after 24 hours. {failed.error}"
+        return Verdict(failed._replace(status="unknown" if failed.doubts else "failed", error=error))
+    return Verdict(failed, wait=min(wait, _GIVE_UP_AFTER)) if wait else Verdict(failed, back_off=back_off)

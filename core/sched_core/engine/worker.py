@@ -1,0 +1,108 @@
+"""This process's name in the store, and the store as the event loop reaches it."""
+
+import asyncio
+import os
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from sched_core.engine.focus import Focus
+from sched_core.engine.ledger import Ledger, open_ledger
+from sched_core.engine.workspace import Workspace
+from sched_core.model.errors import Unavailable
+from sched_core.settings.locks import try_lock
+from sched_core.store import workers
+from sched_core.store.database import Transaction
+from sched_core.store.tasks import STORED
+from sched_core.store.workers import LEASE_SECONDS, LeaseLost, WorkerRow
+
+T = TypeVar("T")
+
+RETRY_SECONDS = 0.5
+
+
+class Pulse:
+    """Wakes everyone who waits. Take `next` before looking, and no beat between the look and the wait is lost."""
+
+    def __init__(self) -> None:
+        self.next = asyncio.Event()
+
+    def beat(self) -> None:
+        self.next.set()
+        self.next = asyncio.Event()
+
+
+async def wait_for(event: asyncio.Event, seconds: float | None) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+
+
+class Worker:
+    """Lasts until the process stops or loses its lease; after that the engine goes on under a new one."""
+
+    def __init__(self, workspace: Workspace, focus: Focus, url: str | None, progress: Pulse) -> None:
+        self.id = os.urandom(8).hex()
+        self.workspace = workspace
+        self.focus = focus
+        self.url = url
+        self.progress = progress
+        self.sources = [STORED]  # and the task files that it follows
+        # A SQLite store has one machine, whose name may change with the network that it is on.
+        self.host = socket.gethostname() if workspace.database.is_shared else ""
+        workspace.home.create()
+        self._proof_of_life = try_lock(workspace.home.worker_lock(self.id))
+
+    async def register(self) -> None:
+        def register() -> None:
+            with self.workspace.database.write() as tx:
+                is_daemon = int(self.focus.is_daemon)
+                row = WorkerRow(self.id, is_daemon, self.host, os.getpid(), self.url, tx.now, tx.now + LEASE_SECONDS)
+                workers.register(tx, row)
+
+        await asyncio.to_thread(register)
+
+    def dead_others(self, tx: Transaction) -> list[WorkerRow]:
+        """Raises LeaseLost when this worker is no longer among them."""
+        everyone = workers.everyone(tx)
+        others = [other for other in everyone if other.id != self.id]
+        if len(others) == len(everyone):
+            raise LeaseLost
+        return [other for other in others if self.workspace.is_dead(other, tx.now)]
+
+    def close(self) -> None:
+        if self._proof_of_life:
+            self._proof_of_life.release()
+        self.workspace.home.worker_lock(self.id).unlink(missing_ok=True)
+
+    async def write(self, change: Callable[[Ledger], T]) -> T:
+        """Raises LeaseLost, having changed nothing, when this worker has been taken for dead."""
+
+        def write() -> T:
+            with open_ledger(self.workspace.database) as ledger:
+                workers.hold(ledger.tx, self.id)
+                return change(ledger)
+
+        return await asyncio.to_thread(write)
+
+    async def look(self, look: Callable[[Transaction], T]) -> T:
+        def read() -> T:
+            with self.workspace.database.read() as tx:
+                return look(tx)
+
+        return await asyncio.to_thread(read)
+
+    async def read(self, look: Callable[[Transaction], T]) -> T:
+        """As `look`, but waits out a database that is away."""
+        while True:
+            with suppress(Unavailable):
+                return await self.look(look)
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def record(self, change: Callable[[Ledger], T]) -> T:
+        """As `write`, but waits out a database that is away or full. `change` must be harmless to repeat."""
+        while True:
+            with suppress(Unavailable):
+                return await self.write(change)
+            await asyncio.sleep(RETRY_SECONDS)

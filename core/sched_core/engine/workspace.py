@@ -1,0 +1,60 @@
+"""A home, opened: what both the engine and the operations work on."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+from sched_core.agents.registry import check_agents
+from sched_core.channels.registry import check_channels
+from sched_core.model.errors import BadInput
+from sched_core.model.instant import Clock
+from sched_core.settings.config import Settings, load_settings
+from sched_core.settings.files import source_of
+from sched_core.settings.home import Home
+from sched_core.settings.locks import is_locked
+from sched_core.settings.secrets import Secrets
+from sched_core.store.opening import open_database
+from sched_core.store.workers import WorkerRow
+
+
+class Workspace:
+    """`settings` is replaced when config.toml is reloaded, so read it at the moment of use."""
+
+    def __init__(self, home: Home, clock: Clock | None = None) -> None:
+        self.home = home
+        self.settings = checked_settings(home)
+        self.database = open_database(home, self.settings.database, clock)
+        # Tells the daemon that there is new work, sooner than it would notice by itself.
+        self.wake: Callable[[], None] = lambda: None
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        return Secrets(self.settings)
+
+    @property
+    def configured_files(self) -> list[str]:
+        """A relative path in `files` starts at the home, where config.toml is."""
+        return [source_of(self.home.path / Path(name).expanduser()) for name in self.settings.files]
+
+    def use_settings(self, settings: Settings) -> None:
+        self.settings, self.secrets = settings, Secrets(settings)
+
+    def now(self) -> float:
+        with self.database.read() as tx:
+            return tx.now
+
+    def is_dead(self, worker: WorkerRow, now: float) -> bool:
+        """On one machine a frozen worker is still alive; among several, nobody could tell."""
+        if self.database.is_shared:
+            return worker.lease_until < now
+        return not is_locked(self.home.worker_lock(worker.id))
+
+
+def checked_settings(home: Home) -> Settings:
+    settings = load_settings(home)
+    try:
+        check_channels(settings)
+        check_agents(settings)
+    except BadInput as error:
+        raise BadInput(f"{home.config}: {error}") from None
+    return settings

@@ -1,0 +1,117 @@
+"""Who may do what. Every limit on a REST caller, an agent's turn or a chat is decided here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from typing import Any
+
+from sched_core.model import limits
+from sched_core.model.errors import Forbidden, quoted
+from sched_core.model.task import DEFAULT_ALLOW, PERMISSIONS, Permission, Task
+from sched_core.store import tasks
+from sched_core.store.database import Transaction
+from sched_core.tasks.spec import MACHINE_KEYS
+from sched_core.when.times import fire_times
+
+_SAMPLED_OCCURRENCES = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """The default is the owner at the terminal, who may do anything."""
+
+    may_run_programs: bool = True
+    chats: tuple[str, ...] | None = None  # None: every chat, and no caps
+    allow: tuple[Permission, ...] = PERMISSIONS
+    session: str | None = None
+    agent: str | None = None  # runs the prompts that this caller creates
+
+    @classmethod
+    def of_turn(cls, task: Task) -> "Access":
+        return cls(False, task.targets, task.allow, task.session_id, task.agent)
+
+    @classmethod
+    def of_chat(cls, chat: str, chat_agent: str | None) -> "Access":
+        return cls(False, (chat,), PERMISSIONS, chat, chat_agent)
+
+    def require(self, permission: Permission) -> None:
+        if permission not in self.allow:
+            allowed = ", ".join(self.allow) or "nothing"
+            raise Forbidden(f"This turn may not {permission!r}; its task's 'allow' list permits {allowed}.")
+
+    def require_owner(self) -> None:
+        if self.chats is not None:
+            raise Forbidden("Only sched's owner may do that; a chat or an agent's turn may not.")
+
+    def sees(self, task: Task) -> bool:
+        if self.chats is None:
+            return True
+        is_ours = bool(task.targets) and set(task.targets) <= set(self.chats)
+        return is_ours and not any(getattr(task, key) for key in MACHINE_KEYS)
+
+    def check_sees(self, task: Task) -> None:
+        if not self.sees(task):
+            raise Forbidden(f"The task {quoted(task.id)} is not this chat's to see or change; list its own.")
+
+    def check_targets(self, targets: Sequence[str]) -> None:
+        if self.chats is not None and not (targets and set(targets) <= set(self.chats)):
+            own = ", ".join(self.chats) or "no chat"
+            raise Forbidden(f"This caller reaches {own} and nothing else; leave the target out.")
+
+    def sees_session(self, session_id: str) -> bool:
+        return self.chats is None or session_id in (*self.chats, self.session)
+
+    def check_session(self, session_id: str) -> None:
+        if not self.sees_session(session_id):
+            raise Forbidden(f"The session {quoted(session_id)} is not this caller's; leave it out.")
+
+    def check_keys(self, keys: Mapping[str, Any]) -> None:
+        """Before anything is looked up, so that a refusal tells nothing about this machine."""
+        for key in MACHINE_KEYS:
+            if keys.get(key) not in (None, [], {}) and not self.may_run_programs:
+                advice = "set gateway.allow_commands = true" if self.chats is None else "leave it out"
+                raise Forbidden(f"This caller may not set {key!r}; {advice}.")
+        if self.chats is None:
+            return
+        if keys.get("agent") not in (None, self.agent):
+            raise Forbidden("This caller may not choose an agent; leave 'agent' out.")
+        if wider := [name for name in keys.get("allow") or () if name not in self.allow]:
+            raise Forbidden(f"This caller may not grant {wider[0]!r}, which it lacks itself; leave it out.")
+        if keys.get("prompt") is not None and self.agent is None:
+            raise Forbidden("This chat has no agent to run a prompt; give a message instead.")
+
+    def defaults(self, *, is_prompt: bool) -> dict[str, Any]:
+        """The keys of a new task that follow from who creates it."""
+        if self.chats is None:
+            return {}
+        allow = [name for name in DEFAULT_ALLOW if name in self.allow]
+        return {"targets": list(self.chats)} | ({"agent": self.agent, "allow": allow} if is_prompt else {})
+
+    def check_task(self, task: Task, previous: Task | None, now: float) -> None:
+        """A task as it would be after this caller's `add` or `edit`."""
+        if self.chats is None:
+            return
+        self.check_targets(task.targets)
+        kept = previous and (previous.prompt, previous.agent, previous.allow, previous.targets)
+        if task.prompt is not None and kept != (task.prompt, task.agent, task.allow, task.targets):
+            # New words for a stronger agent, or under a wider list, would be a way to borrow them.
+            if task.agent != self.agent or not set(task.allow) <= set(self.allow):
+                raise Forbidden(f"The task {task.id!r} may do more than this caller; change only its time.")
+            if task.session_mode == "named":
+                self.check_session(task.session_id or "")
+        if previous is None or previous.schedule != task.schedule:
+            _check_interval(task, now)
+
+    def check_room(self, tx: Transaction, task: Task) -> None:
+        """Call it once the task is written."""
+        if self.chats is not None and any(tasks.count_open(tx, chat) > limits.CHAT_TASKS for chat in task.targets):
+            raise Forbidden(f"A chat may have {limits.CHAT_TASKS} tasks at most; remove one first.")
+
+
+def _check_interval(task: Task, now: float) -> None:
+    shortest = limits.CHAT_SHORTEST_INTERVAL_SECONDS
+    times = islice(fire_times(task.schedule, now), _SAMPLED_OCCURRENCES)
+    if any(round(later - earlier, 3) < shortest for earlier, later in pairwise(times)):
+        raise Forbidden(f"A chat's task may repeat every {shortest} seconds at most; use a longer interval.")
+    if task.retries and task.retry_delay < shortest:
+        raise Forbidden(f"A chat's task may retry after {shortest} seconds at the soonest; raise 'retry_delay'.")

@@ -1,0 +1,157 @@
+"""Adding, editing and removing tasks, in the store or in the file that owns them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sched_core.engine.ledger import open_ledger
+from sched_core.engine.results import Result, end_runs
+from sched_core.model.errors import Conflict, quoted
+from sched_core.model.records import TaskRecord
+from sched_core.model.task import Task
+from sched_core.operations import file_changes
+from sched_core.operations.catalog import Catalog
+from sched_core.operations.composing import compose_changes, compose_new
+from sched_core.operations.context import Context
+from sched_core.operations.records import detailed_record
+from sched_core.store import claims, counters, runs, tasks
+from sched_core.store.database import Transaction
+from sched_core.store.tasks import TaskRow
+from sched_core.tasks.building import bind, draft
+from sched_core.tasks.keys import task_keys
+from sched_core.tasks.placing import (
+    anchored,
+    check_session,
+    fires_alike,
+    is_same,
+    keeping_session,
+    never_fires,
+    redefined,
+    scheduled_after,
+)
+from sched_core.tasks.spec import check_id
+from sched_core.when.times import check_schedule
+
+_ID_COUNTER = "task id"
+_NO_DAEMON = {
+    "en": "No daemon is running, so nothing will fire; start one with 'sched daemon' or 'sched service install'.",
+    "zh": "守护进程（daemon）未运行，任务不会触发；请运行 'sched daemon' 或 'sched service install'。",
+}
+
+
+def add_task(context: Context, given: Mapping[str, Any], *, replacing: bool = False) -> TaskRecord:
+    context.access.require("add")
+    workspace, now = context.workspace, context.workspace.now()
+    composed = compose_new(context, given, now)
+    keys, notes = composed.keys, composed.notes
+    task_id = check_id(keys.pop("id")) if "id" in keys else ""
+    if context.file:
+        return _described(context, file_changes.add(context, task_id, keys, now, replacing=replacing), notes)
+    task = _build(context, task_id, keys, now, notes)
+    task = replace(task, added_in=context.folder if task.message is None else None)
+    context.access.check_task(task, None, now)
+    with workspace.database.write() as tx:
+        row, is_new = place(context, tx, task, now, replacing=replacing)
+    workspace.wake()
+    return _described(context, row, notes if is_new else [f"The task {task_id!r} exists already, just so."])
+
+
+def place(context: Context, tx: Transaction, task: Task, now: float, *, replacing: bool) -> tuple[TaskRow, bool]:
+    """Store a new task, under the next number if it has no id. False when the same one was there."""
+    last_id = counters.add(tx, _ID_COUNTER, 0)  # its lock also keeps two adds of one id apart
+    while not task.id or (task.id.isascii() and task.id.isdecimal() and last_id < int(task.id) < 10**9):
+        last_id = int(task.id or last_id + 1)
+        counters.put(tx, _ID_COUNTER, last_id)
+        if not task.id and not tasks.get(tx, str(last_id)):
+            task = replace(task, id=str(last_id))
+    existing = tasks.lock(tx, [task.key]).get(task.key)
+    task = anchored(tx, task, now, existing.task if existing else None)
+    if existing:
+        context.access.check_sees(existing.task)
+        if is_same(existing.task, task) and (existing.task.enabled <= task.enabled and not replacing):
+            return existing, False
+        if not replacing:
+            raise Conflict(f"The task {quoted(task.id)} exists and differs; give another id, or --replace.")
+        context.access.require("edit")
+    return _store(context, tx, task, existing, now, afresh=True), True
+
+
+def edit_task(context: Context, reference: str, given: Mapping[str, Any]) -> TaskRecord:
+    context.access.require("edit")
+    workspace = context.workspace
+    with workspace.database.read() as tx:
+        row, now = Catalog(context, tx).find(reference), tx.now
+    composed = compose_changes(context, row.task, given, now)
+    if row.task.source:
+        return _described(context, file_changes.edit(context, row, composed.keys, now), composed.notes)
+    with workspace.database.write() as tx:
+        row = tasks.lock(tx, [row.task.key]).get(row.task.key) or Catalog(context, tx).find(reference)
+        old, keys = row.task, composed.keys
+        if keys.keys() == {"enabled"}:  # pausing must work even when its channel or folder has gone
+            task = replace(old, enabled=keys["enabled"] is not False)
+        else:
+            task = _build(context, old.id, task_keys(old) | keys, now, composed.notes)
+            folder = old.added_in if old.message is None else context.folder
+            task = keeping_session(replace(task, added_in=folder if task.message is None else None), old, keys)
+            task = anchored(tx, task, now, old)
+        context.access.check_task(task, old, now)
+        row = _store(context, tx, task, row, now, afresh=keys.get("enabled") is True)
+    workspace.wake()
+    return _described(context, row, composed.notes)
+
+
+def remove_task(context: Context, reference: str) -> TaskRecord:
+    context.access.require("remove")
+    with context.workspace.database.read() as tx:
+        catalog = Catalog(context, tx)
+        row = catalog.find(reference)
+        record = detailed_record(catalog, row)
+    if row.task.source:
+        file_changes.remove(context, row.task)
+        return record
+    with open_ledger(context.workspace.database) as ledger:
+        tasks.delete(ledger.tx, row.task.key)
+        for run_id in runs.active(ledger.tx).get(row.task.key, ()):
+            if (waiting := claims.lock(ledger.tx, run_id, None)) and waiting.attempts:
+                end_runs(ledger, None, [(waiting, Result("cancelled", error="Removed before its retry."))])
+    return record
+
+
+def _build(context: Context, task_id: str, keys: Mapping[str, Any], now: float, notes: list[str]) -> Task:
+    task = bind(draft(task_id, keys, context.workspace.settings), context.workspace.settings)
+    notes += check_schedule(task.schedule, now)
+    return task
+
+
+def _store(
+    context: Context, tx: Transaction, task: Task, before: TaskRow | None, now: float, *, afresh: bool
+) -> TaskRow:
+    """`afresh` also lifts a pause of sched's own making."""
+    check_session(tx, task)
+    row = redefined(before, task) if before else TaskRow(task)
+    is_lifted = afresh and row.status == "paused"
+    if before is None or is_lifted or row.status == "invalid" or not fires_alike(before.task, task):
+        row = scheduled_after(replace(row, failures=0) if is_lifted else row, now)
+        if row.status in ("completed", "failed"):
+            raise never_fires(task, now)
+    tasks.put(tx, row)
+    if before is None or before.status in ("completed", "failed") or before.task.targets != task.targets:
+        context.access.check_room(tx, task)
+    return row
+
+
+def _described(context: Context, row: TaskRow, notes: list[str]) -> TaskRecord:
+    with context.workspace.database.read() as tx:
+        catalog = Catalog(context, tx)
+        record = detailed_record(catalog, row)
+        source = row.task.source
+        if row.next_run and source and source not in catalog.followed:
+            notes = [
+                *notes,
+                f"No daemon is following this file; start one with: sched daemon -f {Path(source).name}",
+            ]
+        elif row.next_run and not catalog.daemons:
+            notes = [*notes, _NO_DAEMON[context.language]]
+    record["notes"] = notes
+    return record

@@ -1,0 +1,106 @@
+"""From what a caller says to the exact keys of a new or changed task."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sched_core.agents.registry import default_agent
+from sched_core.model.errors import BadInput, quoted
+from sched_core.model.language import language_of
+from sched_core.model.task import Task
+from sched_core.operations.context import Context
+from sched_core.tasks.building import PROMPT_KEYS, keys_without_use
+from sched_core.tasks.keys import task_keys
+from sched_core.tasks.phrases import Understood, understand
+from sched_core.tasks.spec import ACTION_KEYS, SCHEDULE_KEYS, check_keys
+
+_BOUNDS = ("start", "until", "max_runs", "active_hours", "workdays")
+_TIME_IS_UP = {"en": "Time's up", "zh": "时间到了"}
+_NO_AGENT = {
+    "en": "No agent is configured, so the text will be sent as a message.",
+    "zh": "未配置智能体，这段文字将作为消息原样发送。",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Composed:
+    keys: dict[str, Any]
+    notes: list[str]
+
+
+def compose_new(context: Context, given: Mapping[str, Any], now: float) -> Composed:
+    keys = {name: value for name, value in _checked(context, given).items() if value is not None}
+    settings, sentence = context.workspace.settings, keys.get("when", "")
+    understood = understand(keys, now, keys.setdefault("tz", settings.zone))
+    keys, notes = understood.keys, list(understood.notes)
+    if understood.reminder and not understood.text and not _gives(keys, ACTION_KEYS):
+        keys["message"] = _TIME_IS_UP[language_of(sentence)]
+    if understood.text:
+        _refuse_two_texts(keys, understood)
+        has_agent = context.access.agent if context.access.chats is not None else default_agent(settings)
+        is_asked_for = any(keys.get(name) for name in PROMPT_KEYS)
+        keys["prompt" if is_asked_for or (has_agent and not understood.reminder) else "message"] = understood.text
+        if "message" in keys and not understood.reminder:
+            notes.append(_NO_AGENT[language_of(understood.text)])
+        context.access.check_keys(keys)
+    return Composed(context.access.defaults(is_prompt="prompt" in keys) | keys, notes)
+
+
+def compose_changes(context: Context, task: Task, given: Mapping[str, Any], now: float) -> Composed:
+    """The keys to set, with None for those that the change leaves without meaning."""
+    keys = _checked(context, given)
+    if not keys:
+        raise BadInput("Nothing to change; give a new time, text or other key.")
+    if keys.pop("id", task.id) not in (task.id, f"#{task.id}"):
+        raise BadInput("A task's id cannot be changed; add a new task and remove this one.")
+    understood = understand(keys, now, keys.get("tz") or task.schedule.tz)
+    keys = understood.keys
+    if understood.text:
+        _refuse_two_texts({"command": task.command} | keys, understood)
+        keys["prompt" if keys.get("agent") else task.action] = understood.text
+    if keys.get("agent") and task.message is not None and not _gives(keys, ACTION_KEYS):
+        keys["prompt"] = task.message
+    context.access.check_keys(keys)
+    outdated = _outdated_by(keys, task)
+    if "prompt" in keys and task.prompt is None:
+        keys = context.access.defaults(is_prompt=True) | {"targets": list(task.targets) or ["none"]} | keys
+    return Composed(dict.fromkeys(outdated & task_keys(task).keys()) | keys, list(understood.notes))
+
+
+def _outdated_by(keys: Mapping[str, Any], task: Task) -> set[str]:
+    outdated: set[str] = set()
+    if _gives(keys, SCHEDULE_KEYS):
+        outdated.update(SCHEDULE_KEYS)
+        if keys.get("at") is not None:
+            outdated.update(_BOUNDS)
+        elif task.schedule.every:
+            outdated.add("start")  # the old grid; an unchanged interval finds it again
+    for action in ACTION_KEYS:
+        if keys.get(action) is not None:
+            outdated.update(ACTION_KEYS, keys_without_use(action))
+    return outdated
+
+
+def _checked(context: Context, given: Mapping[str, Any]) -> dict[str, Any]:
+    keys = check_keys(given)
+    context.access.check_keys(keys)
+    if keys.get("cwd") is not None:
+        try:
+            keys["cwd"] = str((Path(context.folder or Path.home()) / Path(keys["cwd"]).expanduser()).resolve())
+        except (RuntimeError, OSError):
+            raise BadInput(f"The cwd {quoted(keys['cwd'])} is not a folder; give another.") from None
+    return keys
+
+
+def _gives(keys: Mapping[str, Any], names: tuple[str, ...]) -> bool:
+    return any(keys.get(name) is not None for name in names)
+
+
+def _refuse_two_texts(keys: Mapping[str, Any], understood: Understood) -> None:
+    for action in ACTION_KEYS:
+        if keys.get(action) is not None:
+            raise BadInput(
+                f"The words {quoted(understood.text)} are not part of the time, and the task already has a "
+                f"{action}; give the time alone."
+            )

@@ -1,0 +1,120 @@
+"""Running a task by hand, waiting for it and stopping it."""
+
+from dataclasses import replace
+
+from sched_core.agents.prompt import Job
+from sched_core.engine.dispatch import fire, run_now
+from sched_core.engine.focus import Focus
+from sched_core.engine.ledger import open_ledger
+from sched_core.engine.prompts import assemble_prompt
+from sched_core.engine.results import Result, end_runs
+from sched_core.model.errors import BadInput, Conflict, NotFound
+from sched_core.model.records import DryRunRecord, RunRecord
+from sched_core.model.waiting import RunIsSettled
+from sched_core.operations.catalog import Catalog
+from sched_core.operations.context import Context, Pending
+from sched_core.operations.runs import look_at_run, visible_run
+from sched_core.store import claims, deliveries, processes, queues, runs, tasks
+from sched_core.store.database import Transaction
+from sched_core.store.tasks import TaskRow
+
+_CANCEL_SECONDS = 20
+_CHECK_OUTPUT = "(the output of the check goes here)"
+
+
+def start_run(context: Context, reference: str) -> RunRecord:
+    context.access.require("run")
+    found = _find(context, reference)
+    if found.status == "invalid":
+        raise BadInput(f"The task {found.task.id!r} cannot run: {found.problem}")
+    with open_ledger(context.workspace.database) as ledger:
+        run_id = run_now(ledger, _locked(ledger.tx, found))
+        queues.hurry(ledger.tx, found.task.targets)
+    context.workspace.wake()
+    return look_at_run(context, run_id)
+
+
+def fire_if_due(context: Context, reference: str) -> None:
+    """Claim one task's occurrence in place of a daemon."""
+    found = _find(context, reference)
+    with open_ledger(context.workspace.database) as ledger:
+        row = _locked(ledger.tx, found)
+        if row.next_run is not None and row.next_run <= ledger.tx.now:
+            fire(ledger, [row], ledger.tx.now)
+
+
+def dry_run(context: Context, reference: str) -> DryRunRecord:
+    context.access.require("list")
+    with context.workspace.database.read() as tx:
+        task = Catalog(context, tx).find(reference).task
+        text = task.text
+        if task.action == "prompt":
+            context.access.require("history")  # the prompt quotes it
+            if task.session_id:
+                context.access.check_session(task.session_id)
+            jobs = [Job(task.id, text, _CHECK_OUTPUT if task.check else None)]
+            text = assemble_prompt(tx, context.workspace.settings, task, jobs, tx.now)
+    return DryRunRecord(
+        task=task.id,
+        action=task.action,
+        text=text,
+        agent=task.agent,
+        check=task.check,
+        cwd=task.folder if task.message is None else None,
+        session_id=task.session_id,
+        targets=list(task.targets),
+    )
+
+
+def cancel_run(context: Context, reference: str) -> Pending[RunRecord]:
+    context.access.require("run")
+    task = _find(context, reference).task
+    with open_ledger(context.workspace.database) as ledger:
+        tx = ledger.tx
+        tasks.lock(tx, [task.key])
+        run_ids = runs.active(tx).get(task.key) or processes.expire_strays(tx, task.key)
+        if not run_ids:
+            raise Conflict(f"The task {task.id!r} has no active run; to stop its future runs, pause it.")
+        if waiting := claims.lock(tx, run_ids[0], None):
+            end_runs(ledger, None, [(waiting, Result("cancelled", error="It was cancelled."))])
+        claims.request_cancel(tx, run_ids[0])
+    context.workspace.wake()
+
+    def is_over(run: RunRecord) -> bool:
+        with context.workspace.database.read() as tx:
+            if task.key not in processes.blocking(tx):
+                return run["finished_at"] is not None
+        return False
+
+    return Pending(lambda: look_at_run(context, run_ids[0]), is_over, _CANCEL_SECONDS, Focus((), task.key))
+
+
+def await_run(context: Context, run_id: int) -> Pending[RunRecord]:
+    with context.workspace.database.read() as tx:
+        row = visible_run(context, tx, run_id)
+        task = claims.task_of(tx, run_id)
+        targets = task.targets if task else tuple(each.target for each in deliveries.of_run(tx, run_id))
+    return Pending(
+        lambda: look_at_run(context, run_id),
+        RunIsSettled(),
+        timeout=None,
+        focus=Focus(targets, task.key if task else None),
+        source=row.source or None if task else None,
+        wakes_agent=bool(task and task.prompt),
+    )
+
+
+def _find(context: Context, reference: str) -> TaskRow:
+    with context.workspace.database.read() as tx:
+        return Catalog(context, tx).find(reference)
+
+
+def _locked(tx: Transaction, found: TaskRow) -> TaskRow:
+    """A task from a file that no daemon follows gets its row here, to keep the outcome in."""
+    stored = tasks.lock(tx, [found.task.key]).get(found.task.key)
+    if stored is None and found.task.source is None:
+        raise NotFound(f"The task {found.task.id!r} has just been removed.")
+    if stored is None or (found.task.source and stored.task != found.task and not stored.present):
+        tasks.put(tx, found)
+        return found
+    return stored if found.task.source is None else replace(stored, task=found.task)

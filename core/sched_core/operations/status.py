@@ -1,0 +1,62 @@
+"""Is the loop alive, and what is failing."""
+
+import socket
+from collections import Counter
+
+from sched_core import __version__
+from sched_core.model.instant import iso
+from sched_core.model.records import DaemonRecord, FailingRecord, StatusRecord
+from sched_core.operations.catalog import Catalog
+from sched_core.operations.context import Context
+from sched_core.operations.records import optional_iso
+from sched_core.store import deliveries, runs, tasks
+from sched_core.store.database import Transaction
+from sched_core.store.tasks import TaskRow
+
+_MOST_FAILING = 50
+
+
+def status(context: Context, *, is_turning: bool) -> StatusRecord:
+    """`is_turning`: whether this home's daemon is healthy. Those on other machines are judged by their leases."""
+    context.access.require_owner()
+    workspace, zone = context.workspace, context.workspace.settings.zone
+    address = workspace.home.gateway_address()
+    with workspace.database.read() as tx:
+        catalog = Catalog(context, tx)
+        daemons = [
+            DaemonRecord(
+                host=each.host or socket.gethostname(),
+                pid=each.pid,
+                started_at=iso(each.started_at, zone),
+                url=each.url,
+                alive=is_turning or not (address and address.pid == each.pid),
+            )
+            for each in catalog.daemons
+        ]
+        counts: Counter[str] = Counter(catalog.status_of(row) for row in catalog.unstored)
+        failing = [row for row in catalog.unstored if row.failures or row.status == "invalid"]
+        for source in catalog.stored_sources:
+            counts.update(dict(tasks.count_by_status(tx, source)))
+            failing += tasks.failing(tx, source, _MOST_FAILING)
+        soonest = catalog.listed(limit=1)
+        return StatusRecord(
+            running=any(daemon["alive"] for daemon in daemons),
+            version=__version__,
+            home=str(workspace.home.path),
+            database=workspace.database.name,
+            daemons=daemons,
+            tasks=dict(counts),
+            next_run=optional_iso(soonest[0].next_run, zone) if soonest else None,
+            failing=[_failing(catalog, row) for row in failing[:_MOST_FAILING]],
+            outbox={"queued": 0, "failed": 0, "unknown": 0} | deliveries.count_unsent(tx),
+        )
+
+
+def _failing(catalog: Catalog, row: TaskRow) -> FailingRecord:
+    error = row.problem if row.status == "invalid" else _last_error(catalog.tx, row)
+    return FailingRecord(task=catalog.reference_to(row.task), failures=row.failures, error=error)
+
+
+def _last_error(tx: Transaction, row: TaskRow) -> str | None:
+    newest = runs.newest(tx, 10, key=row.task.key)
+    return next((run.error for run in newest if run.error and run.status not in ("skipped", "cancelled")), None)

@@ -1,0 +1,45 @@
+"""Turning the words in a task's keys into exact keys, which mean the same whenever they are read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sched_core.model.errors import BadInput
+from sched_core.model.instant import check_zone
+from sched_core.tasks.keys import exact_time, schedule_keys
+from sched_core.tasks.spec import SCHEDULE_KEYS, UNIX_SECONDS
+from sched_core.when.reader import Reading, read_every, read_instant, read_sentence
+
+
+@dataclass(frozen=True, slots=True)
+class Understood:
+    keys: dict[str, Any]
+    text: str = ""  # the rest of the sentence
+    reminder: bool = False
+    notes: tuple[str, ...] = ()
+
+
+def understand(given: Mapping[str, Any], now: float, tz: str) -> Understood:
+    """A key that was given outright wins over what a phrase implies."""
+    keys = dict(given)
+    check_zone(tz)
+    named = [name for name in ("when", *SCHEDULE_KEYS) if keys.get(name) is not None]
+    if len(named) > 1:
+        raise BadInput(f"Both {named[0]!r} and {named[1]!r} say when to run; give one of them.")
+    for name in ("at", "start", "until"):
+        if isinstance(text := keys.get(name), str) and not UNIX_SECONDS.fullmatch(text):
+            instant = read_instant(text, now, tz, allow_past=name == "start", end_of_day=name == "until")
+            keys[name] = exact_time(instant, tz)
+    if (sentence := keys.pop("when", None)) is not None:
+        return _merged(keys, read_sentence(sentence, now, tz), tz)
+    if isinstance(phrase := keys.get("every"), str):
+        del keys["every"]
+        return _merged(keys, read_every(phrase, now, tz), tz)
+    return Understood(keys)
+
+
+def _merged(keys: dict[str, Any], reading: Reading, tz: str) -> Understood:
+    implied = schedule_keys(reading.schedule)
+    outright = {name: value for name, value in keys.items() if value is not None or name not in implied}
+    zone = {} if implied.pop("tz") == tz else {"tz": reading.schedule.tz}  # the words named one
+    return Understood(implied | outright | zone, reading.text, reading.reminder, reading.notes)

@@ -1,0 +1,100 @@
+"""Fitting a task in among those that the store already has."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from sched_core.model.errors import BadInput, Conflict
+from sched_core.model.instant import iso_seconds
+from sched_core.model.task import Task
+from sched_core.store import tasks
+from sched_core.store.database import Transaction
+from sched_core.store.tasks import TaskRow
+from sched_core.when.describe import describe
+from sched_core.when.times import next_time
+from sched_core.when.wall import advance
+
+
+def anchored(tx: Transaction, task: Task, now: float, previous: Task | None = None) -> Task:
+    """Give an interval that has no `start` its grid: the one it had, its chat's, or one that begins now."""
+    every, zone = task.schedule.every, ZoneInfo(task.schedule.tz)
+    if every is None or task.schedule.start is not None:
+        return task
+    if previous and previous.schedule.every == every:
+        start = previous.schedule.start
+    elif origin := _chat_grid(tx, task):
+        beats = math.floor((now - origin) / every.total_seconds) - 1  # a day may be an hour short or long
+        while (start := advance(origin, every, zone, beats)) <= now:
+            beats += 1
+    else:
+        start = advance(math.ceil(now), every, zone)
+    return replace(task, schedule=replace(task.schedule, start=start))
+
+
+def _chat_grid(tx: Transaction, task: Task) -> float | None:
+    oldest = tasks.oldest_heartbeat(tx, task.targets[0]) if task.is_heartbeat and task.targets else None
+    return oldest.schedule.start if oldest else None
+
+
+def check_session(tx: Transaction, task: Task) -> None:
+    """An isolated task's id and a session's name make the same session id, and must not meet."""
+    if task.action == "prompt" and task.session_id and task.session_mode in ("isolated", "named"):
+        other = tasks.another_in_session(tx, task.session_id, task.key)
+        if other and other.session_mode != task.session_mode:
+            raise Conflict(
+                f"The session {task.session_id!r} belongs to the {other.session_mode} task {other.id!r}; "
+                "choose another id or session_name."
+            )
+
+
+def scheduled_after(row: TaskRow, after: float) -> TaskRow:
+    """The row with its next time: later than `after`, and than anything that has fired."""
+    task = row.task
+    if task.schedule.at is None:
+        after = max(after, row.fired_through or 0)
+    is_used_up = task.schedule.max_runs is not None and row.run_count >= task.schedule.max_runs
+    next_run = None if is_used_up else next_time(task.schedule, after, seed=task.id)
+    if next_run is None or next_run == row.fired_through:
+        has_failed = task.schedule.at is not None and row.failures > 0
+        return replace(row, next_run=None, status="failed" if has_failed else "completed", problem=None)
+    if not task.enabled:
+        return replace(row, next_run=None, status="paused", problem=None)
+    return replace(row, next_run=next_run, status="pending", problem=None)
+
+
+def fires_alike(one: Task, other: Task) -> bool:
+    return (one.schedule, one.enabled) == (other.schedule, other.enabled)
+
+
+def redefined(row: TaskRow, task: Task) -> TaskRow:
+    """The row under a new definition. Its runs are counted afresh when it gets another rhythm."""
+    old, new = row.task.schedule, task.schedule
+    if (old.at, old.every, old.cron) != (new.at, new.every, new.cron):
+        row = replace(row, run_count=0)
+    return replace(row, task=task, present=True)
+
+
+def is_same(one: Task, other: Task) -> bool:
+    """Whether they do the same at the same times, paused or not."""
+
+    def plainly(task: Task) -> Task:
+        return replace(task, cwd=task.folder or str(Path.home()), added_in=None, enabled=True)
+
+    return plainly(one) == plainly(other)
+
+
+def keeping_session(task: Task, old: Task, changes: Mapping[str, object]) -> Task:
+    """An edit leaves a task in the kind of session that it was created with."""
+    is_named = changes.keys() & {"session_mode", "session_name"}
+    if is_named and (task.session_mode, task.session_name) != (old.session_mode, old.session_name):
+        raise BadInput(f"The session_mode and session_name of {old.id!r} are fixed; add a new task to have others.")
+    return replace(task, session_mode=old.session_mode, session_name=old.session_name) if old.prompt else task
+
+
+def never_fires(task: Task, now: float) -> BadInput:
+    schedule = task.schedule
+    if schedule.at is not None and schedule.at <= now:
+        return BadInput(f"The time {iso_seconds(schedule.at, schedule.tz)} is past; give a later one.")
+    return BadInput(f"The schedule ({describe(schedule, 'en')}) never fires from now on; widen its bounds.")
