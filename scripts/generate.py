@@ -50,9 +50,7 @@ def reference(root: Group) -> Iterator[str]:
             yield f"`sched {alias}` is the same command.\n"
 
 
-def entry(
-    command: Command | Group, name: str, described: dict[tuple[tuple[str, str], ...], str]
-) -> Iterator[str]:
+def entry(command: Command | Group, name: str, described: dict[tuple[tuple[str, str], ...], str]) -> Iterator[str]:
     """`described` remembers which command first had each group of options, so that none is listed twice."""
     page = page_of(command, f"sched {name}")
     yield f"{'###' if ' ' in name else '##'} {name}\n"

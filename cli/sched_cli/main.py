@@ -1,7 +1,10 @@
 """The entry point, and the one place where an exception becomes a sentence and an exit code."""
 
 import io
+import os
 import sys
+from pathlib import Path
+from typing import TextIO
 
 import typer
 
@@ -14,6 +17,8 @@ INTERRUPTED = 130
 
 
 def main() -> None:
+    # Python gives None for a stream that was closed before it started.
+    sys.stdout, sys.stderr = sys.stdout or _nowhere(), sys.stderr or _nowhere()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -45,6 +50,10 @@ def run(args: list[str]) -> int:
         report_error(_sentence(error))
         return error.exit_code if isinstance(error, SchedError | typer.TyperException) else 1
     return 0
+
+
+def _nowhere() -> TextIO:
+    return Path(os.devnull).open("w")
 
 
 def _sentence(error: Exception) -> str:

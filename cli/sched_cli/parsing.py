@@ -45,9 +45,7 @@ def _global_options(
     ] = None,
     json: Annotated[bool, _global("--json", help="Print JSON.")] = False,
     debug: Annotated[bool, _global("--debug", help="Show the traceback of an error.")] = False,
-    help: Annotated[
-        bool, _global("--help", "-h", callback=_show_help, is_eager=True, help="Show help.")
-    ] = False,
+    help: Annotated[bool, _global("--help", "-h", callback=_show_help, is_eager=True, help="Show help.")] = False,
 ) -> None:
     """Only a signature: every command and group gets these parameters."""
 

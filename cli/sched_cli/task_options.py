@@ -66,9 +66,7 @@ class TaskOptions:
     check: Annotated[Text, _agent("--check", "LINE", "Wake the agent only if this shell line prints.")]
     allow: Annotated[
         Texts,
-        _agent(
-            "--allow", "RIGHT", f"One of {', '.join(get_args(Permission))}. Repeatable.", get_args(Permission)
-        ),
+        _agent("--allow", "RIGHT", f"One of {', '.join(get_args(Permission))}. Repeatable.", get_args(Permission)),
     ]
 
     cwd: Annotated[Text, _how("--cwd", "DIR", "The working folder. Default: this one.")]
@@ -89,9 +87,7 @@ class TaskOptions:
             keys["when"] = when
         if argv := list(words[split:]):
             if "command" in keys:
-                raise BadInput(
-                    f"Both --command and {quoted(argv[0])} after -- name a command; give one of them."
-                )
+                raise BadInput(f"Both --command and {quoted(argv[0])} after -- name a command; give one of them.")
             keys["command"] = argv
         if self.env:
             keys["env"] = dict(map(_variable, self.env))

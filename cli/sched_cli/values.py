@@ -55,9 +55,7 @@ def _choice(parameter: TyperArgument | TyperOption, word: str) -> str:
 def _number(parameter: TyperArgument | TyperOption, word: str) -> int:
     least, most = parameter.min or 0, parameter.max or _LARGEST_NUMBER
     if not (word.isdecimal() and least <= float(word) <= most):
-        raise BadInput(
-            f"{_name(parameter)} cannot be {quoted(word)}; use a whole number from {least} to {most:,}."
-        )
+        raise BadInput(f"{_name(parameter)} cannot be {quoted(word)}; use a whole number from {least} to {most:,}.")
     return int(float(word))
 
 

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -11,7 +12,7 @@ from sched_cli.views.progress import progress
 from sched_cli.views.runs import run_panel
 from sched_cli.views.tasks import task_panel
 from sched_cli.views.words import say
-from sched_core.model.errors import BadInput
+from sched_core.model.errors import BadInput, NotFound
 
 
 @with_task_options
@@ -20,9 +21,7 @@ def command(
     options: TaskOptions,
     words: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="WHEN", help="A time, a cron expression or a sentence, in English or Chinese."
-        ),
+        typer.Argument(metavar="WHEN", help="A time, a cron expression or a sentence, in English or Chinese."),
     ] = None,
     task_id: Annotated[
         str | None, typer.Option("--id", metavar="NAME", help="A name for the task. Default: a number.")
@@ -56,8 +55,11 @@ def command(
 
     if not cli.options.json:
         show([task_panel(task)])
-    notify(*task.get("notes", ()))
+    # Waiting does the daemon's work, so the advice to start one would mislead.
+    notify(*(note for note in task.get("notes", ()) if "sched daemon" not in note))
     with foreground_log(local_text=None), progress(say("Waiting for the first run", "等待首次运行")):
         run = sched.wait_for_task(task["ref"])
-    cli.show({**task, **sched.task(task["ref"]), "last_run": run}, [run_panel(run)])
+    with suppress(NotFound):  # it may have been removed while it ran
+        task |= sched.task(task["ref"])
+    cli.show({**task, "last_run": run}, [run_panel(run)])
     check_run(run)

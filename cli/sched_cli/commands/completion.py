@@ -8,9 +8,7 @@ from sched_cli.parsing import Group
 from sched_cli.views.output import show_json, write
 
 
-def command(
-    cli: Cli, shell: Annotated[Shell, typer.Argument(metavar="SHELL", help="bash, zsh or fish.")]
-) -> None:
+def command(cli: Cli, shell: Annotated[Shell, typer.Argument(metavar="SHELL", help="bash, zsh or fish.")]) -> None:
     """Print the script that sets up Tab completion.
 
     zsh has a built-in named sched, which hides this command until you run 'disable sched'. The zsh script

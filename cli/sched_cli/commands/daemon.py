@@ -13,9 +13,7 @@ def command(
     ] = None,
     port: Annotated[
         int | None,
-        typer.Option(
-            "--port", metavar="PORT", min=0, max=65535, help="Its port; 0 picks one. Default: 17391."
-        ),
+        typer.Option("--port", metavar="PORT", min=0, max=65535, help="Its port; 0 picks one. Default: 17391."),
     ] = None,
     once: Annotated[bool, typer.Option("--once", help="Do what is due, then exit.")] = False,
 ) -> None:

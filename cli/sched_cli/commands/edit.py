@@ -41,9 +41,7 @@ def command(
             raise BadInput(f"The key {key!r} is both set and unset; do one or the other.")
         keys[key] = None
     if not keys:
-        raise BadInput(
-            f"Nothing to change in task {quoted(task_id)}; give an option from 'sched edit --help'."
-        )
+        raise BadInput(f"Nothing to change in task {quoted(task_id)}; give an option from 'sched edit --help'.")
     task = cli.connect().edit(task_id, **keys)
     cli.show(task, [task_panel(task)])
     notify(*task.get("notes", ()))

@@ -21,9 +21,7 @@ _POLL_SECONDS = 0.5
 def command(
     cli: Cli,
     task_id: Annotated[str | None, typer.Argument(metavar="ID", help="Only this task's runs.")] = None,
-    limit: Annotated[
-        int, typer.Option("--limit", "-n", metavar="N", min=1, help="At most N. Default: 20.")
-    ] = 20,
+    limit: Annotated[int, typer.Option("--limit", "-n", metavar="N", min=1, help="At most N. Default: 20.")] = 20,
     follow: Annotated[
         bool, typer.Option("--follow", help="Oldest first, then each run as it ends. JSON is one a line.")
     ] = False,
@@ -40,9 +38,7 @@ def command(
         sched log --run 42
     """
     if follow and run_id:
-        raise BadInput(
-            f"--run {run_id} shows one run, so there is nothing to follow; give --run or --follow."
-        )
+        raise BadInput(f"--run {run_id} shows one run, so there is nothing to follow; give --run or --follow.")
     sched = cli.connect()
     if run_id:
         run = sched.get_run(run_id, full=True)
@@ -67,11 +63,7 @@ def _runs_as_they_end(sched: Sched, task_id: str | None, backlog: int) -> Iterat
     held: set[int] = set()
     while True:
         newest = max([newest, *(run["id"] for run in runs)])
-        held = {
-            run["id"]
-            for run in runs
-            if run["status"] in ACTIVE or (_is_sending(run) and run["id"] not in held)
-        }
+        held = {run["id"] for run in runs if run["status"] in ACTIVE or (_is_sending(run) and run["id"] not in held)}
         yield from (run for run in runs if run["id"] not in held)
         time.sleep(_POLL_SECONDS)
         runs = []

@@ -10,18 +10,14 @@ from sched_core.model.task import TaskStatus
 
 def command(
     cli: Cli,
-    task_id: Annotated[
-        str | None, typer.Argument(metavar="ID", help="Show every detail of this task.")
-    ] = None,
+    task_id: Annotated[str | None, typer.Argument(metavar="ID", help="Show every detail of this task.")] = None,
     everything: Annotated[bool, typer.Option("--all", "-a", help="Include completed tasks.")] = False,
     target: Annotated[
         str | None, typer.Option("--target", "-t", metavar="TARGET", help="Only tasks that deliver here.")
     ] = None,
     status: Annotated[
         TaskStatus | None,
-        typer.Option(
-            metavar="STATUS", help="Only pending, running, paused, completed, failed or invalid ones."
-        ),
+        typer.Option(metavar="STATUS", help="Only pending, running, paused, completed, failed or invalid ones."),
     ] = None,
     limit: Annotated[int | None, typer.Option("--limit", "-n", metavar="N", min=1, help="At most N.")] = None,
 ) -> None:
@@ -41,7 +37,5 @@ def command(
     if target or status:
         empty = say("No task matches.", "没有符合条件的任务。")
     else:
-        empty = say(
-            "Nothing is scheduled; 'sched add --help' shows how.", "暂无任务；用法见 'sched add --help'。"
-        )
+        empty = say("Nothing is scheduled; 'sched add --help' shows how.", "暂无任务；用法见 'sched add --help'。")
     cli.show_list(tasks, map(task_panel, tasks), empty=empty)

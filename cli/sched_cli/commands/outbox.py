@@ -28,15 +28,11 @@ def ls(
         typer.Option(metavar="STATUS", help="Only queued, failed, unknown or sent ones."),
     ] = None,
     everything: Annotated[bool, typer.Option("--all", "-a", help="Include sent ones.")] = False,
-    limit: Annotated[
-        int, typer.Option("--limit", "-n", metavar="N", min=1, help="At most N. Default: 100.")
-    ] = 100,
+    limit: Annotated[int, typer.Option("--limit", "-n", metavar="N", min=1, help="At most N. Default: 100.")] = 100,
 ) -> None:
     """Show undelivered texts, newest first."""
     deliveries = cli.connect().outbox(status=status or ("all" if everything else None), limit=limit)
-    cli.show_list(
-        deliveries, map(outbox_entry, deliveries), empty=say("Nothing in the outbox.", "发件箱为空。")
-    )
+    cli.show_list(deliveries, map(outbox_entry, deliveries), empty=say("Nothing in the outbox.", "发件箱为空。"))
 
 
 def retry(

@@ -34,9 +34,7 @@ def command(
         list[Path] | None, typer.Option("--attach", metavar="FILE", help="Attach a file. Repeatable.")
     ] = None,
     markdown: Annotated[bool, typer.Option("--markdown", help="Read the text as Markdown.")] = False,
-    key: Annotated[
-        str | None, typer.Option("--key", metavar="KEY", help="Makes repeating this send harmless.")
-    ] = None,
+    key: Annotated[str | None, typer.Option("--key", metavar="KEY", help="Makes repeating this send harmless.")] = None,
     session_id: Annotated[
         str | None, typer.Option(metavar="SESSION", help="The session that records it. Default: the chat's.")
     ] = None,
@@ -100,9 +98,7 @@ def _read_attachments(paths: list[Path]) -> "list[Attachment]":
     from sched_core.model.delivery import Attachment
 
     if len(paths) > limits.ATTACHMENTS:
-        raise TooLarge(
-            f"{len(paths)} attachments are over the limit of {limits.ATTACHMENTS}; send fewer at once."
-        )
+        raise TooLarge(f"{len(paths)} attachments are over the limit of {limits.ATTACHMENTS}; send fewer at once.")
     attachments = []
     try:
         for path in paths:

@@ -34,9 +34,7 @@ def print_candidates(line: str) -> None:
     """`line` is what has been typed up to the cursor."""
     with suppress(Exception):  # an error would only scribble over the prompt
         _, *words, word = _split(line)
-        found = (
-            f"{value}\t{hint}\n" for value, hint in _Position(words).candidates(word) if value.isprintable()
-        )
+        found = (f"{value}\t{hint}\n" for value, hint in _Position(words).candidates(word) if value.isprintable())
         write("".join(found))
 
 

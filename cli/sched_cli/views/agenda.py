@@ -17,9 +17,7 @@ def preview_panel(preview: PreviewRecord) -> Block:
     rows = [field(say("When", "时间"), preview["description"])]
     if preview["text"]:
         rows.append(field(say("Text", "内容"), preview["text"]))
-    rows += coming_rows(preview["next"], time.time()) or [
-        field(say("Next", "下次"), say("never", "不再运行"))
-    ]
+    rows += coming_rows(preview["next"], time.time()) or [field(say("Next", "下次"), say("never", "不再运行"))]
     return Block((bold(say("Preview", "预览")),), rows, "dim")
 
 
@@ -42,4 +40,4 @@ def _entry_rows(entry: AgendaRecord, now: float) -> Iterator[Row]:
     targets = f" → {', '.join(entry['targets'])}" if entry["targets"] else ""
     text = one_line(head(entry["text"], lines=1, characters=100))
     yield clock(entry["time"]), (Span("●", "cyan"),), (bold(entry["task"]), dim(targets))
-    yield (dim(distance(entry["time"], now)),), (dim("⋮"),), (dim(_SIGILS[entry["action"]]), text)
+    yield (dim(distance(entry["time"], now)),), (dim("¦"),), (dim(_SIGILS[entry["action"]]), text)

@@ -43,22 +43,21 @@ def print_daemon_log(zone: tzinfo, *, json: bool, debug: bool) -> None:
 
 @contextmanager
 def foreground_log(*, local_text: TextIO | None) -> Iterator[None]:
-    """Hold the log while work goes on, then show its errors, and the `local` channel's text if wanted."""
-    records: list[logging.LogRecord] = []
+    """Show only the log's errors. What the `local` channel delivers goes to `local_text` once work ends."""
+    delivered: list[str] = []
 
-    def keep(record: logging.LogRecord) -> None:
-        if record.name == LOCAL_CHANNEL or record.levelno >= logging.ERROR:
-            records.append(record)
+    def sort(record: logging.LogRecord) -> None:
+        if record.name == LOCAL_CHANNEL:
+            delivered.append(record.getMessage())
+        elif record.levelno >= logging.ERROR:
+            output.report_error(record.getMessage())
 
-    _listen(keep, logging.INFO)
+    _listen(sort, logging.INFO)
     try:
         yield
     finally:
-        for record in records:
-            if record.name != LOCAL_CHANNEL:
-                output.report_error(record.getMessage())
-            elif local_text:
-                output.write(f"{harmless(record.getMessage())}\n", local_text)
+        if local_text:
+            output.write("".join(f"{harmless(text)}\n" for text in delivered), local_text)
 
 
 def _listen(handle: Callable[[logging.LogRecord], object], level: int) -> None:

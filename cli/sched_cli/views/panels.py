@@ -38,9 +38,7 @@ def _draw(console: Console, block: Block) -> None:
         # The title would otherwise take on the border's style.
         title = _text(block.title, style="default not dim")
         title.truncate(width - 6, overflow="ellipsis")
-        console.print(
-            Panel(_Rows(block.rows), title=title, title_align="left", border_style=block.border, width=width)
-        )
+        console.print(Panel(_Rows(block.rows), title=title, title_align="left", border_style=block.border, width=width))
     else:
         # The terminal wraps a title itself, so that a log line or an error can be copied whole.
         console.print(Text("\n  ").join(_text(block.title).split(allow_blank=True)), soft_wrap=True)

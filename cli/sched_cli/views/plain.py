@@ -20,9 +20,7 @@ def _lines(block: Block) -> Iterator[str]:
     widths = [max(map(width_of, column)) for column in zip(*(row[:-1] for row in rows), strict=True)]
     indent = " " * (2 + sum(widths) + 2 * len(widths))
     for *leading, last in rows:
-        cells = (
-            cell + " " * (width - width_of(cell) + 2) for cell, width in zip(leading, widths, strict=True)
-        )
+        cells = (cell + " " * (width - width_of(cell) + 2) for cell, width in zip(leading, widths, strict=True))
         yield "  " + "".join(cells) + last.replace("\n", f"\n{indent}")
 
 

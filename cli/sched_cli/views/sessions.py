@@ -20,8 +20,6 @@ def session_entry(session: SessionRecord) -> Block:
 def transcript(session: SessionRecord) -> Iterator[Block]:
     yield session_entry(session)
     for turn in session.get("turns", ()):
-        speaker = Span(
-            turn["sender"] or turn["role"], "bold cyan" if turn["role"] == "user" else "bold green"
-        )
+        speaker = Span(turn["sender"] or turn["role"], "bold cyan" if turn["role"] == "user" else "bold green")
         title = (*stamp(turn["created_at"]), "  ", speaker, dim(f" · {turn['source']}"))
         yield Block(title, [((turn["content"],),)])

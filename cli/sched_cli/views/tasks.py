@@ -52,9 +52,7 @@ def dry_run_panel(plan: DryRunRecord) -> Block:
         field(say("To", "发往"), *_targets(plan["targets"])),
         *_key_rows(plan, ("agent", "check", "cwd", "session_id")),
     ]
-    return Block(
-        (bold(plan["task"]), "  ", dim(say("dry run: nothing was done", "演练：未实际执行"))), rows, "dim"
-    )
+    return Block((bold(plan["task"]), "  ", dim(say("dry run: nothing was done", "演练：未实际执行"))), rows, "dim")
 
 
 def _action(task: TaskRecord) -> tuple[str, str]:
@@ -80,9 +78,7 @@ def _history_rows(task: TaskRecord, now: float) -> Iterator[Row]:
             yield field("", Span(head(run["error"]), style_of(run["status"])))
         yield from delivery_rows(run["deliveries"])
     if len(task["recent"]) > 1:
-        yield field(
-            say("Recent", "最近"), *(span for status in task["recent"] for span in (mark(status), " "))
-        )
+        yield field(say("Recent", "最近"), *(span for status in task["recent"] for span in (mark(status), " ")))
 
 
 def _targets(targets: Sequence[str]) -> Line:

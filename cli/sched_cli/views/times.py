@@ -31,11 +31,11 @@ def dated(iso: str, now: float) -> Line:
 
 
 def distance(iso: str, now: float) -> str:
-    """`in 2h 5m`, or `3d ago`."""
+    """`in 2h 5m`, or `3d ago`. Seconds are shown only within ten minutes."""
     seconds = round(instant(iso) - now)
     if seconds == 0:
         return say("now", "现在")
-    span = length(abs(seconds))
+    span = length(abs(seconds) if abs(seconds) < 600 else round(abs(seconds) / 60) * 60)
     return say(f"in {span}", f"{span}后") if seconds > 0 else say(f"{span} ago", f"{span}前")
 
 
@@ -59,9 +59,7 @@ def weekday(day: date, *, short: bool = False) -> str:
 def coming_rows(moments: Sequence[str], now: float) -> list[Row]:
     """The next times, each with its weekday and how soon it is."""
     rows: list[Row] = []
-    for moment, label in zip(
-        moments, chain((say("Next", "下次"), say("Then", "之后")), repeat("")), strict=False
-    ):
+    for moment, label in zip(moments, chain((say("Next", "下次"), say("Then", "之后")), repeat("")), strict=False):
         day = weekday(date.fromisoformat(moment[:10]), short=True)
         soon = Span(f"{day} · {distance(moment, now)}", "dim" if rows else "cyan")
         rows.append(field(label, *stamp(moment), "  ", soon))
