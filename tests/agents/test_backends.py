@@ -86,9 +86,7 @@ class TestAcp:
         [call] = agent.calls
         assert call["permitted"] == [True] * len(ours) + [False] * len(others)
         env = [{"name": "SCHED_TOKEN", "value": "t"}]
-        assert call["mcp_servers"] == [
-            {"name": "sched", "command": "/bin/sched", "args": ["mcp"], "env": env}
-        ]
+        assert call["mcp_servers"] == [{"name": "sched", "command": "/bin/sched", "args": ["mcp"], "env": env}]
 
     def test_no_tool_is_scheds_when_it_offered_none(self, tmp_path):
         agent = AcpAgent(tmp_path, {"narration": "Let me look.", "tools": [SCHED_TOOL]})
@@ -119,9 +117,7 @@ class TestAcp:
     def test_a_program_that_does_not_speak_acp_fails_with_its_exit(self, tmp_path, line, caplog):
         failure = failure_of(tmp_path, {"type": "acp", "argv": ["sh", "-c", line]})
         assert failure.exit_code_of_agent == 2
-        assert not [
-            process for process in psutil.process_iter(["cwd"]) if process.info["cwd"] == str(tmp_path)
-        ]
+        assert not [process for process in psutil.process_iter(["cwd"]) if process.info["cwd"] == str(tmp_path)]
         assert caplog.text == ""
 
     def test_cancelling_tells_the_agent_and_then_ends_it(self, tmp_path):

@@ -54,9 +54,7 @@ async def recorded(path):
 
 
 def test_a_shell_line_gives_its_code_and_both_streams(launcher, tmp_path, started):
-    ended = finish(
-        launcher.run("cat; echo $GREETING $$; echo key hunter2000 >&2; exit 3", env={"GREETING": "hi"})
-    )
+    ended = finish(launcher.run("cat; echo $GREETING $$; echo key hunter2000 >&2; exit 3", env={"GREETING": "hi"}))
     assert ended == Exit(3, f"hi {started[0].pid}\n", "key ***", cut=False)
     assert sorted((tmp_path / "run.log").read_text().splitlines()) == [ended.stdout.strip(), "key ***"]
 
@@ -156,9 +154,7 @@ def test_a_process_may_tidy_up_on_term(launcher, tmp_path, monkeypatch):
     monkeypatch.setattr(tree, "GRACE_SECONDS", 30)
 
     async def main():
-        run = asyncio.create_task(
-            launcher.run("trap 'echo bye; exit' TERM; sleep 100 & echo $! >child; wait")
-        )
+        run = asyncio.create_task(launcher.run("trap 'echo bye; exit' TERM; sleep 100 & echo $! >child; wait"))
         child = await recorded(tmp_path / "child")
         await until(lambda: psutil.Process(child.pid).name() == "sleep")
         run.cancel()

@@ -34,9 +34,7 @@ class Reply:
 class AgentFailure(SchedError):
     """`no_tool_ran` is true only when the back end knows it, and means that asking again is harmless."""
 
-    def __init__(
-        self, message: str, *, exit_code_of_agent: int | None = None, no_tool_ran: bool = False
-    ) -> None:
+    def __init__(self, message: str, *, exit_code_of_agent: int | None = None, no_tool_ran: bool = False) -> None:
         super().__init__(message)
         self.exit_code_of_agent = exit_code_of_agent
         self.no_tool_ran = no_tool_ran

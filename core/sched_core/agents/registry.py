@@ -110,9 +110,7 @@ def _preset_of(name: str, table: AgentSettings) -> Preset | None:
             f"use one of {', '.join(PRESETS)}."
         )
     if table.preset and not fits:
-        raise BadInput(
-            f"The preset {table.preset!r} is not of type {table.type!r}; remove 'agents.{name}.type'."
-        )
+        raise BadInput(f"The preset {table.preset!r} is not of type {table.type!r}; remove 'agents.{name}.type'.")
     return preset if fits and (table.preset or not table.base_url) else None
 
 

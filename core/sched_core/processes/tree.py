@@ -41,9 +41,7 @@ async def _wait_until_gone(members: set[ProcessId], seconds: float) -> None:
             await asyncio.sleep(_POLL_SECONDS)
 
 
-def _signal_tree(
-    known: set[ProcessId], marker: str | None, send: Callable[[psutil.Process], None]
-) -> set[ProcessId]:
+def _signal_tree(known: set[ProcessId], marker: str | None, send: Callable[[psutil.Process], None]) -> set[ProcessId]:
     members = _find_members(known, marker)
     # Parents first: a shell that saw its child die would go on to its next command.
     for member in sorted(members, key=lambda member: (member.started, member.pid)):

@@ -13,9 +13,7 @@ from sched_core.settings.config import parse_settings
 DEADLINE_SECONDS = 90
 
 
-def ask_agent(
-    folder, table, prompt="Hello", *, args=(), mcp_argv=None, mcp_env=None, env=None, cancel_when=None
-):
+def ask_agent(folder, table, prompt="Hello", *, args=(), mcp_argv=None, mcp_env=None, env=None, cancel_when=None):
     """The reply; or None, after cancelling the turn once `cancel_when()` is true. The log is `run.log`."""
     agent = find_agent("helper", parse_settings({"agents": {"helper": table}}))
 

@@ -145,9 +145,7 @@ class _Handler(BaseHTTPRequestHandler):
             {"choices": [{"index": 0, "delta": {}, "finish_reason": finish_reason}], "usage": USAGE},
         ]
         events = [json.dumps({**head, "object": "chat.completion.chunk", **chunk}) for chunk in chunks]
-        self._send(
-            200, "text/event-stream", "".join(f"data: {data}\n\n" for data in [*events, "[DONE]"]).encode()
-        )
+        self._send(200, "text/event-stream", "".join(f"data: {data}\n\n" for data in [*events, "[DONE]"]).encode())
 
     def _send_json(self, status, body):
         self._send(status, "application/json", json.dumps(body).encode())

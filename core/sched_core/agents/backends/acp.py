@@ -46,9 +46,7 @@ _BAD_ENDINGS = {
 
 async def ask(agent: AgentSettings, question: Question) -> Reply:
     launcher = question.launcher
-    client = TurnClient(
-        launcher.log, allow_all=agent.permissions == "allow", allow_sched=question.mcp_argv is not None
-    )
+    client = TurnClient(launcher.log, allow_all=agent.permissions == "allow", allow_sched=question.mcp_argv is not None)
 
     def failure(message: str, exit_code: int | None = None) -> AgentFailure:
         return AgentFailure(message, exit_code_of_agent=exit_code, no_tool_ran=not client.used_tools)
@@ -77,9 +75,7 @@ async def ask(agent: AgentSettings, question: Question) -> Reply:
     return Reply(client.reply, Usage(usage.input_tokens, usage.output_tokens) if usage else None)
 
 
-async def _converse(
-    connection: ClientSideConnection, client: TurnClient, question: Question
-) -> PromptResponse:
+async def _converse(connection: ClientSideConnection, client: TurnClient, question: Question) -> PromptResponse:
     greeting = await connection.initialize(
         protocol_version=PROTOCOL_VERSION, client_info=Implementation(name="sched", version=__version__)
     )

@@ -70,9 +70,7 @@ class TurnClient:
         choice = next((option for kind in kinds for option in options if option.kind == kind), None)
         if choice is None or self.cancelled:
             return RequestPermissionResponse(outcome=DeniedOutcome(outcome="cancelled"))
-        return RequestPermissionResponse(
-            outcome=AllowedOutcome(outcome="selected", option_id=choice.option_id)
-        )
+        return RequestPermissionResponse(outcome=AllowedOutcome(outcome="selected", option_id=choice.option_id))
 
     def _note(self, call: ToolCallStart | ToolCallUpdate) -> None:
         """A call is sched's only if every description of it says so.
@@ -86,6 +84,4 @@ class TurnClient:
             self._length = 0
         name = call.name or call.title
         named_as_ours = bool(_SCHED_TOOL.fullmatch(name)) if name else bool(known)
-        self._is_sched_call[call.tool_call_id] = (
-            known is not False and named_as_ours and call.kind in (None, "other")
-        )
+        self._is_sched_call[call.tool_call_id] = known is not False and named_as_ours and call.kind in (None, "other")

@@ -24,9 +24,7 @@ _BAD_ENDINGS = {
 
 async def ask(agent: AgentSettings, question: Question) -> Reply:
     if question.args:
-        raise BadInput(
-            f"An openai agent takes no args, but was given {quoted(question.args[0])}; remove them."
-        )
+        raise BadInput(f"An openai agent takes no args, but was given {quoted(question.args[0])}; remove them.")
     status, body = await _post(agent, question.prompt)
     if status != 200:
         raise _failure(f"The model's server answered {status}: {_error_in(body)}")
