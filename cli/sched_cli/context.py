@@ -13,9 +13,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from pathlib import Path
 
-    from sched_core.local import LocalSched
-
     from sched_cli.views.layout import Block
+    from sched_core.local import LocalSched
     from sched_core.model.interface import Sched
 
 

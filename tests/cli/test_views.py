@@ -16,9 +16,7 @@ from sched_cli.views.times import length
 from tests.cli.records import delivery, run, task
 
 BOX = re.compile("[\u2500-\u257f]")
-CHINESE = (
-    "站会时间到了，请大家准时参加 stand-up，别忘了带上昨天的进展、今天的计划，以及遇到的问题和需要的帮助。"
-)
+CHINESE = "站会时间到了，请大家准时参加 stand-up，别忘了带上昨天的进展、今天的计划，以及遇到的问题和需要的帮助。"
 
 
 @pytest.fixture
@@ -40,9 +38,7 @@ def ink(text):
 
 
 def test_a_task_shows_what_when_where_and_how_it_went():
-    failed = run(
-        status="failed", exit_code=3, error="No space", deliveries=[delivery(status="queued", attempts=2)]
-    )
+    failed = run(status="failed", exit_code=3, error="No space", deliveries=[delivery(status="queued", attempts=2)])
     text = re.sub(r"\d+d( \d+h)?", "AGE", piped([task_panel(task(last_run=failed))]))
     assert text == (
         "standup  ● pending\n"
@@ -118,9 +114,7 @@ def test_a_list_shows_only_the_start_of_a_long_text():
 
 def test_the_timeline_is_grouped_by_day():
     times = ["2099-03-03T09:00:00+08:00", "2099-03-03T18:00:00+08:00", "2099-03-04T09:00:00+08:00"]
-    agenda = [
-        {"time": time, "task": "disk", "action": "command", "text": "df", "targets": []} for time in times
-    ]
+    agenda = [{"time": time, "task": "disk", "action": "command", "text": "df", "targets": []} for time in times]
     text = piped(timeline(agenda))
     days = [(day.splitlines()[0], day.count("disk")) for day in text.split("\n\n")]
     assert days == [("2099-03-03 Tuesday", 2), ("2099-03-04 Wednesday", 1)]

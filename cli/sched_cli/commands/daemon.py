@@ -30,7 +30,6 @@ def command(
     from zoneinfo import ZoneInfo
 
     from sched_core.daemon import run_daemon
-
     from sched_core.settings.config import load_settings
     from sched_core.settings.home import Home
 

@@ -108,7 +108,6 @@ class _Position:
             return []  # this home's names would be the wrong ones
 
         from sched_core.operations.suggestions import suggest
-
         from sched_core.settings.home import Home
 
         home = self.values.get("home")

@@ -1,0 +1,157 @@
+"""What goes to stdout and stderr, and with which exit code."""
+
+import json
+import os
+import re
+import subprocess
+import time
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+
+from sched_cli import main
+from sched_cli.context import Cli
+from tests.cli.terminal import Terminal
+from tests.support.services.base import Fail, Refuse
+from tests.support.waiting import until
+
+
+def test_a_terminal_gets_panels_and_a_pipe_gets_plain_blocks(sched):
+    added = sched("add", "--id", "tea", "--every", "1h", "-m", "Tea time")
+    assert len(re.findall(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:\d\d", added.stdout)) == 3
+    assert "No daemon" in added.stderr
+    assert not re.search("[\x1b\u2500-\u257f]", sched("ls", "tea").stdout)
+    with Terminal(["sched", "ls"], env=sched.env) as terminal:
+        assert "Tea time" in terminal.read_until("╯")
+
+
+def test_labels_follow_a_chinese_locale(sched):
+    sched("add", "--every", "1h", "-m", "喝水")
+    text = sched("ls", env={"LC_ALL": "zh_CN.UTF-8"}).stdout
+    assert "消息  喝水" in text
+    assert "等待中" in text
+
+
+def test_an_empty_list_leaves_the_pipe_empty(sched):
+    result = sched("ls")
+    assert result.stdout == ""
+    assert "sched add" in result.stderr
+
+
+def test_a_run_shows_its_output_once_and_exits_by_its_outcome(sched):
+    sched("add", "--id", "good", "--every", "1h", "-c", "echo marmalade")
+    sched("add", "--id", "bad", "--every", "1h", "-c", "echo oops >&2; exit 3")
+    good = sched("run", "good")
+    assert (good.stdout.count("marmalade"), good.stderr) == (1, "")
+    bad = sched("run", "bad", "--json", code=1)
+    run = json.loads(bad.stdout)
+    assert run["exit_code"] == 3
+    assert f"sched log --run {run['id']}" in bad.stderr
+    assert "oops" in sched("log", "--run", str(run["id"])).stdout
+    assert [each["task"] for each in sched.json("log")] == ["bad", "good"]
+
+
+def test_add_wait_gives_the_task_with_its_run(sched):
+    result = sched("add", "in 1 second", "-m", "now", "--wait", "--json")
+    task = json.loads(result.stdout)
+    assert (task["status"], task["last_run"]["status"], result.stderr) == ("completed", "ok", "")
+
+
+def test_a_waiting_run_shows_progress_and_ctrl_c_cancels_it(sched):
+    sched("add", "--id", "slow", "--every", "1h", "--", "sleep", "600")
+    with Terminal(["sched", "run", "slow"], env=sched.env, stdout=subprocess.DEVNULL) as terminal:
+        terminal.read_until("Running slow")
+        until(lambda: [run["status"] for run in sched.api.runs("slow")] == ["running"])
+        terminal.type("\x03")
+        assert "Traceback" not in terminal.read_until("Interrupted")
+        assert terminal.process.wait(60) == 130
+    assert sched.json("log")[0]["status"] == "cancelled"
+
+
+def test_send_shows_the_local_channel_safely_and_keeps_json_clean(sched):
+    assert sched("send", input="a\x1b[2Jb\n").stdout == "a\\x1b[2Jb\n✓ sent → local\n"
+    result = sched("send", "two", "words", "--json")
+    assert (json.loads(result.stdout)["status"], result.stderr) == ("sent", "two words\n")
+
+
+def test_send_exits_1_when_refused_and_75_when_kept(sched, hook):
+    hook.script(Refuse())
+    refused = sched("send", "-t", "ops", "first", code=1)
+    assert refused.stdout == ""
+    hook.rule = lambda message: Fail(503)
+    kept = sched("send", "-t", "ops", "--timeout", "0.5", "second", code=75)
+    assert kept.stdout == ""
+    assert all(words in kept.stderr for words in ("kept", "outbox retry", "--key"))
+
+    hook.rule = None
+    second, first = sched.json("outbox")
+    assert first["id"] in refused.stderr
+    sched("outbox", "drop", first["id"])
+    assert sched("outbox", "retry").stdout.startswith(f"{second['id']}  ✓ sent")
+    assert hook.texts == ["second"]
+
+
+def test_send_refuses_endless_input_and_a_huge_attachment(sched, tmp_path):
+    with Path("/dev/zero").open("rb") as endless:
+        result = subprocess.run(["sched", "send"], stdin=endless, env=sched.env, capture_output=True, text=True)
+    assert result.returncode == 2
+    assert "1 MiB" in result.stderr
+    huge = tmp_path / "huge"
+    huge.touch()
+    os.truncate(huge, 2**32)
+    assert "50 MiB" in sched("send", "--attach", huge, "hi", code=2).stderr
+
+
+def test_the_daemon_logs_plain_lines_or_json(sched):
+    def log_of(*flags):
+        task = sched.json("add", "in 1 second", "-m", "one\x1b[2J\ntwo")
+        until(lambda: time.time() > datetime.fromisoformat(task["next_run"]).timestamp())
+        return sched("start", "--once", "--port", "0", *flags).stdout
+
+    text = log_of()
+    assert re.search(r"^\d{4}-\S+[+-]\d\d:\d\d starting task 1", text, re.MULTILINE)
+    assert "[local] one\\x1b[2J\n  two\n" in text
+    entries = [json.loads(line) for line in log_of("--json").splitlines()]
+    assert ("starting", "2") in [(entry["event"], entry["task"]) for entry in entries]
+
+
+def test_follow_shows_each_run_once(sched):
+    sched("add", "--id", "a", "--every", "1h", "-m", "hi")
+    first = sched.json("run", "a")
+    with Terminal(["sched", "log", "--follow", "--json"], env=sched.env) as terminal:
+        terminal.read_until("}\r\n")
+        second = sched.json("run", "a")
+        lines = terminal.read_until(second["deliveries"][0]["id"]).splitlines()
+        terminal.type("\x03")
+        assert terminal.process.wait(60) == 0
+    assert [line.partition(",")[0] for line in lines] == [f'{{"id": {run["id"]}' for run in (first, second)]
+
+
+def test_status_reports_and_doctor_judges(sched):
+    sched("add", "--every", "1h", "-m", "hi")
+    status, doctor = sched("status"), sched("doctor", code=1)
+    assert "not running" in status.stdout
+    assert "sched daemon" in doctor.stdout
+
+
+def test_a_closed_pipe_is_quiet(sched):
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = subprocess.run(["sched", "--help"], stdout=writer, stderr=subprocess.PIPE, env=sched.env)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (0, b"")
+    closed = subprocess.run(["sh", "-c", "sched --help >&-"], capture_output=True, env=sched.env)
+    assert (closed.returncode, closed.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("fault", [KeyError("x"), OSError(28, "No space left on device", "sched.db")])
+def test_a_fault_has_a_traceback_only_with_debug(monkeypatch, capsys, fault):
+    def fail(self):
+        raise fault
+
+    monkeypatch.setattr(Cli, "connect", fail)
+    assert main.run(["ls"]) == 1
+    assert len(capsys.readouterr().err.splitlines()) == 1
+    assert main.run(["ls", "--debug"]) == 1
+    assert "Traceback" in capsys.readouterr().err
