@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from functools import lru_cache
 
+from sched_core.model.duration import HOUR, MINUTE
 from sched_core.model.errors import BadInput, quoted
 
 LAST = -1  # in place of the 1 to 5 of `MON#1`
@@ -121,6 +122,14 @@ def parse_cron(expression: str) -> Cron:
         raise BadInput(
             f"The cron expression {quoted(expression)} cannot be used: {error}; write it like '30 9 * * 1-5'."
         ) from None
+
+
+@lru_cache(maxsize=16)
+def seconds_of_day(crons: tuple[Cron, ...]) -> list[int]:
+    """Every time of day that any of them names, in order."""
+    return sorted(
+        {h * HOUR + m * MINUTE + s for cron in crons for h in cron.hours for m in cron.minutes for s in cron.seconds}
+    )
 
 
 def looks_like_cron(text: str) -> bool:

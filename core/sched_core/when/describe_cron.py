@@ -2,33 +2,53 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise, product
+from itertools import groupby, pairwise
 
-from sched_core.when.cron import ALIASES, LAST, Cron, Days, parse_cron
+from sched_core.model.duration import DAY, HOUR, MINUTE
+from sched_core.when.cron import ALIASES, LAST, Cron, Days, parse_cron, seconds_of_day
 from sched_core.when.wording import Wording
 
-_MOST_LISTED_TIMES = 6
+_FEW_TIMES = 3  # clearer as a list, even when they are evenly spaced
+_MOST_LISTED_TIMES = 24
 _WORKING_WEEK = (0, 1, 2, 3, 4)
 
 
 @lru_cache(maxsize=1024)
 def describe_crons(expressions: tuple[str, ...], words: Wording) -> str:
-    clocks_by_days: dict[str, set[tuple[int, int, int]]] = {}
-    clauses = []
+    by_days: dict[str, list[str]] = {}
     for expression in expressions:
-        cron = parse_cron(expression)
-        days, repetition = _days(cron.days, words), _repetition(cron, words)
-        count = len(cron.hours) * len(cron.minutes) * len(cron.seconds)
-        if count <= (3 if repetition else 4 * _MOST_LISTED_TIMES):
-            clocks_by_days.setdefault(days, set()).update(product(cron.hours, cron.minutes, cron.seconds))
-            continue
-        times = repetition or _odd_times(expression, words)
-        clauses.append(times if days == words.every_day else words.repeats_on.format(times=times, days=days))
-    listed = [
-        words.days_at.format(days, words.listed([words.clock(*clock) for clock in sorted(clocks)]))
-        for days, clocks in clocks_by_days.items()
-    ]
-    return words.semicolon.join(listed + clauses)
+        by_days.setdefault(_days(parse_cron(expression).days, words), []).append(expression)
+    return words.semicolon.join(_on_days(days, group, words) for days, group in by_days.items())
+
+
+def _on_days(days: str, expressions: list[str], words: Wording) -> str:
+    """Expressions that share their days are worded together, as a list of times or as a beat."""
+    crons = [parse_cron(expression) for expression in expressions]
+    count = sum(len(cron.hours) * len(cron.minutes) * len(cron.seconds) for cron in crons)
+    times = _repetition(crons[0], words) if len(crons) == 1 else _shared_beat(seconds_of_day(tuple(crons)), words)
+    if count <= (_FEW_TIMES if times else _MOST_LISTED_TIMES):
+        clocks = [_clock(second, words) for second in seconds_of_day(tuple(crons))]
+        return words.days_at.format(days, words.listed(clocks))
+    times = times or words.listed(
+        [_repetition(cron, words) or _odd_times(text, words) for cron, text in zip(crons, expressions, strict=True)]
+    )
+    return times if days == words.every_day else words.repeats_on.format(times=times, days=days)
+
+
+def _shared_beat(times: list[int], words: Wording) -> str | None:
+    """Evenly spaced times with one pause in the day, which need not be at midnight."""
+    gaps = [later - earlier for earlier, later in pairwise([*times, times[0] + DAY])]
+    pause = gaps.index(max(gaps))
+    if len(steps := set(gaps[:pause] + gaps[pause + 1 :])) != 1:
+        return None
+    step = steps.pop()
+    size, unit = next(pair for pair in ((HOUR, "hour"), (MINUTE, "minute"), (1, "second")) if not step % pair[0])
+    first, last = _clock(times[(pause + 1) % len(times)], words), _clock(times[pause], words)
+    return words.from_to.format(words.every_unit(step // size, unit), first, last)
+
+
+def _clock(second: int, words: Wording) -> str:
+    return words.clock(second // HOUR, second % HOUR // MINUTE, second % MINUTE)
 
 
 def _repetition(cron: Cron, words: Wording) -> str | None:
@@ -41,7 +61,7 @@ def _repetition(cron: Cron, words: Wording) -> str | None:
         text, whole_day = words.every_unit(step, "second"), len(hours) == 24
     elif step := _even_step(minutes, 60) if unbroken else None:
         text, whole_day = words.every_unit(step, "minute"), len(hours) == 24 and not seconds[0]
-    elif len(hours) == 24 and not seconds[0] and len(minutes) <= 2 * _MOST_LISTED_TIMES:
+    elif len(hours) == 24 and not seconds[0] and len(minutes) <= _MOST_LISTED_TIMES:
         if minutes == (0,):
             return words.every_unit(1, "hour")
         return words.past_the_hour.format(words.listed([words.minute(minute) for minute in minutes]))

@@ -16,16 +16,16 @@ from sched_core.when.cron import looks_like_cron, parse_cron
 from sched_core.when.grammar.refusal import Reason, Refusal
 from sched_core.when.reading import Reading
 from sched_core.when.times import check_schedule
-from sched_core.when.wall import LAST_INSTANT, advance, instant_of
+from sched_core.when.wall import LAST_INSTANT, advance, instant_of, wall_time
 
 __all__ = ["Reading", "interval_seconds", "read_every", "read_instant", "read_sentence"]
 
 _ISO = re.compile(
-    r"\d{4}-\d\d-\d\d(?P<separator>[T ])\d\d:\d\d(?::\d\d(?:[.,]\d{1,9})?)?"
+    r"\d{4}-\d\d-\d\d(?P<t>T| )\d\d:\d\d(?P<seconds>:\d\d(?:[.,]\d{1,9})?)?"
     r"(?P<offset>Z| ?[+-]\d\d(?::?\d\d)?)?(?![\w:+-])",
     re.ASCII | re.IGNORECASE,
 )
-_COMPACT_DURATION = re.compile(r"(?:\d+(?:\.\d+)?(?:ms|[wdhms]) ?)+", re.ASCII)
+_DURATION = re.compile(r"(?:\d+(?:\.\d+)?(?:ms|[wdhms]) ?)+|\d+(?:\.\d+)?", re.ASCII)
 _UNIX_SECONDS = re.compile(r"\d{9,11}(?:\.\d{1,9})?", re.ASCII)
 
 
@@ -41,18 +41,17 @@ def read_sentence(text: str, now: float, tz: str) -> Reading:
     from sched_core.when.grammar import resolve
 
     found = _ISO.search(text)
-    if not found or not (found["offset"] or found["separator"] != " "):
+    # With a space and no seconds, `09:00-10:00` is a range of times and not an offset.
+    if not found or (found["t"] == " " and not found["seconds"] and found["offset"] not in ("Z", "z")):
         return resolve.read(text, now, tz)
     # The grammar knows no offsets or fractions, so it is given the same instant as a local time.
     instant = _iso_instant(found[0], tz)
-    local = datetime.fromtimestamp(instant, ZoneInfo(tz)).strftime("%Y-%m-%d %H:%M:%S")
+    local = wall_time(instant, ZoneInfo(tz)).isoformat(" ", "seconds")
     reading = resolve.read(text[: found.start()] + local + text[found.end() :], now, tz, allow_past=True)
-    if reading.schedule.at is None:
-        return reading
-    if local in reading.text:
-        reading = replace(reading, text=reading.text.replace(local, found[0], 1))
-        instant = reading.schedule.at or instant
-    return replace(reading, schedule=Schedule(tz, at=_still_to_come(instant, text, now)))
+    at = reading.schedule.at
+    if at is not None:
+        at = _still_to_come(instant if at == _iso_instant(local, tz) else at, text, now)
+    return replace(reading, schedule=replace(reading.schedule, at=at), text=reading.text.replace(local, found[0]))
 
 
 def read_instant(text: str, now: float, tz: str, *, allow_past: bool = False, end_of_day: bool = False) -> float:
@@ -63,8 +62,7 @@ def read_instant(text: str, now: float, tz: str, *, allow_past: bool = False, en
     text = _checked(text, tz)
     if text.lower() in ("now", "现在", "現在"):
         return now
-    instant = float(text) if _UNIX_SECONDS.fullmatch(text) else _exact_instant(text, now, tz)
-    if instant is None:
+    if (instant := _exact_instant(text, now, tz)) is None:
         from sched_core.when.grammar import resolve
 
         reading = resolve.read(
@@ -78,7 +76,7 @@ def read_instant(text: str, now: float, tz: str, *, allow_past: bool = False, en
 def read_every(text: str, now: float, tz: str) -> Reading:
     """A duration, or a repeat phrase with or without its "every" or 每."""
     text = _checked(text, tz)
-    if _COMPACT_DURATION.fullmatch(text.lower()) or re.fullmatch(r"[\d.]+", text):
+    if _DURATION.fullmatch(text.lower()):
         schedule = Schedule(tz, every=Duration.parse(text))
         check_schedule(schedule, now)
         return Reading(schedule)
@@ -86,7 +84,7 @@ def read_every(text: str, now: float, tz: str) -> Reading:
     from sched_core.when.grammar import resolve
 
     prefixed = f"每{text}" if language_of(text) == "zh" else f"every {text}"
-    says_every = re.search(r"every|each|每|ly\b|一次", text.lower())
+    says_every = re.search(r"every|each|每|(?<!ju)ly\b|一次", text.lower())
     for phrase in (text, prefixed) if says_every else (prefixed, text):
         try:
             reading = resolve.read(phrase, now, tz)
@@ -119,7 +117,9 @@ def _checked(text: str, tz: str) -> str:
 def _exact_instant(text: str, now: float, tz: str) -> float | None:
     if _ISO.fullmatch(text):
         return _iso_instant(text, tz)
-    if _COMPACT_DURATION.fullmatch(duration := text.lower().removeprefix("+")):
+    if _UNIX_SECONDS.fullmatch(text):
+        return float(text)
+    if _DURATION.fullmatch(duration := text.lower().removeprefix("+")):
         return advance(math.ceil(now), Duration.parse(duration), ZoneInfo(tz))
     return None
 

@@ -4,11 +4,10 @@ import math
 from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from sched_core.model.duration import DAY, HOUR, MINUTE, Duration
-from sched_core.when.cron import Cron
+from sched_core.when.cron import Cron, seconds_of_day
 from sched_core.when.wall import advance, both_passes, clock_change, instant_of, offset_at, wall_time
 
 _SECOND = timedelta(seconds=1)
@@ -70,7 +69,7 @@ class Crontab:
         steady = not wall.fold and offset_at(start - 1, self.zone) == offset_at(end, self.zone)
         if steady and first + end - start <= DAY:
             today = (cron for cron in self.crons if wall.day in cron.days.in_month(wall.year, wall.month))
-            times = _seconds_of_day(tuple(today))
+            times = seconds_of_day(tuple(today))
             return bisect_left(times, first + end - start) - bisect_left(times, first)
         # Close to a clock change the table does not hold: narrow down to the seconds that it touches.
         if self.first_from(start) >= end:
@@ -103,10 +102,3 @@ class Crontab:
 
 def _second_of_day(wall: datetime) -> int:
     return wall.hour * HOUR + wall.minute * MINUTE + wall.second
-
-
-@lru_cache(maxsize=16)
-def _seconds_of_day(crons: tuple[Cron, ...]) -> list[int]:
-    return sorted(
-        {h * HOUR + m * MINUTE + s for cron in crons for h in cron.hours for m in cron.minutes for s in cron.seconds}
-    )
