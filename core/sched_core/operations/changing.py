@@ -1,5 +1,6 @@
 """Adding, editing and removing tasks, in the store or in the file that owns them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -54,27 +55,35 @@ def add_task(context: Context, given: Mapping[str, Any], *, replacing: bool = Fa
     with workspace.database.write() as tx:
         row, is_new = place(context, tx, task, now, replacing=replacing)
     workspace.wake()
-    return _described(context, row, notes if is_new else [f"The task {task_id!r} exists already, just so."])
+    return _described(context, row, notes if is_new else [f"The task {task_id!r} exists already; nothing changed."])
 
 
 def place(context: Context, tx: Transaction, task: Task, now: float, *, replacing: bool) -> tuple[TaskRow, bool]:
     """Store a new task, under the next number if it has no id. False when the same one was there."""
-    last_id = counters.add(tx, _ID_COUNTER, 0)  # its lock also keeps two adds of one id apart
-    while not task.id or (task.id.isascii() and task.id.isdecimal() and last_id < int(task.id) < 10**9):
-        last_id = int(task.id or last_id + 1)
-        counters.put(tx, _ID_COUNTER, last_id)
-        if not task.id and not tasks.get(tx, str(last_id)):
-            task = replace(task, id=str(last_id))
+    task = replace(task, id=_reserve_id(tx, task.id))
     existing = tasks.lock(tx, [task.key]).get(task.key)
     task = anchored(tx, task, now, existing.task if existing else None)
     if existing:
         context.access.check_sees(existing.task)
-        if is_same(existing.task, task) and (existing.task.enabled <= task.enabled and not replacing):
+        # Repeating an `add` must not undo a pause, unless it says --replace.
+        is_as_wanted = existing.task.enabled == task.enabled or not (existing.task.enabled or replacing)
+        if is_as_wanted and is_same(existing.task, task):
             return existing, False
         if not replacing:
             raise Conflict(f"The task {quoted(task.id)} exists and differs; give another id, or --replace.")
         context.access.require("edit")
     return _store(context, tx, task, existing, now, afresh=True), True
+
+
+def _reserve_id(tx: Transaction, wanted: str) -> str:
+    """The counter passes every number that has been an id, and its lock keeps two adds of one id apart.
+
+    It ignores long ones, like a date, which it would never reach and which would make every later id long.
+    """
+    last = counters.add(tx, _ID_COUNTER, 0 if wanted else 1)
+    if re.fullmatch(r"[0-9]{1,7}", wanted) and int(wanted) > last:
+        counters.put(tx, _ID_COUNTER, int(wanted))
+    return wanted or str(last)
 
 
 def edit_task(context: Context, reference: str, given: Mapping[str, Any]) -> TaskRecord:
@@ -89,6 +98,8 @@ def edit_task(context: Context, reference: str, given: Mapping[str, Any]) -> Tas
         row = tasks.lock(tx, [row.task.key]).get(row.task.key) or Catalog(context, tx).find(reference)
         old, keys = row.task, composed.keys
         if keys.keys() == {"enabled"}:  # pausing must work even when its channel or folder has gone
+            if row.status in ("completed", "failed"):
+                raise Conflict(f"The task {old.id!r} has no runs left to pause or resume; give it a new time.")
             task = replace(old, enabled=keys["enabled"] is not False)
         else:
             task = _build(context, old.id, task_keys(old) | keys, now, composed.notes)

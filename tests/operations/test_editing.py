@@ -1,0 +1,90 @@
+import pytest
+
+from sched_core.model.errors import BadInput, NotFound
+from tests.operations.conftest import NOW
+
+pytestmark = pytest.mark.usefixtures("each_store")
+
+
+def test_other_keys_and_a_pause_leave_the_grid_where_it_was(open_home):
+    open_home().add(every="1h", command="true", id="x", env={"TOKEN": "hidden"})
+    later = open_home(at=NOW + 5000)
+
+    paused = later.edit("x", enabled=False)
+    later.edit("x", command="date", timeout="5s", every="60m")
+    resumed = later.edit("x", enabled=True)
+
+    assert (paused["status"], paused["next_run"]) == ("paused", None)
+    assert (resumed["command"], resumed["timeout"], resumed["env"]) == ("date", "5s", ["TOKEN"])
+    assert resumed["next_run"] == "2027-03-10T12:20:00+08:00"
+
+
+def test_a_new_schedule_or_action_displaces_the_old_one(with_agent):
+    with_agent.add(every="1h", active_hours="09:00-12:00", prompt="look", check="true", id="x")
+
+    daily = with_agent.edit("x", cron="0 10 * * *", message="hi")
+    once = with_agent.edit("x", when="明天晚上8点")
+
+    assert (daily["every"], daily["start"], daily["active_hours"]) == (None, None, "09:00-12:00")
+    assert (daily["prompt"], daily["check"], daily["agent"]) == (None, None, None)
+    assert (once["cron"], once["active_hours"], once["message"]) == (None, None, "hi")
+    assert once["next_run"] == "2027-03-11T20:00:00+08:00"
+
+
+def test_none_puts_a_key_back_to_its_default(api):
+    api.add(every="1h", command="true", timeout="5s", target="me", id="x")
+
+    task = api.edit("x", timeout=None, targets=None)
+
+    assert (task["timeout"], task["targets"]) == ("30m", ["local"])
+
+
+def test_a_refused_edit_changes_nothing(with_agent):
+    before = with_agent.add(every="1h", prompt="look", id="x")
+    del before["notes"]
+
+    for keys, complaint in [
+        ({"session_mode": "isolated"}, "fixed"),
+        ({"at": "2020-01-01T00:00"}, "past"),
+        ({"id": "y"}, "cannot be changed"),
+        ({"prompt": None}, "what to do"),
+        ({}, "Nothing to change"),
+    ]:
+        with pytest.raises(BadInput, match=complaint):
+            with_agent.edit("x", **keys)
+
+    assert with_agent.task("x") == before
+
+
+def test_lists_are_soonest_first_and_can_be_narrowed(api):
+    api.add("3h", message="c", id="c", target="me")
+    api.add("1h", message="off", id="off", enabled=False)
+    api.add("2h", message="b", id="b")
+    api.add("1h", message="a", id="a", target="ops:group:me")
+
+    def ids(**filters):
+        return [task["id"] for task in api.tasks(**filters)]
+
+    assert ids() == ["a", "b", "c", "off"]
+    assert ids(limit=2, offset=1) == ["b", "c"]
+    assert ids(target="me") == ["a", "c"]
+    assert ids(status="paused") == ["off"]
+
+
+def test_the_agenda_merges_all_tasks(api):
+    api.add(every="40m", message="often", id="often", max_runs=2)
+    api.add("1h", message="once", id="once")
+
+    assert [(entry["time"][11:16], entry["task"]) for entry in api.agenda()] == [
+        ("11:00", "often"),
+        ("11:20", "once"),
+        ("11:40", "often"),
+    ]
+    assert api.preview("often", start="2027-03-10T03:10", tz="UTC")["next"] == ["2027-03-10T03:40:00+00:00"]
+
+
+def test_a_missing_task_suggests_the_near_one(api):
+    api.add("1h", message="hi", id="backup")
+
+    with pytest.raises(NotFound, match="did you mean 'backup'"):
+        api.remove("bakup")
