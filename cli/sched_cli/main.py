@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import TextIO
@@ -22,6 +23,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # So that a foreground run that is told to stop ends its processes and records that, as on Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     args = sys.argv[1:]
     if args[:1] == ["__complete"]:
         from sched_cli.completion.candidates import print_candidates
