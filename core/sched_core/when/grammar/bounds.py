@@ -26,6 +26,8 @@ from sched_core.when.grammar.plan import Clause, Plan
 from sched_core.when.grammar.refusal import Reason, Refusal
 from sched_core.when.times import next_time
 
+_HALF_A_YEAR = 183 * DAY
+
 
 def bounds_of(plan: Plan, context: Context) -> Schedule:
     start = instant_named(plan.start, context, "start") if plan.start else None
@@ -33,6 +35,16 @@ def bounds_of(plan: Plan, context: Context) -> Schedule:
     if plan.until:
         if plan.start.has(Months) and plan.until.has(MonthDays) and not plan.until.has(Months | Relative):
             plan.until.parts += plan.start.all(Months)
+        if (
+            start
+            and plan.start.has(Months)
+            and plan.until.has(Months)
+            and instant_named(plan.until, context, "end") < start
+        ):
+            # On March 11, "March 1 to March 20" is under way, and "March 20 to March 16" is a slip.
+            if start < context.now + _HALF_A_YEAR or plan.start.has(Year | Relative):
+                raise Refusal(Reason.NEVER)
+            start = None
         until = instant_named(plan.until, context, "end", after=max(start or 0, context.now))
     for group in plan.groups:
         if span := _stretch(plan, group, context):

@@ -38,12 +38,14 @@ _CLAUSE_ENDS = re.compile(r"[ )]*(?:$|[,.;!?。])")
 _DESCRIBES = re.compile(
     r"(?:\b(?:for|about|of|to|is|are|was|be|due|it's|starts?|begins?|ends?|closes|opens|expires?|leaves"
     r"|arrives|lands"
-    r"|than|the|my|our|your|an?) |[到至成为是订约的]|关于)$"
+    r"|than|the|my|our|your|an?) |'s |[到至成为是订约的]|关于)$"
 )
 _LOOKS_AHEAD = re.compile(
     r"\b(?:forecast|weather|calendar|agenda|schedule|events|meetings|plan|meals|happened|summari[sz]e"
     r"|recap) $"
 )
+# What follows these is reported, not asked for: "ask Sam if 3pm works".
+_OPENS_A_CLAUSE = re.compile(r"^ that\b|\b(?:if|whether|because|happy|saying)\b|问|是否|如果|因为")
 _SETS_A_TIME = re.compile("(?:^|[,。;在于我要得])$")
 
 
@@ -148,6 +150,9 @@ class _Chooser:
         at_edge = adjoins or self._ends_clause(phrase)
         if phrase.only_limits:
             return at_edge and self._limits(schedule, phrase, apart=adjoins or self._is_set_off(phrase))
+        embedded = _OPENS_A_CLAUSE.search(self.text[schedule.end : phrase.start])
+        if embedded and not phrase.repeats and not self._is_set_off(phrase):
+            return False
         if not schedule.is_timed:
             return (at_edge or phrase.is_timed) and _refines(schedule, phrase)
         if schedule.beat:
@@ -246,6 +251,8 @@ def _is_text(token: Token, phrase: Phrase, schedule: Phrase) -> bool:
             after_a_date = Mark.FROM in phrase.parts or isinstance(phrase.parts[-2], DatePart)
             dated = phrase.has(Day | Relative | MonthDays) and not phrase.repeats
             return not (schedule.repeats and (schedule.beat or after_a_date or dated))
+        case Mark.ENDS:
+            return not schedule.repeats
         case Vague.EVENT:
             return schedule.is_timed
     return False

@@ -35,37 +35,38 @@ _UNITS = {"week": Length(days=7), "month": Length(months=1), "year": Length(mont
 def instant_named(clause: Clause, context: Context, bare_day: BareDay = "usual", after: float | None = None) -> float:
     """The first instant that fits, later than `after` or now. One that the clause pins down may be past."""
     after = context.now if after is None else after
-    offset, clocks = clause.one(Offset), clause.all(Clock)
-    if hours := clause.one(Hours):
-        clocks += [hours.opens, hours.closes]
-    if len(clocks) > (2 if hours else 1) or clause.has(Minutes):
-        raise Refusal(Reason.TWO_READINGS)
-    if any(len(clause.values(kind)) > 1 for kind in (Months, MonthDays, Weekdays)) or len(clause.all(Nth)) > 1:
-        raise Refusal(Reason.TWO_READINGS)
+    clocks = _only_time(clause)
+    if offset := clause.one(Offset):
+        this_time = offset.length == Length()
+        if not clocks and (this_time or not clause.has(DatePart)):
+            return _same_time(clause, offset, context)
+        if offset.length.seconds:
+            raise Refusal(Reason.TWO_READINGS)
+        if this_time:
+            clause.take(Offset)
 
-    if offset and not clocks and (not clause.has(DatePart) or offset.length == Length()):
-        return (
-            _same_time(clause, offset, context)
-            if bare_day != "end" or offset.length.seconds
-            else _end(clause, context, after)
-        )
-    if offset and offset.length.seconds:
-        raise Refusal(Reason.TWO_READINGS)
-    if offset and offset.length == Length():
-        clause = Clause([part for part in clause.parts if part is not offset])
-    if not clocks and not clause.has(DatePart):
-        raise Refusal(Reason.NO_TIME)
-    if not clocks and bare_day != "usual":
-        return (
-            context.instant(_days(clause, context, after)[0]) if bare_day == "start" else _end(clause, context, after)
-        )
     if not clause.has(DatePart | Offset):
+        if not clocks:
+            raise Refusal(Reason.NO_TIME)
         return _next_clock(clocks, context, after)
+    if not clocks and bare_day == "start":
+        return context.instant(_days(clause, context, after)[0])
+    if not clocks and bare_day == "end":
+        return _end(clause, context, after)
     if not clause.has(Day | Offset | Weekdays | MonthDays | Nth):
         raise Refusal(Reason.NO_DAY)
     if clause.has(Nth) and not clause.has(Months | Relative | Offset):
         raise Refusal(Reason.UNREAD)
     return _on_named_day(clause, clocks, context, after)
+
+
+def _only_time(clause: Clause) -> list[Clock]:
+    """Its clock time, or the two ends of its range. Lists of times or days are more than one instant."""
+    times = sum(isinstance(part, Clock | Hours) for part in clause.parts)
+    lists = any(len(clause.values(kind)) > 1 for kind in (Months, MonthDays, Weekdays))
+    if times > 1 or lists or clause.has(Minutes) or sum(len(nth.places) for nth in clause.all(Nth)) > 1:
+        raise Refusal(Reason.TWO_READINGS)
+    return [hours.opens, hours.closes] if (hours := clause.one(Hours)) else clause.all(Clock)
 
 
 def _same_time(clause: Clause, offset: Offset, context: Context) -> float:

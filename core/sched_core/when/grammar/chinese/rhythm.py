@@ -63,7 +63,9 @@ RULES = [
     rule(rf"(?:{_EVERY}|间?隔)(?P<n>{LENGTH})", _measured(lambda n: Interval(n, counted=True))),
     rule(rf"(?P<n>{LENGTH})[一1][次回遍]", _measured(lambda n: Interval(n, counted=True))),
     rule(
-        rf"(?P<n>{LENGTH})(?=[^\d,。]{{1,6}}[一1][次回遍])", _measured(lambda n: Interval(n, counted=True)), Trust.NOUN
+        rf"(?P<n>{LENGTH})(?<!日)(?=[^\d,。]{{1,6}}[一1][次回遍])",
+        _measured(lambda n: Interval(n, counted=True)),
+        Trust.NOUN,
     ),
     rule(rf"每一?个?(?!{NAMED_WEEKDAY}){_CYCLE}", lambda m: (Interval(UNITS[m["unit"]]),), Trust.NOUN),
     rule(rf"(?:每个?|一个?){_CYCLE}(?P<runs>{SMALL})[次遍]", _frequency),
@@ -80,7 +82,7 @@ RULES = [
         Mark.UNTIL,
     ),
     words("(?:[到至~-]|--)(?:次日|第二天)?|和(?=[^,。]{1,12}之间)", Mark.TO),
-    words("为止", Mark.ENDS),
+    words("为止|(?<=[号日底])(?:结束|截止|停止)(?=$|[,。])", Mark.ENDS),
     words("除了?|除去|除开|不含|不包括|排除|跳过", Mark.EXCEPT),
     words(
         "除外|跳过|(?:不用|不要|不必|不|别)(?:提醒我?|叫我?|发送?|执行|运行|跑|推送)?了?(?=$|[,。)])|休息(?=$|[。)])",
@@ -104,5 +106,5 @@ RULES = [
         Mark.FILLER,
     ),
     rule("[当那]天", lambda m: (Mark.FILLER if follows(m, rf"(?:{SMALL}[号日]|{NAMED_WEEKDAY}).*") else Vague.TIME,)),
-    rule(LENGTH, lambda m: (Lasting(n),) if (n := length(m[0])) else None, Trust.NUMBER),
+    rule(f"{LENGTH}(?<!日)", lambda m: (Lasting(n),) if (n := length(m[0])) else None, Trust.NUMBER),
 ]

@@ -65,7 +65,7 @@ def _minute_list(found: Found) -> Parts:
 
 
 RULES = [
-    words(r"1:1s?|1[ -]on[ -]1s?|one[ -]on[ -]ones?|24/7"),
+    words(r"1:1s?|1[ -]on[ -]1s?|one[ -]on[ -]ones?|24/7|at \d{1,4} [a-z]{3,20} (?:street|road|avenue|lane)"),
     rule(rf"{_AT}?(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?(?:{_SHORT_HALF}| ?h(?:rs)?)?", _plain),
     rule(rf"{_AT}?{_SPOKEN}(?:{_OCLOCK}|-?ish)?{_HALF}", _plain),
     rule(rf"{_AT}?(?P<hour>\d\d?)(?P<minute>[0-5]\d){_HALF}", _plain),

@@ -81,6 +81,12 @@ def _slashed_date(found: Found) -> Parts | None:
     return Months((min(month, day),)), MonthDays((max(month, day),)), *year
 
 
+def _end_of_range(found: Found) -> Parts | None:
+    """The 20 of "March 16-20"."""
+    in_range = follows(found, rf"{MONTH} {_DAY_NUMBER} ?(?:-|to|through) ?")
+    return (MonthDays((number(found[0]),)),) if in_range else None
+
+
 def _month(found: Found) -> Parts | None:
     """Alone, May and April are more often people."""
     if not found["in"] and not follows(found, _BEFORE_MONTH):
@@ -183,6 +189,7 @@ RULES = [
         rf"(?P<day>\d\d?)(?:st|nd|rd|th){_NOT_A_DATE}",
         lambda m: (MonthDays((int(m["day"]),)),) if follows(m, r"^|every |and |, ") else None,
     ),
+    rule(_DAY_NUMBER, _end_of_range),
     words(r"(?:on )?the (?:second[ -](?:to[ -])?last|penultimate) day", MonthDays((-2,))),
     rule(
         rf"(?:at |on )?(?:the )?(?P<edge>end|start|beginning)(?: of(?: the)? month"

@@ -137,6 +137,7 @@ RULES = [
         rf"(?: in total| total| only| max)?",
         lambda m: (Count(_times(m["times"])),),
     ),
+    rule(rf"for the next (?P<n>{NUMBER})(?= (?:{WEEKDAY}|{PERIOD})s\b)", lambda m: (Count(number(m["n"])),)),
     rule(r"x ?(?P<n>\d{1,4})", lambda m: (Count(int(m["n"])),), Trust.NOUN),
     words(r"sharp|exactly|on the dot|or so|local time|my time|only|inclusive", Mark.FILLER),
     rule(LENGTH, lambda m: (Lasting(length(m[0])),), Trust.NUMBER),

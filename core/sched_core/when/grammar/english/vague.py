@@ -14,7 +14,7 @@ RULES = [
     ),
     words(r"before|after|by|no later than|since|within|when|as soon as", Mark.BEFORE),
     rule(rf"or {NUMBER}", lambda m: (Vague.TIME,) if follows(m, f"{UNIT}s? ") else None),
-    words(r"or|maybe", Mark.OR),
+    words(r"or|maybe|no,? wait|actually|i mean", Mark.OR),
     words(
         rf"(?:in|after|every) (?:a )?(?:few|several|some|couple(?: of)?|while|bit|so often|now and then)"
         rf"(?: {UNIT}s)?",
