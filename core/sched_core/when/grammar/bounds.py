@@ -31,6 +31,8 @@ _HALF_A_YEAR = 183 * DAY
 
 def bounds_of(plan: Plan, context: Context) -> Schedule:
     start = instant_named(plan.start, context, "start") if plan.start else None
+    if start and plan.groups[0].has(Clock) and any(not offset.length.seconds for offset in plan.start.all(Offset)):
+        start = context.instant(context.day_of(start))  # "at 9am starting in 3 days" includes that morning
     until = None
     if plan.until:
         if plan.start.has(Months) and plan.until.has(MonthDays) and not plan.until.has(Months | Relative):

@@ -108,7 +108,7 @@ def _borrow_date(plan: Plan, interval: Interval, bounds: Schedule, context: Cont
 
 def _check_days(plan: Plan, group: Clause, interval: Interval) -> None:
     by_month = group.has(Months) or any(part.length.months for part in plan.whole.all(Interval))
-    if not by_month and any(nth.places == (2,) for nth in group.all(Nth)):
+    if not by_month and any(len(nth.places) == 1 and nth.places[0] > 1 for nth in group.all(Nth)):
         raise Refusal(Reason.TWO_READINGS)  # "every second Friday" is also every other one
     needs_a_day = interval.length.months or (group.has(Months) and not plan.whole.has(Interval))
     if needs_a_day and not group.has(MonthDays | Nth) and (interval.length.months or not group.has(Weekdays)):

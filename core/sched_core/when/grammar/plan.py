@@ -151,7 +151,8 @@ def _sort(tokens: list[Token], plan: Plan) -> list[Token]:
             plan.excluded.parts += _claim(main, loose, Weekdays | MonthDays | Months, whole_run=True)
         elif isinstance(part, Interval | Frequency | Limit) or part is Mark.EVERY:
             run = Clause([earlier.part for earlier in main[len(main) - loose :]])
-            if isinstance(part, Interval) and run.has(Day) and run.has(Clock) and not plan.start:
+            first_run = run.has(Offset) or (run.has(Day) and run.has(Clock))
+            if isinstance(part, Interval) and first_run and not plan.start:
                 plan.start.parts += [main.pop().part for _ in range(loose)]  # "tomorrow at 9, then daily"
             plan.whole.parts.append(part)
             bound, loose = None, 0

@@ -53,6 +53,7 @@ RULES = [
     rule(rf"(?P<n>{LENGTH})[之以]?前", _measured(lambda n: Offset(n * -1))),
     rule(rf"(?:提前|提早|之?前)(?P<n>{LENGTH})", _measured(lambda n: Shift(n, -1))),
     rule(rf"之?后(?P<n>{LENGTH})", _measured(lambda n: Shift(n, 1))),
+    words("(?<=后)的?(?:这个?时候|这个点|今天)", Mark.FILLER),
     words("的?这个?时候|的?这个点|的?此时|的?同一时间|的今天", Offset(Length())),
     # Repetition
     words("每?隔一?[天日](?:一次)?", Interval(ONE_DAY * 2)),

@@ -87,7 +87,7 @@ RULES = [
         rf"(?:at )?{_MINUTES_PAST} (?:past|after(?= (?:the|every|each) hour))(?: the hour)?",
         lambda m: (Minutes((_minutes(m["past"]),)),),
     ),
-    rule(r"(?:at )?(?:(?:xx)?:|minute )\d\d?(?:(?:,|,? and) :?\d\d?){0,11}", _minute_list),
+    rule(r"(?:at )?(?:xx:|(?<= ):|minute )\d\d?(?:(?:,|,? and) :?\d\d?){0,11}", _minute_list),
     # Parts of the day
     rule(rf"(?:(?:early |late )?in the|at) {PERIOD}", lambda m: (PERIODS[m["period"]],)),
     rule(PERIOD, lambda m: (PERIODS[m["period"]],), Trust.NOUN),
