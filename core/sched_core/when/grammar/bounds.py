@@ -10,6 +10,7 @@ from sched_core.when.grammar import dates
 from sched_core.when.grammar.context import Context
 from sched_core.when.grammar.once import instant_named
 from sched_core.when.grammar.parts import (
+    Clock,
     Count,
     DatePart,
     Day,

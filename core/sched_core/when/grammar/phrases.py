@@ -146,6 +146,8 @@ def _runs(text: str, tokens: list[Token]) -> Iterator[list[Token]]:
         gap = text[run[-1].end : token.start] if run else ""
         if isinstance(token.part, Clock):
             gap = gap.removesuffix("for ").removesuffix("about ")
+            if run and isinstance(run[-1].part, DatePart | Interval | Period):
+                gap = gap.removeprefix(":")
         if run and not _GLUE.fullmatch(gap):
             yield run
             run = []

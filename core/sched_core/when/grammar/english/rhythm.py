@@ -107,6 +107,7 @@ RULES = [
     words(rf"{_EVERY} other(?= (?:morning|afternoon|evening|night))", Interval(ONE_DAY * 2)),
     words(rf"(?:{_EVERY}|of the|of a|once a) quarter", Interval(ONE_QUARTER, quarters=True)),
     words(r"(?:7|seven) days a week", Interval(ONE_DAY)),
+    words(rf"{NUMBER} (?:days|nights) (?:a|per) (?:week|month)", Vague.TIME),
     words(r"of the month", Interval(ONE_MONTH)),
     rule(
         rf"{_TIMES} (?:(?:an?|per|each|every) (?P<unit>{UNIT})"

@@ -13,7 +13,6 @@ RULES = [
         Vague.TIME,
     ),
     words(r"before|after|by|no later than|since|within|when|as soon as", Mark.BEFORE),
-    words(rf"{NUMBER} (?:days|nights) (?:a|per) (?:week|month)", Vague.TIME),
     rule(rf"or {NUMBER}", lambda m: (Vague.TIME,) if follows(m, f"{UNIT}s? ") else None),
     words(r"or|maybe|no,? wait|actually|i mean", Mark.OR),
     words(
