@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-live lint
+.PHONY: bench demo test test-live lint
 
 demo: $(VENV)/.installed
 	@PATH="$(abspath $(BIN)):$$PATH" sh scripts/demo.sh
@@ -30,3 +30,12 @@ $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/pip
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
 	@touch $@ $(VENV)/.installed
+
+# sched is measured as its users get it: built, and with no development tools beside it.
+bench: | .venv-bench/bin/pip .venv-peers/bin/pip
+	.venv-bench/bin/pip install --quiet --disable-pip-version-check -c constraints.txt .
+	.venv-peers/bin/pip install --quiet --disable-pip-version-check -r benchmarks/peers.txt
+	.venv-bench/bin/python benchmarks/compare.py .venv-peers/bin $(PARTS)
+
+.venv-%/bin/pip:
+	$(PYTHON) -m venv .venv-$*
