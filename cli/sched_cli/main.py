@@ -1,5 +1,7 @@
 """The entry point, and the one place where an exception becomes a sentence and an exit code."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -25,6 +27,10 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # So that a foreground run that is told to stop ends its processes and records that, as on Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Most of what a command allocates is imported code, which is never garbage. Searching it for cycles,
+    # while it loads and again at exit, would take a fifth of the command's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     args = sys.argv[1:]
     if args[:1] == ["__complete"]:
         from sched_cli.completion.candidates import print_candidates
