@@ -10,6 +10,16 @@ from pathlib import Path
 
 import psycopg
 
+# The user `sched` is trusted; any other needs its password.
+_ACCESS = "host all sched 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
+
+
+def sql(url, statement, *parameters):
+    """Run one statement, and return its rows."""
+    with psycopg.connect(url, autocommit=True) as connection:
+        cursor = connection.execute(statement, parameters or None)
+        return cursor.fetchall() if cursor.description else []
+
 
 def find_programs():
     """The folder that holds initdb, or None. Debian keeps it off the PATH."""
@@ -33,13 +43,18 @@ class PostgresServer:
         if self._user:
             shutil.chown(self._folder, self._user)
         self._run("initdb", "-D", "data", "-U", "sched", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
+        (self._folder / "data" / "pg_hba.conf").write_text(_ACCESS)
         self.start()
         return self
 
     def __exit__(self, *_):
-        if (self._folder / "data" / "postmaster.pid").exists():
+        if self.is_running:
             self.stop("immediate")
         shutil.rmtree(self._folder)
+
+    @property
+    def is_running(self):
+        return (self._folder / "data" / "postmaster.pid").exists()
 
     def start(self):
         settings = f"-h 127.0.0.1 -p {self.port} -k '' -c fsync={'on' if self._durable else 'off'}"
@@ -51,11 +66,10 @@ class PostgresServer:
     def url(self, name):
         return f"postgresql://sched@127.0.0.1:{self.port}/{name}"
 
-    def new_database(self):
+    def new_database(self, options=""):
         """Returns its URL."""
         name = f"test_{next(self._numbers)}"
-        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+        sql(self.url("postgres"), f"CREATE DATABASE {name} {options}")
         return self.url(name)
 
     def _run(self, program, *args):

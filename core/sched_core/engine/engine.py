@@ -16,8 +16,7 @@ from sched_core.engine.scheduler import Scheduler
 from sched_core.engine.worker import RETRY_SECONDS, Pulse, Worker, wait_for
 from sched_core.engine.workspace import Workspace
 from sched_core.model.errors import Unavailable
-from sched_core.store import workers
-from sched_core.store.workers import LEASE_SECONDS, LeaseLost
+from sched_core.store.workers import LeaseLost
 
 _STALLED_SECONDS = 10
 
@@ -111,7 +110,7 @@ class Engine:
 
     async def _begin(self, worker: Worker, group: asyncio.TaskGroup) -> None:
         if self.workspace.database.is_shared:
-            group.create_task(_keep_lease(worker))
+            group.create_task(worker.keep_lease())
         while True:
             try:
                 await worker.register()
@@ -140,7 +139,6 @@ class Engine:
                 if stage == Stage.FINISHING:
                     raise
                 self._note_outage(outage)
-                scheduler.spare_the_others()
                 pause, is_done = RETRY_SECONDS, stage == Stage.CANCELLING or not scheduler.run_ids
             if is_done and stage != Stage.WORKING:
                 return
@@ -161,10 +159,3 @@ class Engine:
             log.info("The database is back")
         self._outage = str(outage) if outage else None
         self._last_turn = time.monotonic()
-
-
-async def _keep_lease(worker: Worker) -> NoReturn:
-    while True:
-        await asyncio.sleep(LEASE_SECONDS / 5)
-        with suppress(LeaseLost):  # the loop's next turn finds that out too
-            await worker.record(lambda ledger: workers.renew(ledger.tx, worker.id))

@@ -25,17 +25,21 @@ def release_claims(ledger: Ledger, worker_id: str) -> None:
     end_runs(ledger, worker_id, [(run, _UNKNOWN) for run in started])
     for run in started:
         processes.abandon_run(tx, run.id)
+    # The queues of its notices are locked together with its own, so that all are locked in order.
+    queues.open_for(tx, [*queues.owned(tx, worker_id), *(notice.target for notice in ledger.deliveries)])
     queues.release_in_doubt(tx, worker_id, "sched stopped before the service answered.")
     workers.remove(tx, worker_id)
 
 
 async def bury(worker: Worker, dead: WorkerRow) -> None:
+    has_exited = worker.workspace.has_exited(dead)
+
     def release(ledger: Ledger) -> None:
-        if workers.lock_unrenewed(ledger.tx, dead):
+        if (has_exited or workers.could_renew(ledger.tx)) and workers.lock_unrenewed(ledger.tx, dead):
             release_claims(ledger, dead.id)
 
     await worker.write(release)
-    if not worker.workspace.database.is_shared:
+    if has_exited:
         worker.workspace.home.worker_lock(dead.id).unlink(missing_ok=True)
 
 

@@ -13,7 +13,7 @@ from sched_core.engine.worker import Worker
 from sched_core.store import claims, processes, queues, tasks
 from sched_core.store.database import Transaction
 from sched_core.store.processes import ProcessRow
-from sched_core.store.workers import LEASE_SECONDS, WorkerRow
+from sched_core.store.workers import WorkerRow
 
 if TYPE_CHECKING:
     from sched_core.engine.runner import Runner
@@ -40,7 +40,6 @@ class Scheduler:
         self._group = group
         self._wake = wake
         self._strays = StrayWatch(worker, group)
-        self._spare_others_until = 0.0
 
     @cached_property
     def runner(self) -> "Runner":
@@ -51,11 +50,6 @@ class Scheduler:
     @property
     def run_ids(self) -> set[int]:
         return self.runner.run_ids if self._worker.focus.runs else set()
-
-    def spare_the_others(self) -> None:
-        """After an outage every lease has lapsed, and those who are alive need time to renew theirs."""
-        if self._worker.workspace.database.is_shared:
-            self._spare_others_until = time.monotonic() + LEASE_SECONDS
 
     async def turn(self) -> float:
         """Dispatch what is due, and return how long to sleep."""
@@ -77,7 +71,9 @@ class Scheduler:
             has_moved |= await self.runner.start_queued()
         if has_moved or survey.dead or survey.queue_due <= now:
             self._outbox.wake()
-        self.has_work = has_moved or bool(running or survey.dead) or survey.task_due <= due_by or survey.run_due <= now
+        is_taking_over = bool(survey.dead) and self.is_starting_runs
+        is_anything_due = survey.task_due <= due_by or survey.run_due <= now
+        self.has_work = has_moved or bool(running) or is_taking_over or is_anything_due
         if has_moved:
             worker.progress.beat()
             return 0
@@ -93,7 +89,6 @@ class Scheduler:
 
     def _survey(self, tx: Transaction) -> _Survey:
         worker, focus = self._worker, self._worker.focus
-        dead = worker.dead_others(tx)
         task_due = min(tasks.earliest(tx, source) for source in worker.sources)
         run_due = claims.earliest(tx, worker.sources, focus.task_key)
         queue_due = queues.earliest(tx, focus.targets)
@@ -103,7 +98,7 @@ class Scheduler:
             run_due=run_due if run_due is not None and self.is_starting_runs else math.inf,
             queue_due=math.inf if queue_due is None else queue_due,
             owned=claims.cancel_requests(tx, worker.id),
-            dead=dead if time.monotonic() >= self._spare_others_until else [],
+            dead=worker.dead_others(tx),
             strays=processes.strays(tx, worker.host) if focus.runs else [],
         )
 

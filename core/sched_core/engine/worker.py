@@ -2,10 +2,10 @@
 
 import asyncio
 import os
-import socket
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from sched_core.engine.focus import Focus
 from sched_core.engine.ledger import Ledger, open_ledger
@@ -15,7 +15,7 @@ from sched_core.settings.locks import try_lock
 from sched_core.store import workers
 from sched_core.store.database import Transaction
 from sched_core.store.tasks import STORED
-from sched_core.store.workers import LEASE_SECONDS, LeaseLost, WorkerRow
+from sched_core.store.workers import RENEW_SECONDS, LeaseLost, WorkerRow
 
 T = TypeVar("T")
 
@@ -49,19 +49,33 @@ class Worker:
         self.url = url
         self.progress = progress
         self.sources = [STORED]  # and the task files that it follows
-        # A SQLite store has one machine, whose name may change with the network that it is on.
-        self.host = socket.gethostname() if workspace.database.is_shared else ""
+        self.host = workspace.host
         workspace.home.create()
         self._proof_of_life = try_lock(workspace.home.worker_lock(self.id))
 
     async def register(self) -> None:
         def register() -> None:
             with self.workspace.database.write() as tx:
-                is_daemon = int(self.focus.is_daemon)
-                row = WorkerRow(self.id, is_daemon, self.host, os.getpid(), self.url, tx.now, tx.now + LEASE_SECONDS)
-                workers.register(tx, row)
+                workers.register(tx, self.id, self.focus.is_daemon, self.host, os.getpid(), self.url)
 
         await asyncio.to_thread(register)
+
+    async def keep_lease(self) -> NoReturn:
+        def renew() -> float:
+            with suppress(Unavailable):
+                with self.workspace.database.write() as tx:
+                    workers.renew(tx, self.id)
+                return RENEW_SECONDS
+            return RETRY_SECONDS
+
+        thread = ThreadPoolExecutor(1)  # its own, since all others may be waiting for a frozen daemon's locks
+        pause: float = RENEW_SECONDS
+        try:
+            while True:
+                await asyncio.sleep(pause)
+                pause = await asyncio.get_running_loop().run_in_executor(thread, renew)
+        finally:
+            thread.shutdown(wait=False)
 
     def dead_others(self, tx: Transaction) -> list[WorkerRow]:
         """Raises LeaseLost when this worker is no longer among them."""

@@ -1,5 +1,6 @@
 """A home, opened: what both the engine and the operations work on."""
 
+import socket
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +25,8 @@ class Workspace:
         self.home = home
         self.settings = checked_settings(home)
         self.database = open_database(home, self.settings.database, clock)
+        # A SQLite store has one machine, whose name may change with the network that it is on.
+        self.host = socket.gethostname() if self.database.is_shared else ""
         # Tells the daemon that there is new work, sooner than it would notice by itself.
         self.wake: Callable[[], None] = lambda: None
 
@@ -45,9 +48,13 @@ class Workspace:
 
     def is_dead(self, worker: WorkerRow, now: float) -> bool:
         """On one machine a frozen worker is still alive; among several, nobody could tell."""
-        if self.database.is_shared:
-            return worker.lease_until < now
-        return not is_locked(self.home.worker_lock(worker.id))
+        return self.has_exited(worker) or (self.database.is_shared and worker.lease_until < now)
+
+    def has_exited(self, worker: WorkerRow) -> bool:
+        """Known for certain, but only of this home's own workers."""
+        lock = self.home.worker_lock(worker.id)
+        is_own = not self.database.is_shared or (worker.host in ("", self.host) and lock.exists())
+        return is_own and not is_locked(lock)
 
 
 def checked_settings(home: Home) -> Settings:

@@ -11,6 +11,7 @@ from sched_core.model.errors import SchedError
 from sched_core.model.instant import Clock
 
 SCHEMA_VERSION = 1
+_MOST_IDLE = 8  # so that a burst does not use up a server's connections for good
 
 Row = tuple[Any, ...]
 
@@ -106,7 +107,10 @@ class Database(ABC):
         except BaseException:
             connection.close()  # rolls back, whatever state the failure left it in
             raise
-        self._idle.append(connection)
+        if len(self._idle) < _MOST_IDLE:
+            self._idle.append(connection)
+        else:
+            connection.close()
 
     def _check_version(self, version: int) -> None:
         if version > SCHEMA_VERSION:

@@ -7,8 +7,11 @@ from sched_core.model.delivery import Delivery, DeliveryStatus
 from sched_core.store.database import Transaction, marks
 
 _FREE = "waiting = 1 AND owner IS NULL"
-# A last try that lies ahead means that the clock was set back, and the wait with it.
-_READY_AT = "CASE WHEN tried_at > ? + 1 THEN 0 ELSE retry_at END"
+_OWNED = "waiting = 1 AND owner = ?"
+# A last try that lies far ahead means that the clock was set back, and the wait with it. One that lies
+# a little ahead is another worker's, made while this transaction waited for a lock.
+_READY_AT = "CASE WHEN tried_at > ? + 60 THEN 0 ELSE retry_at END"
+_HEAD = "SELECT id FROM deliveries WHERE target = queues.target AND status = 'queued' ORDER BY seq LIMIT 1"
 
 
 class Progress(NamedTuple):
@@ -61,23 +64,24 @@ def earliest(tx: Transaction, targets: Sequence[str] | None, *, backed_off: bool
 
 def claim(tx: Transaction, owner: str, targets: Sequence[str] | None, limit: int) -> list[Claim]:
     where, values = _among(targets)
-    ready = tx.all(
-        f"SELECT target, moved_to FROM queues WHERE {where} AND {_READY_AT} <= ? "
+    ready = tx.column(
+        f"SELECT target FROM queues WHERE {where} AND {_READY_AT} <= ? "
         "ORDER BY retry_at LIMIT ? FOR UPDATE SKIP LOCKED",
         *(*values, tx.now, tx.now, limit),
     )
+    if not ready:
+        return []
+    # A statement of its own, so that it sees every delivery that was added before the locks were taken.
+    tx.change(f"UPDATE queues SET owner = ?, sending = ({_HEAD}) WHERE target IN {marks(ready)}", owner, *ready)
+    heads = tx.all(
+        "SELECT queues.target, moved_to, id, text, markdown, task_id, run_id, scheduled_at, bundle, queued_at, "
+        f"{_PROGRESS} FROM queues JOIN deliveries ON id = sending WHERE queues.target IN {marks(ready)} ORDER BY seq",
+        *ready,
+    )
+    if len(heads) < len(ready):
+        tx.change(f"UPDATE queues SET waiting = 0, owner = NULL WHERE {_OWNED} AND sending IS NULL", owner)
     claims = []
-    for target, moved_to in ready:
-        head = tx.one(
-            f"SELECT id, text, markdown, task_id, run_id, scheduled_at, bundle, queued_at, {_PROGRESS} "
-            "FROM deliveries WHERE target = ? AND status = 'queued' ORDER BY seq LIMIT 1",
-            target,
-        )
-        if not head:
-            tx.change("UPDATE queues SET waiting = 0 WHERE target = ?", target)
-            continue
-        delivery_id, text, markdown, task, run, scheduled_at, bundle, queued_at, *progress = head
-        tx.change("UPDATE queues SET owner = ?, sending = ? WHERE target = ?", owner, delivery_id, target)
+    for target, moved_to, delivery_id, text, markdown, task, run, scheduled_at, bundle, queued_at, *progress in heads:
         delivery = Delivery(delivery_id, moved_to or target, text, bool(markdown), (), task, run, scheduled_at)
         claims.append(Claim(target, delivery, bundle, Progress(*progress), queued_at, tx.now))
     return claims
@@ -99,23 +103,25 @@ def move(tx: Transaction, target: str, moved_to: str) -> None:
     tx.change("UPDATE queues SET moved_to = ? WHERE target = ?", moved_to, target)
 
 
+def owned(tx: Transaction, owner: str) -> list[str]:
+    return tx.column(f"SELECT target FROM queues WHERE {_OWNED}", owner)
+
+
 def release_unsent(tx: Transaction, owner: str, in_flight: Sequence[str]) -> None:
     """Free the queues that a worker claimed without hearing that it had."""
-    for target in tx.column("SELECT target FROM queues WHERE waiting = 1 AND owner = ? ORDER BY target", owner):
-        if target not in in_flight:
-            tx.change("UPDATE queues SET owner = NULL, sending = NULL WHERE target = ?", target)
+    tx.all(f"SELECT 1 FROM queues WHERE {_FREE} ORDER BY target FOR UPDATE")  # that claim may still be committing
+    for target in set(owned(tx, owner)).difference(in_flight):
+        tx.change("UPDATE queues SET owner = NULL, sending = NULL WHERE target = ?", target)
 
 
 def release_in_doubt(tx: Transaction, owner: str, error: str) -> None:
     """Free the queues of a worker that went away while it was sending."""
-    owned = "FROM queues WHERE waiting = 1 AND owner = ?"
-    for target, delivery_id in tx.all(f"SELECT target, sending {owned} ORDER BY target FOR UPDATE", owner):
-        tx.change("UPDATE queues SET owner = NULL, sending = NULL WHERE target = ?", target)
-        tx.change(
-            "UPDATE deliveries SET attempts = attempts + 1, doubts = doubts + 1, "
-            "doubted_at = coalesce(doubted_at, ?), error = ? WHERE id = ?",
-            *(tx.now, error, delivery_id),
-        )
+    tx.change(
+        "UPDATE deliveries SET attempts = attempts + 1, doubts = doubts + 1, doubted_at = coalesce(doubted_at, ?), "
+        f"error = ? WHERE id IN (SELECT sending FROM queues WHERE {_OWNED})",
+        *(tx.now, error, owner),
+    )
+    tx.change(f"UPDATE queues SET owner = NULL, sending = NULL WHERE {_OWNED}", owner)
 
 
 def _among(targets: Sequence[str] | None) -> tuple[str, Sequence[str]]:

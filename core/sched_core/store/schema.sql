@@ -13,7 +13,8 @@ CREATE TABLE workers (
     pid INTEGER NOT NULL,
     url TEXT,
     started_at DOUBLE PRECISION NOT NULL,
-    lease_until DOUBLE PRECISION NOT NULL
+    lease_until DOUBLE PRECISION NOT NULL,
+    steady_since DOUBLE PRECISION NOT NULL  -- it has missed no renewal since then
 );
 
 -- What only one worker may do at a time: take a turn in a session, follow a file, listen to a bot.

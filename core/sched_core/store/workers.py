@@ -5,6 +5,9 @@ from typing import Literal, NamedTuple
 from sched_core.store.database import Transaction, marks
 
 LEASE_SECONDS = 15
+RENEW_SECONDS = 3
+_GRACE_SECONDS = 2 * RENEW_SECONDS
+_ON_TIME = f"lease_until > ? + {LEASE_SECONDS - _GRACE_SECONDS}"  # has not missed a renewal
 
 LeaseKind = Literal["session", "file", "bot"]
 
@@ -21,10 +24,12 @@ class WorkerRow(NamedTuple):
     url: str | None
     started_at: float
     lease_until: float
+    steady_since: float
 
 
-def register(tx: Transaction, worker: WorkerRow) -> None:
-    tx.change(f"INSERT INTO workers VALUES {marks(worker)} ON CONFLICT DO NOTHING", *worker)
+def register(tx: Transaction, worker_id: str, is_daemon: bool, host: str, pid: int, url: str | None) -> None:
+    row = WorkerRow(worker_id, int(is_daemon), host, pid, url, tx.now, tx.now + LEASE_SECONDS, tx.now)
+    tx.change(f"INSERT INTO workers VALUES {marks(row)} ON CONFLICT DO NOTHING", *row)
 
 
 def everyone(tx: Transaction) -> list[WorkerRow]:
@@ -38,7 +43,17 @@ def hold(tx: Transaction, worker_id: str) -> None:
 
 
 def renew(tx: Transaction, worker_id: str) -> None:
-    tx.change("UPDATE workers SET lease_until = ? WHERE id = ?", tx.now + LEASE_SECONDS, worker_id)
+    tx.change(
+        f"UPDATE workers SET steady_since = CASE WHEN {_ON_TIME} THEN steady_since ELSE ? END, lease_until = ? "
+        "WHERE id = ?",
+        *(tx.now, tx.now, tx.now + LEASE_SECONDS, worker_id),
+    )
+
+
+def could_renew(tx: Transaction) -> bool:
+    """Whether someone has been renewing for a while. Until then, a lapsed lease may be the database's fault."""
+    sql = f"SELECT 1 FROM workers WHERE {_ON_TIME} AND steady_since < ? LIMIT 1"
+    return bool(tx.one(sql, tx.now, tx.now - _GRACE_SECONDS))
 
 
 def lock_unrenewed(tx: Transaction, worker: WorkerRow) -> bool:
