@@ -6,7 +6,7 @@ import os
 from typing import TYPE_CHECKING, Literal
 
 from sched_core.model.delivery import SendRequest
-from sched_core.model.errors import BadInput, Unavailable
+from sched_core.model.errors import BadInput, Forbidden, Unavailable
 from sched_core.model.language import Language, locale_language
 from sched_core.settings.home import Home
 
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from sched_core.model.interface import Sched
     from sched_core.model.records import SendRecord
 
-# Set beside a turn's token: such a caller must not get round its limits by the direct path.
-_TURN_VARIABLE = "SCHED_RUN"
+_TURN_VARIABLES = ("SCHED_URL", "SCHED_TOKEN", "SCHED_RUN")
 
 
 def connect(
@@ -41,7 +40,7 @@ def connect(
         raise BadInput("A task file cannot be used over a gateway; leave out -f, or --url and SCHED_URL.")
     from sched_core.client.remote import RemoteSched
 
-    return RemoteSched(_gateway(url, token, language or locale_language()))
+    return RemoteSched(_gateway(url, token, language or locale_language()), is_turn=_is_agent_turn())
 
 
 def connect_locally(
@@ -73,16 +72,15 @@ def send(
         return LocalSched(local_home).send_directly(request)
 
     url = url or os.environ.get("SCHED_URL")
-    is_agent_turn = bool(url and os.environ.get("SCHED_TOKEN") and os.environ.get(_TURN_VARIABLE))
     if via == "direct":
-        if is_agent_turn:
-            raise BadInput("An agent's turn may send only through the gateway; leave out --via.")
+        if _is_agent_turn():  # it must not get round its limits
+            raise Forbidden("An agent's turn may send only through the gateway; leave out --via.")
         return send_directly(request)
     if url:
         try:
             return post_send(_gateway(url, None, "en"), request)
         except Unreachable as unreachable:
-            if via == "gateway" or is_agent_turn:
+            if via == "gateway" or _is_agent_turn():
                 raise
             try:
                 return send_directly(request)
@@ -93,6 +91,10 @@ def send(
     if gateway := home_gateway(local_home):
         return post_send(gateway, request)
     raise Unavailable("No daemon is running for this home; start one with 'sched daemon', or leave out --via.")
+
+
+def _is_agent_turn() -> bool:
+    return all(map(os.environ.get, _TURN_VARIABLES))
 
 
 def _gateway(url: str, token: str | None, language: Language) -> GatewayClient:

@@ -11,8 +11,9 @@ from sched_core.engine.workspace import Workspace
 from sched_core.model.delivery import Attachment, SendRequest
 from sched_core.model.errors import SchedError
 from sched_core.model.instant import Clock
-from sched_core.model.interface import SEND_TIMEOUT
+from sched_core.model.interface import SEND_TIMEOUT, as_list
 from sched_core.model.language import Language
+from sched_core.model.task import Permission
 from sched_core.model.waiting import POLL_SECONDS, next_scheduled_run
 from sched_core.operations.catalog import Catalog
 from sched_core.operations.context import Context, Pending
@@ -40,7 +41,7 @@ class LocalSched:
         )
         weakref.finalize(self, workspace.database.close)
 
-    def add(self, when: str | None = None, *, replace: bool = False, **keys: object) -> "records.TaskRecord":
+    def add(self, /, when: str | None = None, *, replace: bool = False, **keys: object) -> "records.TaskRecord":
         from sched_core.operations.changing import add_task
 
         return add_task(self._context, {"when": when, **keys}, replacing=replace)
@@ -92,7 +93,15 @@ class LocalSched:
     def wait(self, run_id: int) -> "records.RunRecord":
         from sched_core.operations.running import await_run
 
-        return self._see_through(await_run(self._context, run_id))
+        try:
+            return self._see_through(await_run(self._context, run_id))
+        except KeyboardInterrupt:
+            from sched_core.operations.changing import withdraw_run
+
+            # This process was to do the work. Left queued, it would surprise whoever next starts a daemon.
+            if not self._has_daemon_for(await_run(self._context, run_id).source):
+                withdraw_run(self._context, run_id)
+            raise
 
     def wait_for_task(self, task_id: str) -> "records.RunRecord":
         import sched_core.gateway.foreground  # noqa: F401  (loaded while waiting, so that the run is on time)
@@ -143,7 +152,7 @@ class LocalSched:
     ) -> "records.SendRecord":
         from sched_core.client.sending import send_at_home
 
-        request = SendRequest(text, targets, key, markdown, attachments, session_id, timeout)
+        request = SendRequest(text, as_list(targets), key, markdown, attachments, session_id, timeout)
         return send_at_home(self._context.workspace.home, request, self.send_directly)
 
     def send_directly(self, request: SendRequest) -> "records.SendRecord":
@@ -161,7 +170,7 @@ class LocalSched:
     def retry_deliveries(self, ids: Sequence[str] = ()) -> "list[records.DeliveryRecord]":
         from sched_core.operations.sending import retry
 
-        return self._see_through(retry(self._context, ids))
+        return self._see_through(retry(self._context, as_list(ids)))
 
     def drop_delivery(self, delivery_id: str) -> "records.DeliveryRecord":
         from sched_core.operations.sending import drop
@@ -182,6 +191,9 @@ class LocalSched:
         from sched_core.operations.history import clear_session
 
         return clear_session(self._context, session_id)
+
+    def allowed(self) -> list[Permission]:
+        return list(self._context.access.allow)
 
     def status(self) -> "records.StatusRecord":
         from sched_core.operations.status import status
@@ -249,7 +261,7 @@ class LocalSched:
     def _poke_daemon(self) -> None:
         """It would notice the new work within a second anyway."""
         with suppress(SchedError):
-            if gateway := self._gateway():
+            if self._has_daemon_for(None) and (gateway := self._gateway()):
                 gateway.call("POST", "wake", patience=_POKE_SECONDS)
 
     def _is_daemon_turning(self) -> bool:

@@ -9,8 +9,9 @@ from urllib.parse import quote, urlencode, urlsplit
 
 from sched_core.model import errors
 from sched_core.model.delivery import Attachment
-from sched_core.model.errors import BadInput, SchedError, Unavailable
+from sched_core.model.errors import BadInput, SchedError, TooLarge, Unavailable
 
+LONGEST_PATH_BYTES = 32 * 1024  # a whole sentence in Chinese, percent-encoded
 _CONNECT_SECONDS = 5
 _REPLY_SECONDS = 60
 _ERRORS = {
@@ -94,6 +95,8 @@ class GatewayClient:
         )
         if given := {name: value for name, value in query.items() if value is not None}:
             path += "?" + urlencode(given, errors="replace")
+        if len(path) > LONGEST_PATH_BYTES:
+            raise TooLarge(f"The id or phrase is over the limit of {LONGEST_PATH_BYTES:,} bytes in a URL; shorten it.")
         status, content = self._exchange(method, path, body, patience)
         try:
             reply = json.loads(content)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from sched_core.client.http import GatewayClient, json_body
 from sched_core.client.sending import post_send
 from sched_core.model.delivery import SendRequest
-from sched_core.model.interface import SEND_TIMEOUT
+from sched_core.model.interface import SEND_TIMEOUT, as_list
 from sched_core.model.waiting import POLL_SECONDS, RunIsSettled, next_scheduled_run
 
 if TYPE_CHECKING:
@@ -27,15 +27,19 @@ if TYPE_CHECKING:
         StatusRecord,
         TaskRecord,
     )
+    from sched_core.model.task import Permission
+
+_TURN_PATIENCE_SECONDS = 2
 
 
 class RemoteSched:
     """A `Sched`; the methods are explained there."""
 
-    def __init__(self, gateway: GatewayClient) -> None:
+    def __init__(self, gateway: GatewayClient, *, is_turn: bool = False) -> None:
         self._gateway = gateway
+        self._is_turn = is_turn
 
-    def add(self, when: str | None = None, *, replace: bool = False, **keys: object) -> TaskRecord:
+    def add(self, /, when: str | None = None, *, replace: bool = False, **keys: object) -> TaskRecord:
         body = json_body(keys if when is None else {"when": when, **keys})
         return cast("TaskRecord", self._gateway.call("POST", "cron", query={"replace": replace}, body=body))
 
@@ -68,8 +72,10 @@ class RemoteSched:
         return cast("RunRecord", self._gateway.call("POST", "cron", task_id, "cancel"))
 
     def wait(self, run_id: int) -> RunRecord:
-        is_settled = RunIsSettled()
+        is_settled, deadline = RunIsSettled(), time.monotonic() + _TURN_PATIENCE_SECONDS
         while not is_settled(run := self.get_run(run_id)):
+            if self._is_turn and run["status"] == "queued" and time.monotonic() > deadline:
+                break
             time.sleep(2 * POLL_SECONDS)
         return run
 
@@ -99,13 +105,14 @@ class RemoteSched:
         session_id: str | None = None,
         timeout: float = SEND_TIMEOUT,
     ) -> SendRecord:
-        return post_send(self._gateway, SendRequest(text, targets, key, markdown, attachments, session_id, timeout))
+        request = SendRequest(text, as_list(targets), key, markdown, attachments, session_id, timeout)
+        return post_send(self._gateway, request)
 
     def outbox(self, *, status: str | None = None, limit: int = 100) -> list[DeliveryRecord]:
         return list(self._get("outbox", status=status, limit=limit)["deliveries"])
 
     def retry_deliveries(self, ids: Sequence[str] = ()) -> list[DeliveryRecord]:
-        return list(self._gateway.call("POST", "outbox", "retry", body=json_body({"ids": list(ids)}))["deliveries"])
+        return list(self._gateway.call("POST", "outbox", "retry", body=json_body({"ids": as_list(ids)}))["deliveries"])
 
     def drop_delivery(self, delivery_id: str) -> DeliveryRecord:
         return cast("DeliveryRecord", self._gateway.call("DELETE", "deliveries", delivery_id))
@@ -118,6 +125,9 @@ class RemoteSched:
 
     def clear_session(self, session_id: str) -> SessionRecord:
         return cast("SessionRecord", self._gateway.call("DELETE", "sessions", session_id))
+
+    def allowed(self) -> list[Permission]:
+        return list(self._get("access")["allow"])
 
     def status(self) -> StatusRecord:
         return cast("StatusRecord", self._get("status"))

@@ -13,13 +13,15 @@ from sched_core.model.errors import BadInput, TooLarge
 
 _CHUNK_BYTES = 256 * 1024
 _MOST_FIELDS = 2 * limits.TARGETS
+# Bad syntax, nesting, encoding or compression, or a caller that hung up halfway.
+_UNREADABLE = (ValueError, RuntimeError, AssertionError, HttpProcessingError, web.RequestPayloadError, ConnectionError)
 
 
 async def read_json(request: web.Request) -> Any:
-    content = await _bounded(request.content.iter_chunked(_CHUNK_BYTES), "The JSON body", limits.JSON_BODY_BYTES)
     try:
+        content = await _bounded(request.content.iter_chunked(_CHUNK_BYTES), "The JSON body", limits.JSON_BODY_BYTES)
         return json.loads(content) if content else {}
-    except (ValueError, RecursionError) as error:
+    except _UNREADABLE as error:
         raise BadInput(f"The body is not JSON ({error}); send one JSON object.") from None
 
 
@@ -38,7 +40,7 @@ async def read_form(request: web.Request) -> tuple[dict[str, Any], list[Attachme
             else:
                 content = await _bounded(_chunks(part), f"The field {part.name!r}", limits.TEXT_BYTES)
                 fields.append((part.name or "", content.decode()))
-    except (ValueError, RuntimeError, AssertionError, HttpProcessingError) as error:
+    except _UNREADABLE as error:
         raise BadInput(f"The form cannot be read ({error}); send multipart/form-data in UTF-8.") from None
     targets = [value for name, value in fields if name in ("target", "targets")]
     return {name: value for name, value in fields if name != "target"} | {"targets": targets}, files

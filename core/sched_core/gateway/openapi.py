@@ -64,7 +64,7 @@ def _parameters(route: Route) -> list[dict[str, Any]]:
             "name": name,
             "in": "query",
             "required": name in query.get("required", ()),
-            "schema": _never_null(schema),
+            "schema": never_null(schema),
         }
         for name, schema in query["properties"].items()
     ]
@@ -73,8 +73,8 @@ def _parameters(route: Route) -> list[dict[str, Any]]:
     return parameters
 
 
-def _never_null(schema: dict[str, Any]) -> Any:
-    """A query says "none" by leaving the parameter out."""
+def never_null(schema: dict[str, Any]) -> Any:
+    """A query or a tool's call says "none" by leaving the parameter out."""
     return schema["anyOf"][0] if "anyOf" in schema else schema
 
 

@@ -38,6 +38,7 @@ def send(call: Call) -> Pending[records.SendRecord]:
     """Send a text now, and wait up to `timeout` seconds for it to arrive."""
     body: shapes.SendBody = call.body
     targets = body.targets if body.target is None else [body.target, *body.targets]
+    call.context.access.check_spelt_targets(targets, call.context.workspace.settings)
     request = SendRequest(body.text, targets, body.key, body.markdown, call.files, body.session_id, body.timeout)
     return sending.send(call.context, request, "gateway")
 
@@ -146,22 +147,30 @@ def drop_delivery(call: Call) -> records.DeliveryRecord:
     return sending.drop(call.context, call.id)
 
 
-@route("GET", "/api/sessions", shapes.Sessions)
+@route("GET", "/api/sessions", shapes.Sessions, query=shapes.LimitQuery)
 def list_sessions(call: Call) -> shapes.Sessions:
     """Sessions, most recently used first."""
-    return {"sessions": history.list_sessions(call.context)}
+    return {"sessions": history.list_sessions(call.context)[: call.query.limit]}
 
 
-@route("GET", "/api/sessions/{id}", records.SessionRecord)
+@route("GET", "/api/sessions/{id}", records.SessionRecord, query=shapes.LimitQuery)
 def get_session(call: Call) -> records.SessionRecord:
-    """One session, with its turns."""
-    return history.get_session(call.context, call.id)
+    """One session, with its turns; `limit` keeps the newest."""
+    session = history.get_session(call.context, call.id)
+    del session["turns"][: max(len(session["turns"]) - call.query.limit, 0)]
+    return session
 
 
 @route("DELETE", "/api/sessions/{id}", records.SessionRecord)
 def clear_session(call: Call) -> records.SessionRecord:
     """Forget a session's turns."""
     return history.clear_session(call.context, call.id)
+
+
+@route("GET", "/api/access", shapes.Allowed)
+def get_access(call: Call) -> shapes.Allowed:
+    """What this token may ask for."""
+    return {"allow": list(call.context.access.allow)}
 
 
 @route("GET", "/api/status", records.StatusRecord)

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from sched_core.client.http import LONGEST_PATH_BYTES
 from sched_core.engine.engine import Engine
 from sched_core.engine.events import log
 from sched_core.engine.tokens import token_hash
@@ -31,7 +32,6 @@ from sched_core.store import claims
 T = TypeVar("T")
 
 _THREADS = 8  # its own, so that slow requests cannot starve the engine
-_LONGEST_LINE_BYTES = 32 * 1024  # a whole sentence in Chinese, percent-encoded
 _LAST_REPLY_SECONDS = 1
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -54,7 +54,7 @@ async def serving(
             application,
             access_log=None,
             logger=_SILENCE,
-            max_line_size=_LONGEST_LINE_BYTES,
+            max_line_size=2 * LONGEST_PATH_BYTES,
             shutdown_timeout=_LAST_REPLY_SECONDS,
         )
         await runner.setup()

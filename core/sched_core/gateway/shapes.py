@@ -15,6 +15,7 @@ from sched_core.model.records import (
     SessionRecord,
     TaskRecord,
 )
+from sched_core.model.task import Permission
 from sched_core.model.validation import Strict
 from sched_core.operations.checks import MOST_RECORDS, MOST_TIMES
 
@@ -73,6 +74,10 @@ class OutboxQuery(Strict):
     limit: Count = 100
 
 
+class LimitQuery(Strict):
+    limit: Count = MOST_RECORDS
+
+
 class RetryBody(Strict):
     ids: list[str] = Field(default_factory=list, description="None: all that are undelivered.")
     timeout: float = Field(default=SEND_TIMEOUT, ge=0, le=DAY)
@@ -85,6 +90,10 @@ class Error(TypedDict):
 class Health(TypedDict):
     status: Literal["ok"]
     version: str
+
+
+class Allowed(TypedDict):
+    allow: list[Permission]
 
 
 class Jobs(TypedDict):

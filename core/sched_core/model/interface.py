@@ -20,14 +20,20 @@ if TYPE_CHECKING:
         StatusRecord,
         TaskRecord,
     )
+    from sched_core.model.task import Permission
 
 SEND_TIMEOUT = 30.0
+
+
+def as_list(words: Sequence[str]) -> list[str]:
+    """A lone string is one item, not its letters."""
+    return [words] if isinstance(words, str) else list(words)
 
 
 class Sched(Protocol):
     """Every method raises a `SchedError` whose message can be shown as it is."""
 
-    def add(self, when: str | None = None, *, replace: bool = False, **keys: object) -> TaskRecord:
+    def add(self, /, when: str | None = None, *, replace: bool = False, **keys: object) -> TaskRecord:
         """Create a task from a sentence, from task keys, or from both."""
 
     def tasks(
@@ -56,7 +62,10 @@ class Sched(Protocol):
         """Stop the task's active run, and return that run once it has ended."""
 
     def wait(self, run_id: int) -> RunRecord:
-        """Wait for a run to end, then up to 30 s for its deliveries."""
+        """Wait for a run to end, then up to 30 s for its deliveries.
+
+        An agent's turn gets back a run that stays queued, since that run may be waiting for the turn to end.
+        """
 
     def wait_for_task(self, task_id: str) -> RunRecord:
         """Wait for the task's next scheduled run, as `wait` does."""
@@ -99,6 +108,9 @@ class Sched(Protocol):
     def session(self, session_id: str) -> SessionRecord: ...
 
     def clear_session(self, session_id: str) -> SessionRecord: ...
+
+    def allowed(self) -> list[Permission]:
+        """What this caller may ask for: a turn's `allow` list, or everything."""
 
     def status(self) -> StatusRecord: ...
 

@@ -1,14 +1,17 @@
 """Who may do what. Every limit on a REST caller, an agent's turn or a chat is decided here."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import Any
 
+from sched_core.channels.registry import resolve_target
 from sched_core.model import limits
-from sched_core.model.errors import Forbidden, quoted
+from sched_core.model.errors import BadInput, Forbidden, quoted
 from sched_core.model.task import DEFAULT_ALLOW, PERMISSIONS, Permission, Task
-from sched_core.store import tasks
+from sched_core.settings.config import Settings
+from sched_core.store import runs, tasks
 from sched_core.store.database import Transaction
 from sched_core.tasks.spec import MACHINE_KEYS
 from sched_core.when.times import fire_times
@@ -58,17 +61,26 @@ class Access:
             own = ", ".join(self.chats) or "no chat"
             raise Forbidden(f"This caller reaches {own} and nothing else; leave the target out.")
 
+    def check_spelt_targets(self, texts: Sequence[str], settings: Settings) -> None:
+        """Before they are read in earnest, when a near miss would be answered with the owner's other names."""
+        for text in texts if self.chats is not None else ():
+            with suppress(BadInput):
+                text = resolve_target(text, settings, configured=False)
+            self.check_targets([text])
+
     def sees_session(self, session_id: str) -> bool:
         return self.chats is None or session_id in (*self.chats, self.session)
 
     def check_session(self, session_id: str) -> None:
-        if not self.sees_session(session_id):
-            raise Forbidden(f"The session {quoted(session_id)} is not this caller's; leave it out.")
+        if not self.sees_session(session_id):  # not quoted, since an alias may have led to it
+            own = ", ".join(dict.fromkeys(filter(None, (*(self.chats or ()), self.session)))) or "none"
+            raise Forbidden(f"That session is not this caller's; name one of its own ({own}), or leave it out.")
 
-    def check_keys(self, keys: Mapping[str, Any]) -> None:
+    def check_keys(self, keys: Mapping[str, Any], changed: Task | None = None) -> None:
         """Before anything is looked up, so that a refusal tells nothing about this machine."""
         for key in MACHINE_KEYS:
-            if keys.get(key) not in (None, [], {}) and not self.may_run_programs:
+            is_unset = changed and key in keys and getattr(changed, key)  # that too changes what runs, or where
+            if (is_unset or keys.get(key) not in (None, [], {})) and not self.may_run_programs:
                 advice = "set gateway.allow_commands = true" if self.chats is None else "leave it out"
                 raise Forbidden(f"This caller may not set {key!r}; {advice}.")
         if self.chats is None:
@@ -101,6 +113,13 @@ class Access:
                 self.check_session(task.session_id or "")
         if previous is None or previous.schedule != task.schedule:
             _check_interval(task, now)
+        if previous is None or (previous.retries, previous.retry_delay) != (task.retries, task.retry_delay):
+            _check_retry_delay(task)
+
+    def check_id_is_new(self, tx: Transaction, task: Task) -> None:
+        """A task inherits the runs of a removed one with its id, and that may have been another chat's."""
+        if self.chats is not None and runs.keys_with_runs(tx, [task.key]):
+            raise Forbidden(f"The id {quoted(task.id)} has been used before; give another, or leave it out.")
 
     def check_room(self, tx: Transaction, task: Task) -> None:
         """Call it once the task is written."""
@@ -113,5 +132,8 @@ def _check_interval(task: Task, now: float) -> None:
     times = islice(fire_times(task.schedule, now), _SAMPLED_OCCURRENCES)
     if any(round(later - earlier, 3) < shortest for earlier, later in pairwise(times)):
         raise Forbidden(f"A chat's task may repeat every {shortest} seconds at most; use a longer interval.")
-    if task.retries and task.retry_delay < shortest:
+
+
+def _check_retry_delay(task: Task) -> None:
+    if task.retry_delay < (shortest := limits.CHAT_SHORTEST_INTERVAL_SECONDS):
         raise Forbidden(f"A chat's task may retry after {shortest} seconds at the soonest; raise 'retry_delay'.")

@@ -72,6 +72,8 @@ def place(context: Context, tx: Transaction, task: Task, now: float, *, replacin
         if not replacing:
             raise Conflict(f"The task {quoted(task.id)} exists and differs; give another id, or --replace.")
         context.access.require("edit")
+    else:
+        context.access.check_id_is_new(tx, task)
     return _store(context, tx, task, existing, now, afresh=True), True
 
 
@@ -127,6 +129,13 @@ def remove_task(context: Context, reference: str) -> TaskRecord:
             if (waiting := claims.lock(ledger.tx, run_id, None)) and waiting.attempts:
                 end_runs(ledger, None, [(waiting, Result("cancelled", error="Removed before its retry."))])
     return record
+
+
+def withdraw_run(context: Context, run_id: int) -> None:
+    """Cancel a run if it is still queued."""
+    with open_ledger(context.workspace.database) as ledger:
+        if waiting := claims.lock(ledger.tx, run_id, None):
+            end_runs(ledger, None, [(waiting, Result("cancelled", error="It was cancelled."))])
 
 
 def _build(context: Context, task_id: str, keys: Mapping[str, Any], now: float, notes: list[str]) -> Task:

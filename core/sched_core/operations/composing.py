@@ -61,7 +61,7 @@ def compose_changes(context: Context, task: Task, given: Mapping[str, Any], now:
         keys["prompt" if keys.get("agent") else task.action] = understood.text
     if keys.get("agent") and task.message is not None and not _gives(keys, ACTION_KEYS):
         keys["prompt"] = task.message
-    context.access.check_keys(keys)
+    context.access.check_keys(keys, task)
     outdated = _outdated_by(keys, task)
     if "prompt" in keys and task.prompt is None:
         keys = context.access.defaults(is_prompt=True) | {"targets": list(task.targets) or ["none"]} | keys
@@ -85,6 +85,7 @@ def _outdated_by(keys: Mapping[str, Any], task: Task) -> set[str]:
 def _checked(context: Context, given: Mapping[str, Any]) -> dict[str, Any]:
     keys = check_keys(given)
     context.access.check_keys(keys)
+    context.access.check_spelt_targets(keys.get("targets") or (), context.workspace.settings)
     if keys.get("cwd") is not None:
         try:
             keys["cwd"] = str((Path(context.folder or Path.home()) / Path(keys["cwd"]).expanduser()).resolve())

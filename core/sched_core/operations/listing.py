@@ -19,8 +19,8 @@ def list_tasks(
     check_range("limit", limit)
     check_range("offset", offset)
     if target is not None:
+        context.access.check_spelt_targets([target], context.workspace.settings)
         target = resolve_target(target, context.workspace.settings, configured=False)
-        context.access.check_targets([target])
     with context.workspace.database.read() as tx:
         catalog = Catalog(context, tx)
         rows = catalog.listed(target=target, status=status, limit=None if limit is None else offset + limit)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import date
+from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StrictFloat, StrictInt
@@ -28,10 +29,10 @@ _KEY_OF_MODE = {"once": "at", "interval": "every", "cron": "cron"}
 
 
 def _as_text(value: object) -> object:
-    """TOML has dates of its own, and people leave the quotes off numbers."""
+    """TOML and Python have dates of their own, Python has paths, and people leave the quotes off numbers."""
     if isinstance(value, date):
         return value.isoformat()
-    return str(value) if type(value) is int else value
+    return str(value) if type(value) is int or isinstance(value, PurePath) else value
 
 
 Text = Annotated[str, BeforeValidator(_as_text)]
@@ -67,7 +68,7 @@ class TaskSpec(Strict):
     session_name: Text | None = None
     check: str | None = None
     only_changes: bool | None = None
-    cwd: str | None = None
+    cwd: Text | None = None
     env: dict[str, Text] | None = None
     timeout: Amount | None = None
     retries: Count | None = None
