@@ -30,9 +30,7 @@ def saved(path):
     return json.loads(path.read_bytes())
 
 
-@pytest.mark.parametrize(
-    ("name", "format"), [("new", "sched"), ("new.json", "pi-cron"), (CLAWDBOZ, "clawdboz")]
-)
+@pytest.mark.parametrize(("name", "format"), [("new", "sched"), ("new.json", "pi-cron"), (CLAWDBOZ, "clawdboz")])
 def test_a_new_files_name_tells_its_format(tmp_path, name, format):
     path = tmp_path / name
     assert [add_entry(path, None, DAILY), add_entry(path, None, DAILY)] == ["1", "2"]
@@ -51,8 +49,9 @@ def test_adding_and_removing_leaves_the_file_as_it_was(sample, tmp_path, name):
     link.symlink_to(path)
     add_entry(link, "新", DAILY)
     assert read_task_file(path).entries[-1].id == "新"
+    add_entry(link, "新", DAILY)
     with pytest.raises(Conflict):
-        add_entry(link, "新", DAILY)
+        add_entry(link, "新", DAILY | {"prompt": "Another"})
     add_entry(link, "新", DAILY | {"prompt": "晚报"}, replace=True)
     assert "晚报".encode() in path.read_bytes() and "早报".encode() not in path.read_bytes()
     remove_entry(link, "新")
@@ -141,9 +140,7 @@ def test_an_export_is_tables_that_read_back():
 
 def test_pi_cron_holds_prompts_and_pi_commands(sample):
     path = sample(PI_CRON)
-    add_entry(
-        path, "a", DAILY | {"agent": "pi", "args": ["--offline"], "timeout": "5m", "targets": ["local"]}
-    )
+    add_entry(path, "a", DAILY | {"agent": "pi", "args": ["--offline"], "timeout": "5m", "targets": ["local"]})
     add_entry(path, "b", {"cron": ["@daily"], "command": "pi -p 'cost in $'", "targets": ["none"]})
     change_entry(path, "morning-review", {"command": None, "prompt": "New", "enabled": False})
     first, _, _, a, b = saved(path)
@@ -183,9 +180,7 @@ def test_what_a_format_cannot_hold_is_refused(tmp_path, name, changes):
 def test_clawdboz_gets_its_standard_record_and_never_reuses_an_id(sample):
     path = sample(CLAWDBOZ)
     remove_entry(path, "4")
-    add_entry(
-        path, None, {"at": LATER, "tz": "Asia/Shanghai", "message": "开会", "targets": ["feishu:group:oc_1"]}
-    )
+    add_entry(path, None, {"at": LATER, "tz": "Asia/Shanghai", "message": "开会", "targets": ["feishu:group:oc_1"]})
     assert saved(path)["task_id_counter"] == 5
     assert saved(path)["tasks"]["5"] == {
         "id": "5",
@@ -206,9 +201,7 @@ def test_clawdboz_holds_an_even_cron_as_an_interval(tmp_path, cron, period):
 
 def test_a_start_in_the_past_is_a_grid_and_not_an_overdue_run(tmp_path):
     now = time.time()
-    add_entry(
-        tmp_path / CLAWDBOZ, None, {"every": "1h", "start": "2020-01-01T00:10:00+00:00", "message": "x"}
-    )
+    add_entry(tmp_path / CLAWDBOZ, None, {"every": "1h", "start": "2020-01-01T00:10:00+00:00", "message": "x"})
     first = saved(tmp_path / CLAWDBOZ)["tasks"]["1"]["execute_time"]
     assert first >= now - 1 and first % 3600 == 600
 
@@ -231,9 +224,7 @@ def test_progress_changes_two_fields_of_the_records_that_have_not_moved(sample):
     write_progress(path, [Progress(name, 1893459599, "running") for name in ("1", "7", "8", "9")])
     write_progress(path, [Progress("1", 1893459600, "pending")])
     assert path.read_bytes() == untouched
-    write_progress(
-        path, [Progress("1", 1893459600, "failed"), Progress("2", 1893456000.25, "pending", 1893456300.25)]
-    )
+    write_progress(path, [Progress("1", 1893459600, "failed"), Progress("2", 1893456000.25, "pending", 1893456300.25)])
     data["tasks"]["1"]["status"] = "failed"
     data["tasks"]["2"]["execute_time"] = 1893456300.25
     assert saved(path) == data

@@ -21,6 +21,7 @@ class Catalog:
     def __init__(self, context: Context, tx: Transaction) -> None:
         self.context = context
         self.tx = tx
+        self._warnings: list[str] = []  # about the files that were read; a listing passes them on
 
     @cached_property
     def daemons(self) -> list[workers.WorkerRow]:
@@ -45,7 +46,7 @@ class Catalog:
             try:
                 rows += [] if source in self.followed else self._read(source)
             except BadInput as error:  # one bad file must not hide all other tasks
-                logging.getLogger("sched").warning("%s", error)
+                self._warnings.append(str(error))
         return rows
 
     @cached_property
@@ -66,15 +67,17 @@ class Catalog:
             for chat in ([target] if chats is None else chats)
             for row in tasks.listed(self.tx, source, target=chat, status=status, limit=self._slack(limit))
         }
-        matching = (row for row in (*rows.values(), *self.unstored) if self._matches(row, target, status))
+        matching = [row for row in (*rows.values(), *self.unstored) if self._matches(row, target, status)]
+        while self._warnings:
+            logging.getLogger("sched").warning("%s", self._warnings.pop(0))
         return sorted(matching, key=lambda row: NEVER if row.next_run is None else row.next_run)[:limit]
 
     def find(self, reference: str) -> TaskRow:
         """By `ID`, `#ID` or `FILESTEM:ID`. A bare id that the store has means the stored task."""
         reference = reference.strip().removeprefix("#")
         stem, _, rest = reference.rpartition(":")
-        found = self._with_id(reference) or [
-            row for row in self._with_id(rest) if row.task.source and Path(row.task.source).stem == stem
+        found = self.with_id(reference) or [
+            row for row in self.with_id(rest) if row.task.source and Path(row.task.source).stem == stem
         ]
         found = [row for row in found if self.context.access.sees(row.task)] or found
         found = [row for row in found if row.task.source is None] or found
@@ -87,8 +90,14 @@ class Catalog:
         return found[0]
 
     def reference_to(self, task: Task) -> str:
-        is_shared = task.source and not self.context.file and len(self._with_id(task.id)) > 1
+        is_shared = task.source and not self.context.file and len(self.with_id(task.id)) > 1
         return f"{Path(task.source or '').stem}:{task.id}" if is_shared else task.id
+
+    def with_id(self, task_id: str) -> list[TaskRow]:
+        if not task_id.isprintable():
+            return []
+        stored = (row for row in tasks.with_id(self.tx, task_id) if (row.task.source or STORED) in self.stored_sources)
+        return [*stored, *self._unstored_by_id.get(task_id, ())]
 
     @cached_property
     def _unstored_by_id(self) -> dict[str, list[TaskRow]]:
@@ -96,12 +105,6 @@ class Catalog:
         for row in self.unstored:
             by_id.setdefault(row.task.id, []).append(row)
         return by_id
-
-    def _with_id(self, task_id: str) -> list[TaskRow]:
-        if not task_id.isprintable():
-            return []
-        stored = (row for row in tasks.with_id(self.tx, task_id) if (row.task.source or STORED) in self.stored_sources)
-        return [*stored, *self._unstored_by_id.get(task_id, ())]
 
     def _slack(self, limit: int | None) -> int | None:
         """Enough rows to fill `limit` after those that turn out to be running or hidden are dropped."""
@@ -113,15 +116,16 @@ class Catalog:
         return has_status and (target is None or target in row.task.targets) and self.context.access.sees(row.task)
 
     def _read(self, source: str) -> list[TaskRow]:
-        from sched_core.tasks.mirror import load_file, mirrored
+        from sched_core.tasks.loading import load_file
+        from sched_core.tasks.mirror import mirrored
 
         file = load_file(source, self.context.workspace.settings, self.tx.now)
-        for note in file.notes:
-            logging.getLogger("sched").warning("%s: %s", source, note)
+        self._warnings += [f"{source}: {note}" for note in file.notes]
         known = tasks.of_source(self.tx, source)
         return [mirrored(self.tx, file, item, known.get(item.task.id), self.tx.now) for item in file.tasks]
 
     def _not_found(self, reference: str) -> NotFound:
         ids: Iterable[str] = (row.task.id for row in self.listed(limit=_SUGGESTION_CANDIDATES))
         hint = "" if reference.isdecimal() else did_you_mean(reference[:200], ids)
-        return NotFound(f"There is no task {quoted(reference)}{hint}; 'sched ls --all' lists them.")
+        option = " -f FILE" if self.context.file else ""
+        return NotFound(f"There is no task {quoted(reference)}{hint}; 'sched ls --all{option}' lists them.")

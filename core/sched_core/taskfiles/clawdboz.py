@@ -63,6 +63,9 @@ class Clawdboz(Document):
         self._data = data
         self._counter = int(validate(_Contents, data).task_id_counter or 0)
         self.records: dict[str, Any] = data["tasks"]
+        for task_id in self.records:
+            if not task_id.isprintable():
+                raise BadInput(f"Bad id {quoted(task_id)}; use printable characters.")
 
     def read(self) -> TaskFile:
         return TaskFile(self.path, self.format, tuple(map(self._entry, self.records)))
@@ -75,7 +78,7 @@ class Clawdboz(Document):
             text = raw.get("description") if isinstance(raw, dict) else None
             return Entry(task_id, {"text": text} if isinstance(text, str) else {}, str(problem))
         instant = iso(round(record.execute_time, 3), "UTC")
-        every = record.time_interval
+        every = record.time_interval and round(record.time_interval, 3)
         keys: dict[str, Any] = {"every": plain_number(every), "start": instant} if every else {"at": instant}
         keys |= {"text": record.description, "catch_up": "always", "pause_after": 0}
         if (chat := record.chat_id.strip()) != _DEFAULT_CHAT:
@@ -85,9 +88,7 @@ class Clawdboz(Document):
     def checked(self, task_id: str) -> TaskRecord:
         record = validate(TaskRecord, self.records[task_id])
         if record.id not in (None, task_id):
-            raise BadInput(
-                f"Bad value {quoted(record.id)} for 'id': it should be {quoted(task_id)}, like its key."
-            )
+            raise BadInput(f"Bad value {quoted(record.id)} for 'id': it should be {quoted(task_id)}, like its key.")
         return record
 
     def ids(self) -> Collection[str]:
@@ -133,8 +134,9 @@ class Clawdboz(Document):
 
     def record_progress(self, updates: Iterable[Progress]) -> None:
         for update in updates:
-            record = self.records.get(update.id)
-            if isinstance(record, dict) and _is_set_for(record, update.fired):
+            record: Any = self.records.get(update.id)
+            is_open = isinstance(record, dict) and record.get("status") not in ("completed", "failed")
+            if is_open and _is_set_for(record, update.fired):
                 record["status"] = update.state
                 if update.next_time:
                     record["execute_time"] = plain_number(round(update.next_time, 3))
@@ -157,9 +159,7 @@ class Clawdboz(Document):
             return _DEFAULT_CHAT
         target = Target.from_canonical(targets[0]) if len(targets) == 1 else None
         if not target or target.channel != "feishu" or not target.id or target.thread:
-            raise self.cannot_hold(
-                f"the target {quoted(', '.join(targets))}", "give one chat like feishu:group:oc_1"
-            )
+            raise self.cannot_hold(f"the target {quoted(', '.join(targets))}", "give one chat like feishu:group:oc_1")
         return target.id
 
     def _timing(self, keys: Keys, record: Keys) -> dict[str, Any]:
@@ -181,9 +181,7 @@ class Clawdboz(Document):
         first = start + max(0, math.ceil((now - start - 1) / interval)) * interval
         return {"execute_time": plain_number(first), "time_interval": interval}
 
-    def _cron_timing(
-        self, cron: str | Sequence[str], tz: str, start: float | None, now: float
-    ) -> dict[str, Any]:
+    def _cron_timing(self, cron: str | Sequence[str], tz: str, start: float | None, now: float) -> dict[str, Any]:
         from sched_core.when.times import next_time
 
         expressions = (cron,) if isinstance(cron, str) else tuple(cron)

@@ -75,7 +75,7 @@ def index_by_id(records: Iterable[object]) -> dict[str, int]:
             raise BadInput(f"Task number {position + 1} is {quoted(record)}; write it as keys and values.")
         given = record.get("id")
         task_id = str(given).strip().removeprefix("#") if type(given) in (str, int) else ""
-        if not task_id:
+        if not task_id or not task_id.isprintable():
             found = "no 'id'" if given is None else f"the bad 'id' {quoted(given)}"
             raise BadInput(f"Task number {position + 1} has {found}; give it a short name.")
         if task_id in positions:

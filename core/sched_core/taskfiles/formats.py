@@ -64,18 +64,23 @@ def add_entry(path: Path, task_id: str | None, keys: Keys, *, replace: bool = Fa
         name = task_id or str(document.last_number() + 1)
         if name not in document.ids():
             document.add(name, keys)
-        elif replace:
-            document.replace(name, keys)
         else:
-            raise Conflict(f"The task {quoted(name)} already exists; give another id, or --replace.")
+            document.replace(name, keys)
+            if document.is_changed() and not replace:
+                raise Conflict(f"The task {quoted(name)} exists and differs; give another id, or --replace.")
         return name
 
     return edit_file(path, add, create=True)
 
 
-def change_entry(path: Path, task_id: str, changes: Keys) -> None:
-    """A value of None removes its key."""
-    edit_file(path, lambda document: document.change(_known(document, task_id), changes))
+def change_entry(path: Path, task_id: str, changes: Keys, *, zone: str | None = None) -> None:
+    """A value of None removes its key. `zone` is the task's, for a format that has no place for one."""
+
+    def change(document: Document) -> None:
+        implied = {"tz": zone} if isinstance(document, Clawdboz) else {}
+        document.change(_known(document, task_id), {**implied, **changes})
+
+    edit_file(path, change)
 
 
 def remove_entry(path: Path, task_id: str) -> None:

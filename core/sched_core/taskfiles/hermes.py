@@ -71,9 +71,7 @@ class _Origin(Record):
 
 
 def read(path: Path, jobs: list[Any]) -> TaskFile:
-    return import_jobs(
-        path, "hermes", jobs, partial(_translate, _scripts_folder(path)), created_key="created_at"
-    )
+    return import_jobs(path, "hermes", jobs, partial(_translate, _scripts_folder(path)), created_key="created_at")
 
 
 def _scripts_folder(path: Path) -> Path:

@@ -30,9 +30,7 @@ class Skipped(Exception):
     """This job has no counterpart in sched; the argument says why."""
 
 
-def import_jobs(
-    path: Path, format: str, jobs: Sequence[Any], translate: Translate, *, created_key: str
-) -> TaskFile:
+def import_jobs(path: Path, format: str, jobs: Sequence[Any], translate: Translate, *, created_key: str) -> TaskFile:
     entries, notes = [], []
     for job, task_id in zip(jobs, _task_ids(jobs, created_key), strict=True):
         remarks: list[str] = []

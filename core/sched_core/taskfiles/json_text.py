@@ -24,8 +24,14 @@ class Record(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _null_is_absent(cls, data: object) -> object:
-        return without_none(data) if isinstance(data, dict) else data
+    def _plainly(cls, data: object) -> object:
+        """A null is an absent key, and the id 42.0 is 42."""
+        if not isinstance(data, dict):
+            return data
+        return {
+            key: int(value) if isinstance(value, float) and value.is_integer() else value
+            for key, value in without_none(data).items()
+        }
 
     @property
     def other_keys(self) -> dict[str, Any]:
@@ -66,9 +72,7 @@ def parse_json(text: str) -> Any:
         return json.loads(text, object_pairs_hook=_without_duplicates)
     except json.JSONDecodeError as error:
         reason = error.msg.removesuffix(" at")
-        raise BadInput(
-            f"Invalid JSON at line {error.lineno}, column {error.colno} ({reason}); correct it."
-        ) from None
+        raise BadInput(f"Invalid JSON at line {error.lineno}, column {error.colno} ({reason}); correct it.") from None
     except (ValueError, RecursionError):
         raise BadInput("The JSON is nested too deeply or has an endless number; correct it.") from None
 

@@ -64,8 +64,7 @@ class PiCron(Document):
             }
             entries.append(Entry(task_id, keys))
             notes += [
-                f"{task_id}: the key {quoted(key)} is ignored{did_you_mean(key, _FILE_KEYS)}."
-                for key in job.other_keys
+                f"{task_id}: the key {quoted(key)} is ignored{did_you_mean(key, _FILE_KEYS)}." for key in job.other_keys
             ]
         return TaskFile(self.path, self.format, tuple(entries), tuple(notes), self._fired_through())
 

@@ -27,6 +27,14 @@ _STRING_OR_COMMENT = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _HEADER = re.compile(r"^[ \t]*\[\[[ \t]*(?:task|_{6})[ \t]*\]\]", re.MULTILINE)
+# Keys that sched knows elsewhere. An edit would not know to change them.
+_NOT_FOR_FILES = {
+    "text": "message or prompt",
+    "mode": "at, every or cron alone",
+    "fire_at": "at",
+    "interval_seconds": "every",
+    "cron_expression": "cron",
+}
 
 
 def export_text(tasks: Iterable[Keys]) -> str:
@@ -62,8 +70,8 @@ class SchedToml(Document):
                     "The key 'when' is not allowed in a file, where its meaning would change with each "
                     "reading; use at, every or cron."
                 )
-            if "text" in keys:
-                raise BadInput("Unknown key 'text'; use message or prompt.")
+            for key in keys.keys() & _NOT_FOR_FILES:
+                raise BadInput(f"Unknown key {key!r}; use {_NOT_FOR_FILES[key]}.")
         cwd = keys.get("cwd", "." if "command" in keys or "prompt" in keys else None)
         if isinstance(cwd, str):
             keys["cwd"] = self.resolve(expand_home(cwd))
@@ -113,9 +121,7 @@ class SchedToml(Document):
 
     def _spans(self) -> list[tuple[int, int]] | None:
         """Where each table lies, from its header to its last value; None for a `task = [...]` array."""
-        code = _STRING_OR_COMMENT.sub(
-            lambda found: (" " if found[0][0] == "#" else "_") * len(found[0]), self._text
-        )
+        code = _STRING_OR_COMMENT.sub(lambda found: (" " if found[0][0] == "#" else "_") * len(found[0]), self._text)
         starts = [header.start() for header in _HEADER.finditer(code)]
         if len(starts) != len(self._tables) or (not starts and code.strip()):
             return None

@@ -1,0 +1,116 @@
+"""A real daemon, while its files are saved under it."""
+
+import time
+
+import pytest
+
+from sched_core.model.errors import SchedError
+from tests.support.services.webhook import WebhookService
+from tests.support.waiting import until
+
+TICK = {"id": "tick", "every": "1s", "message": "tick"}
+LATER = {"id": "later", "cron": "0 0 29 2 *", "message": "one"}
+
+
+def test_each_way_of_saving_is_one_reload_and_a_save_that_changes_nothing_is_none(sched, hook, toml):
+    toml.save(TICK, LATER)
+    daemon = sched.daemon("-f", toml.path)
+
+    def reloaded_as(text):
+        until(lambda: sched.api.task("later")["message"] == text, describe=lambda: daemon.log)
+
+    toml.save(TICK, LATER | {"message": "renamed over"})
+    reloaded_as("renamed over")
+    for text, blank in (("emptied", lambda: toml.path.write_text("")), ("missing", toml.path.unlink)):
+        blank()
+        time.sleep(0.7)  # long enough for the daemon to see it so
+        toml.path.write_text(toml.text_of(TICK, LATER | {"message": text}))
+        reloaded_as(text)
+    toml.path.write_text(
+        "\ufeff# In another order\n" + toml.text_of(LATER | {"message": "missing"}, TICK), newline="\r\n"
+    )
+    hook.wait_for(len(hook.texts) + 2)
+    daemon.stop()
+
+    assert daemon.log.count("Reloaded") == 3 and "last good" not in daemon.log, daemon.log
+    times = [time for time, _ in toml.fired("tick")]
+    assert times == [times[0] + beat for beat in range(len(times))]
+
+
+def test_a_bad_save_is_reported_once_and_an_active_run_outlives_its_task(sched, hook, toml):
+    gate = toml.path.with_name("gate")
+    slow = {"id": "slow", "cron": "* * * * *", "command": "until test -e gate; do sleep 0.05; done; echo old"}
+    homeless = {"id": "homeless", "cron": "* * * * *", "command": "echo found", "cwd": "new"}
+    toml.save(TICK, slow)
+    sched.configure(files=["../my tasks/tasks.toml"])
+    daemon = sched.daemon()
+    try:
+        daemon.wait_for_log("starting task slow")
+        for _ in range(2):
+            toml.save(TICK | {"evry": "2s"})
+            daemon.wait_for_log("last good tasks")
+            hook.wait_for(len(hook.texts) + 1)
+        assert {task["id"] for task in sched.api.tasks()} == {"tick", "slow"}
+        toml.save(homeless)
+        daemon.wait_for_log("task 'homeless': The cwd")
+    finally:
+        gate.touch()
+    toml.path.with_name("new").mkdir()
+    until(lambda: {"old", "found"} <= {text.strip() for text in hook.texts}, describe=lambda: daemon.log)
+
+    [complaint] = [line for line in daemon.log.splitlines() if "last good" in line]
+    assert f"{toml.path}: task 'tick': Unknown key 'evry'" in complaint
+
+
+def test_an_invalid_file_stops_the_start(sched, pi_cron):
+    pi_cron.save({"id": "job", "cron": "61 * * * *", "args": []})
+    done = sched("start", "--port", "0", "-f", pi_cron.path, code=2)
+    assert all(word in done.stderr for word in (str(pi_cron.path), "'job'", "61"))
+    assert not (sched.home / "gateway.json").exists()
+
+
+def test_a_followed_file_is_neither_followed_nor_imported_by_another_home(sched, toml):
+    toml.save(LATER)
+    daemon = sched.daemon("-f", toml.path)
+    other = sched.folder / "other"
+
+    assert "Another daemon" in sched("--home", other, "daemon", "--once", "-f", toml.path, code=1).stderr
+    with pytest.raises(SchedError, match="followed"):
+        sched.api.import_file(toml.path)
+    daemon.stop()
+    assert sched.api.import_file(toml.path)["added"] == ["later"]
+
+
+def test_settings_take_effect_when_saved_and_a_bad_save_keeps_the_last_good(sched, toml, monkeypatch):
+    gate = toml.path.with_name("gate")
+    waiting = {"cron": "* * * * *", "command": "until test -e gate; do sleep 0.05; done", "target": "none"}
+    toml.save(TICK | {"target": "me"}, waiting | {"id": "a"}, waiting | {"id": "b"})
+    sched.configure(max_parallel=1, targets={"me": "local"})
+    daemon = sched.daemon()
+    with WebhookService() as service:
+        try:
+            sched.configure(files=[str(toml.path)])
+            daemon.wait_for_log("starting task a")
+            assert "starting task b" not in daemon.log
+
+            sched.configure(
+                max_parallel=2,
+                channels={"ops": service.table()},
+                targets={"me": "ops:group:7"},
+                gateway={"token": "second-token"},
+            )
+            daemon.wait_for_log("starting task b")
+        finally:
+            gate.touch()
+        assert service.wait_for(1)[0].body["target"] == "ops:group:7"
+        assert daemon.request("GET", "/api/cron")[0] == 401
+
+        for number, bad in enumerate(("max_paralel = 3", '[gateway]\ntoken = "${UNSET}"'), 1):
+            (sched.home / "config.toml").write_text(bad)
+            daemon.wait_for_log("The last good settings stay", number)
+        assert daemon.request("POST", "/api/send", {"target": "me", "text": "x"}, token="second-token")[0] == 200
+
+        sched.configure(files=[])
+        daemon.wait_for_log("No longer following")
+        assert daemon.request("GET", "/api/cron", token="second-token") == (200, {"jobs": []})
+    assert "'max_parallel'" in daemon.log and daemon.log.count("last good") == 2
