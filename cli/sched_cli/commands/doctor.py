@@ -1,9 +1,12 @@
 import typer
 
 from sched_cli.context import Cli
+from sched_cli.views.events import foreground_log
 from sched_cli.views.health import findings_block
 from sched_cli.views.progress import progress
 from sched_cli.views.words import say
+from sched_core.model.errors import BadInput
+from sched_core.model.records import FindingRecord
 
 
 def command(cli: Cli) -> None:
@@ -14,8 +17,22 @@ def command(cli: Cli) -> None:
     Examples:
         sched doctor
     """
-    with progress(say("Checking", "检查中")):
-        findings = cli.connect().doctor()
+    # What the core would log about a bad file is among the findings.
+    with foreground_log(local_text=None), progress(say("Checking", "检查中")):
+        findings = _findings(cli)
     cli.show(findings, [findings_block(findings)])
     if any(finding["level"] == "problem" for finding in findings):
         raise typer.Exit(1)
+
+
+def _findings(cli: Cli) -> list[FindingRecord]:
+    try:
+        sched = cli.connect()
+    except BadInput:  # a home whose config is wrong cannot be opened, which is a finding too
+        from sched_core.operations.doctor import check_config
+        from sched_core.settings.home import Home
+
+        if findings := check_config(Home(cli.options.home)):
+            return findings
+        raise
+    return sched.doctor()
