@@ -17,6 +17,8 @@ from sched_core.engine.focus import Focus
 from sched_core.engine.follower import Follower
 from sched_core.engine.pruner import Pruner, prune_home
 from sched_core.engine.workspace import Workspace
+from sched_core.gateway.chat import route  # noqa: F401 (importing it adds the route)
+from sched_core.gateway.chat.listener import Listener
 from sched_core.gateway.server import serving
 from sched_core.model.errors import SchedError
 from sched_core.model.instant import Clock
@@ -74,10 +76,11 @@ def _alone_in(home: Home) -> Iterator[None]:
 
 async def _serve(workspace: Workspace, follower: Follower, host: str, port: int, *, once: bool) -> None:
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
-    chores: list[Chore] = [follower] if once else [follower, Pruner()]
+    listener = Listener()
+    chores: list[Chore] = [follower] if once else [follower, Pruner(), listener]
     engine = Engine(workspace, Focus(), chores)
     workspace.wake = engine.wake
-    _stop_on_signals(engine)
+    _stop_on_signals(engine, listener)
     if once:
         engine.stop(Stage.FINISHING)
     home_token = secrets.token_urlsafe(32)
@@ -111,10 +114,11 @@ def _generated_token(home: Home) -> str:
     return read_text(path).strip()
 
 
-def _stop_on_signals(engine: Engine) -> None:
+def _stop_on_signals(engine: Engine, listener: Listener) -> None:
     loop = asyncio.get_running_loop()
 
     def advance() -> None:
+        listener.close()
         if engine.stage < Stage.DRAINING:
             log.info("Stopping once the active runs have ended; signal again to cancel them")
             engine.stop(Stage.DRAINING)

@@ -1,0 +1,85 @@
+"""Taking in one chat message. Its id, what it changes and its reply are written in one transaction."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+
+from sched_core.channels.incoming import Incoming
+from sched_core.engine.ledger import Ledger, open_ledger
+from sched_core.engine.workspace import Workspace
+from sched_core.model import limits
+from sched_core.model.delivery import Delivery
+from sched_core.model.errors import Forbidden
+from sched_core.model.language import Language, language_of
+from sched_core.model.schedule import Schedule
+from sched_core.model.session import ChatMessage, Turn, TurnSource
+from sched_core.model.task import PERMISSIONS, Task
+from sched_core.operations.access import Access
+from sched_core.operations.context import Context
+from sched_core.store import deliveries, runs, sessions
+from sched_core.store.inbound import Lent
+
+_RECENT_CHARACTERS = 2000
+
+
+class Exchange:
+    """A message and sched's side of it. End it with one of `record`, `answer` and `ask_agent`."""
+
+    def __init__(self, workspace: Workspace, ledger: Ledger, message: Incoming) -> None:
+        self._workspace = copy(workspace)
+        self._workspace.database = Lent(workspace.database, ledger.tx)
+        self._workspace.wake = lambda: None  # there is nothing to see before the commit
+        self._ledger = ledger
+        self._message = message
+        self.is_new = not message.message_id or sessions.note_inbound(ledger.tx, message.target, message.message_id)
+
+    def context(self, language: Language) -> Context:
+        """For the ordinary operations, with the chat's reach and caps."""
+        access = Access.of_chat(self._message.target, self._workspace.settings.chat_agent)
+        return Context(self._workspace, access, language)
+
+    def recent_language(self) -> Language | None:
+        turns = sessions.history(self._ledger.tx, self._message.target, _RECENT_CHARACTERS)
+        spoken = [turn for turn in turns if turn.role == "user" and not turn.content.startswith("/")] or turns
+        return language_of(spoken[-1].content) if spoken else None
+
+    def record(self, source: TurnSource = "chat") -> None:
+        self._ledger.turns.append(self._turn(source))
+
+    def answer(self, text: str) -> None:
+        chat, ledger = self._message.target, self._ledger
+        self.record()
+        ledger.turns.append((chat, Turn("assistant", text, "chat", ledger.tx.now)))
+        ledger.deliveries.append(Delivery(deliveries.new_id(), chat, text))
+
+    def ask_agent(self) -> None:
+        """Queue a turn of the chat agent. Raises Forbidden, having changed nothing, when too many wait."""
+        message, settings = self._message, self._workspace.settings
+        task = Task(
+            f"chat:{message.target}",
+            Schedule(settings.zone),
+            prompt=message.text,
+            targets=(message.target,),
+            agent=settings.chat_agent,
+            allow=PERMISSIONS,
+        )
+        about = ChatMessage(message.sender_name or None, message.quoted, message.addressed)
+        with self._workspace.database.write() as tx:
+            run = runs.queue(tx, task, tx.now, manual=True, chat_message=about)
+            sessions.append(tx, [self._turn("chat")], answered_by=run)
+            # Counted last: the session's row lock has put this chat's messages in a line.
+            if len(runs.active(tx)[task.key]) > limits.CHAT_WAITING_TURNS:
+                raise Forbidden(f"A chat may have {limits.CHAT_WAITING_TURNS} turns waiting at most; try again later.")
+
+    def _turn(self, source: TurnSource) -> tuple[str, Turn]:
+        message = self._message
+        return message.target, Turn("user", message.text, source, self._ledger.tx.now, message.sender_name or None)
+
+
+@contextmanager
+def open_exchange(workspace: Workspace, message: Incoming) -> Iterator[Exchange]:
+    for what, text in (("text", message.text), ("quoted text", message.quoted), ("sender", message.sender_name)):
+        limits.check_text(f"The {what}", text or "")
+    with open_ledger(workspace.database) as ledger:
+        yield Exchange(workspace, ledger, message)
+    workspace.wake()

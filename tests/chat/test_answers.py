@@ -1,0 +1,122 @@
+"""What a chat is told, and what changes in the store."""
+
+import pytest
+
+from sched_core.model import limits
+from sched_core.model.errors import BadInput
+from sched_core.store import deliveries
+from tests.chat.conftest import CHAT
+
+
+def test_a_reply_shows_what_was_understood(desk):
+    assert desk.ask("every weekday at 8am remind me to stretch") == (
+        "✓ Scheduled #1: stretch\nEvery weekday at 08:00 (Asia/Shanghai)\nNext: tomorrow at 08:00"
+    )
+    assert (
+        desk.ask("明天上午9点提醒我开会") == "✓ 已创建 #2：开会\n2036年3月13日（周四） 09:00，仅一次（Asia/Shanghai）"
+    )
+    assert "No agent is configured" in desk.ask("meeting at 3pm tomorrow")
+
+
+def test_a_command_is_answered_in_the_language_that_the_chat_last_used(desk):
+    assert desk.ask("/start").startswith("Tell me")
+    desk.ask("你好")
+    assert desk.ask("/ls") == "这个对话还没有定时任务。"
+    assert desk.ask("/help").startswith("告诉我")
+    assert desk.ask("list my tasks") == "Nothing is scheduled in this chat."
+
+
+def test_moving_keeps_the_days_of_a_repeating_task_unless_it_names_one(desk):
+    desk.ask("every weekday at 8am remind me to stretch")
+    assert "Every weekday at 21:30" in desk.ask("move task 1 to 9:30pm")
+    assert "每个工作日 07:00" in desk.ask("把任务1改到早上7点")
+    assert "Every weekday at 09:00" in desk.ask("move task 1 to 9")
+    assert "Every day at 06:00" in desk.ask("move task 1 to every day at 6am")
+    moved = desk.ask("move the stretch reminder to Friday at 5pm")
+    assert "Fri 14 Mar 2036 at 17:00" in moved
+    assert "no longer repeats" in moved
+    assert "Fri 14 Mar 2036 at 17:10" in desk.ask("postpone task 1 by 10 minutes")
+    assert "18:10" in desk.ask("任务1推迟一小时")
+    assert "Fri 14 Mar 2036 at 19:10" in desk.ask("snooze #1 for an hour")
+    assert "is in the past" in desk.ask("move task 1 to yesterday at 3pm")
+    assert desk.ask("move task 1").startswith("To when?")
+    assert "19:10" in desk.ask("show task 1")
+
+
+def test_pausing_resuming_and_cancelling(desk, sched):
+    for text in ("call mum", "call dad", "water the plants"):
+        desk.ask(f"every day at 9am remind me to {text}")
+    assert desk.ask("pause task 1") == "⏸ Paused #1: call mum"
+    assert "#1 call mum\nEvery day at 09:00 · Paused" in desk.ask("/ls")
+    assert "Next: tomorrow at 09:00" in desk.ask("resume task 1")
+    assert desk.ask("cancel the call reminder").startswith("Which task?")
+    assert desk.ask("/rm").startswith("Which task?")
+    assert "no task #9" in desk.ask("/rm 1 9")
+    assert len(sched.api.tasks()) == 3
+    assert desk.ask("cancel the plants reminder") == "✓ Cancelled #3: water the plants"
+    assert desk.ask("取消所有提醒").count("已取消") == 2
+    assert sched.api.tasks() == []
+
+
+def test_a_reminder_about_a_quoted_message_repeats_it(desk, sched):
+    desk.ask("remind me about this tomorrow at 9am", quoted="The rent is due")
+    desk.ask("1小时后提醒我", quoted="交房租")
+    assert {task["message"] for task in sched.api.tasks()} == {"The rent is due", "交房租"}
+
+
+def test_other_chats_tasks_and_commands_are_out_of_reach(desk, sched):
+    sched.api.add(cron="0 9 * * *", message="theirs", target="telegram:private:2")
+    sched.api.add(cron="0 9 * * *", command="echo mine", target=CHAT)
+    before = sched.api.tasks()
+    for number in (1, 2):
+        for text in ("show task {}", "/rm {}", "move task {} to 5pm", "pause task {}"):
+            assert desk.ask(text.format(number)) == f"This chat has no task #{number}; /ls lists its tasks."
+    assert desk.ask("cancel all tasks") == desk.ask("/ls") == "Nothing is scheduled in this chat."
+    assert sched.api.tasks() == before
+
+
+@pytest.mark.parametrize("sentence", ["remind me to call mum", "2月30日提醒我交房租"])
+def test_an_unreadable_sentence_gets_the_terminals_refusal(desk, sched, sentence):
+    with pytest.raises(BadInput) as at_the_terminal:
+        sched.api.add(sentence)
+    assert desk.ask(sentence) == str(at_the_terminal.value)
+
+
+def test_each_cap_is_named_and_binds_only_the_chat(each_store, agent, desk, sched):
+    assert "every 60 seconds at most" in desk.ask("every 5 seconds remind me to blink")
+    assert "最快每 60 秒" in desk.ask("每10秒提醒我眨眼")
+    assert "2,000 characters" in desk.ask("remind me at 5pm to " + "x" * 2000)
+    for number in range(limits.CHAT_TASKS):
+        desk.ask(f"tomorrow at 9am remind me to do chore {number}")
+    assert "50 tasks at most" in desk.ask("tomorrow at 9am remind me to rest")
+    assert "最多 50 个任务" in desk.ask("明天9点提醒我休息")
+    assert len(sched.api.tasks()) == limits.CHAT_TASKS
+    sched.api.add(every="5s", message="the owner's", target=CHAT)
+    assert desk.ask("/ls").endswith("……还有 1 个")
+
+    assert [desk.hand("hello") for _ in range(limits.CHAT_WAITING_TURNS)] == ["queued"] * limits.CHAT_WAITING_TURNS
+    assert "5 messages are already waiting" in desk.ask("hello?")
+    assert len(sched.api.runs()) == limits.CHAT_WAITING_TURNS
+    assert [turn.content for turn in desk.turns()].count("hello?") == 1
+    assert desk.hand("hello", chat="telegram:private:2") == "queued"
+
+
+def test_words_that_name_no_task_are_left_to_the_agent(agent, desk):
+    desk.ask("every day at 9am remind me to stretch")
+    for text in ("cancel the yoga reminder", "change task 1 to something gentler", "pause task 1 until Monday"):
+        assert desk.hand(text) == "queued"
+    assert desk.ask("/rm").startswith("Which task?")
+
+
+def test_a_failure_before_the_commit_leaves_no_mark_no_task_and_no_reply(each_store, desk, sched, monkeypatch):
+    def fail(*_):
+        raise OSError("the last write before the commit")
+
+    sentence = "tomorrow at 9am remind me to stretch"
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="last write"):
+        patch.setattr(deliveries, "add", fail)
+        desk.hand(sentence, message_id="7")
+    assert (sched.api.tasks(), desk.turns()) == ([], [])
+
+    assert [desk.hand(sentence, message_id="7") for _ in range(2)] == ["answered", "duplicate"]
+    assert (len(sched.api.tasks()), len(sched.api.outbox()), len(desk.turns())) == (1, 1, 2)
