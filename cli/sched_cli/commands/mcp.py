@@ -1,3 +1,4 @@
+import signal
 from importlib.util import find_spec
 
 from sched_cli.context import Cli
@@ -17,4 +18,7 @@ def command(cli: Cli) -> None:
         raise MissingExtra("'sched mcp'", "mcp")
     from sched_core.gateway.mcp import serve_tools
 
+    # An exception would wait for the thread that reads stdin, which a client may still hold open.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
     serve_tools(cli.connect)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from http import HTTPStatus
 from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 
 from sched_core import __version__
 from sched_core.gateway.routing import Route
@@ -50,11 +50,17 @@ def _operation(route: Route, schemas: dict[Any, Any]) -> dict[str, Any]:
         },
     }
     if route.body:
-        form = {"multipart/form-data": {"schema": schemas[route.body]}} if route.takes_files else {}
+        form = {"multipart/form-data": {"schema": _form(route.body)}} if route.takes_files else {}
         operation["requestBody"] = {"content": _json(schemas[route.body]) | form}
     if route.is_public:
         operation["security"] = []
     return operation
+
+
+def _form(body: type[BaseModel]) -> dict[str, Any]:
+    schema = body.model_json_schema()
+    schema["properties"]["file"] = {"type": "array", "items": {"type": "string", "format": "binary"}}
+    return schema
 
 
 def _parameters(route: Route) -> list[dict[str, Any]]:

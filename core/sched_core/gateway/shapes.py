@@ -30,7 +30,7 @@ class Nothing(Strict):
 class SendBody(Strict):
     """As multipart/form-data, every part that has a file name is an attachment."""
 
-    text: str = ""
+    text: str = Field(default="", examples=["The build is green"])
     target: str | None = None
     targets: list[str] = Field(default_factory=list)
     key: str | None = None
@@ -65,7 +65,7 @@ class AgendaQuery(Strict):
 
 
 class NextQuery(AgendaQuery):
-    when: str
+    when: str = Field(examples=["every weekday at 9am", "0 9 * * 1-5"])
     count: Times = 5
 
 

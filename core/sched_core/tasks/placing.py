@@ -26,7 +26,8 @@ def anchored(tx: Transaction, task: Task, now: float, previous: Task | None = No
         start = previous.schedule.start
     elif origin := _chat_grid(tx, task):
         beats = math.floor((now - origin) / every.total_seconds) - 1  # a day may be an hour short or long
-        while (start := advance(origin, every, zone, beats)) <= now:
+        # A grid begins on a whole second, so one begun a moment ago has a beat that is a moment away.
+        while (start := advance(origin, every, zone, beats)) <= math.ceil(now):
             beats += 1
     else:
         start = advance(math.ceil(now), every, zone)

@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, StrictFloat, StrictInt
+from pydantic import BeforeValidator, ConfigDict, Field, StrictFloat, StrictInt
 
 from sched_core.model import limits
 from sched_core.model.errors import BadInput, quoted
@@ -42,6 +42,10 @@ Count = Annotated[int, Field(ge=0, le=1_000_000_000)]
 
 class TaskSpec(Strict):
     """Give `when` or one of `at`, `every` and `cron`, and one of `message`, `command` and `prompt`."""
+
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"when": "每天早上8点提醒我吃药"}, {"every": "2h", "message": "Drink water"}]}
+    )
 
     id: Text | None = None
     when: str | None = Field(default=None, description="A phrase or a whole sentence, in Chinese or English.")
