@@ -25,9 +25,11 @@ def test_an_unused_home_lacks_only_a_daemon_and_stays_uncreated(sched, cli):
     assert not sched.home.exists()
 
 
-def test_a_bad_config_is_a_finding(cli):
+def test_a_home_that_cannot_be_opened_is_a_finding(cli):
     cli.write("timezon = 'UTC'\n")
     assert "did you mean 'timezone'" in faults(cli.json("doctor", code=1))["config"]
+    cli.write("database = '${STORE_URL}'\n")
+    assert "STORE_URL" in faults(cli.json("doctor", code=1))["database"]
 
 
 def test_it_looks_from_the_daemon_and_notices_a_frozen_one(sched, cli, telegram, monkeypatch):

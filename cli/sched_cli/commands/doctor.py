@@ -1,3 +1,5 @@
+import os
+
 import typer
 
 from sched_cli.context import Cli
@@ -5,7 +7,7 @@ from sched_cli.views.events import foreground_log
 from sched_cli.views.health import findings_block
 from sched_cli.views.progress import progress
 from sched_cli.views.words import say
-from sched_core.model.errors import BadInput
+from sched_core.model.errors import SchedError
 from sched_core.model.records import FindingRecord
 
 
@@ -27,12 +29,12 @@ def command(cli: Cli) -> None:
 
 def _findings(cli: Cli) -> list[FindingRecord]:
     try:
-        sched = cli.connect()
-    except BadInput:  # a home whose config is wrong cannot be opened, which is a finding too
-        from sched_core.operations.doctor import check_config
+        return cli.connect().doctor()
+    except SchedError:  # why the home cannot be opened is a finding too
+        from sched_core.operations.doctor import check_opening
         from sched_core.settings.home import Home
 
-        if findings := check_config(Home(cli.options.home)):
+        is_local = not (cli.options.url or os.environ.get("SCHED_URL"))
+        if is_local and (findings := check_opening(Home(cli.options.home))):
             return findings
         raise
-    return sched.doctor()

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import UTC, datetime
 from functools import cache
 from importlib.util import find_spec
@@ -15,7 +16,7 @@ from typing import Literal
 from sched_core.agents.registry import find_agent
 from sched_core.channels.courier import Courier
 from sched_core.channels.registry import resolve_target
-from sched_core.engine.workspace import checked_settings
+from sched_core.engine.workspace import Workspace, checked_settings
 from sched_core.model.duration import DAY, MINUTE
 from sched_core.model.errors import BadInput, MissingExtra, SchedError, quoted
 from sched_core.model.records import FindingRecord, StatusRecord
@@ -51,7 +52,7 @@ def doctor(context: Context, *, is_turning: bool) -> list[FindingRecord]:
         of_work = [finding for findings in work for finding in _capped(findings)]
     findings = [
         _daemon(state, workspace.home),
-        *check_config(workspace.home),
+        *_config(workspace.home),
         *_capped(_settings(settings)),
         *channels.result(),
         *_agents(settings),
@@ -61,7 +62,20 @@ def doctor(context: Context, *, is_turning: bool) -> list[FindingRecord]:
     return [{**each, "detail": redact(each["detail"]), "fix": each["fix"] and redact(each["fix"])} for each in findings]
 
 
-def check_config(home: Home) -> list[FindingRecord]:
+def check_opening(home: Home) -> list[FindingRecord]:
+    """What keeps a home from being opened, and so from being given to `doctor`."""
+    if findings := _config(home):
+        return findings
+    try:
+        workspace = Workspace(home)
+        with closing(workspace.database):
+            workspace.now()
+    except SchedError as error:
+        return [_fault("database", "", error, "Check the 'database' setting.")]
+    return []
+
+
+def _config(home: Home) -> list[FindingRecord]:
     """The file as it is saved now, which a daemon ignores while it is wrong."""
     try:
         checked_settings(home)

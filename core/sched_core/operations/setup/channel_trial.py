@@ -98,7 +98,7 @@ async def _await_chats(settings: Settings, trial: TrialRecord, person: Person, w
         return []
     if not chats:
         trial["notes"].append(
-            f"No message was sent, as nobody wrote to {bot}; do, then run 'sched channel test {name}'."
+            f"No message was sent, as nobody wrote to {bot}; write to it, then run 'sched channel test {name}'."
         )
     return chats
 
