@@ -1,13 +1,17 @@
 """Daemons die and freeze, and the database goes away."""
 
+import random
 import signal
 from collections import defaultdict
 
 import psutil
 import psycopg
 
+from tests.cluster.relay import LossyRelay
 from tests.support.services.base import Fail, Hang
 from tests.support.waiting import until
+
+BLOCKED = "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
 
 
 def start_waiting_command(cluster, task_id):
@@ -43,6 +47,37 @@ def test_a_daemon_frozen_past_its_lease_overwrites_nothing_and_stops_its_work(cl
     assert not lasting.is_running()
     assert [(run["status"], run["output"]) for run in cluster.api.runs()] == [("unknown", None)] * 2
     assert all("outcome is unknown" in text for text in hook.texts)
+
+
+def test_a_daemon_frozen_inside_a_transaction_loses_its_locks_and_goes_on_when_it_thaws(cluster, hook):
+    (frozen,) = cluster.daemons(1)
+    with psycopg.connect(cluster.url) as rival:
+        rival.execute("INSERT INTO sessions VALUES ('ops', 0, 0)")  # the last row that a claim writes
+        cluster.add_together([{"id": "held", "at": 1, "message": "held"}])
+        until(lambda: cluster.column(BLOCKED))
+        frozen.signal(signal.SIGSTOP)
+    (other,) = cluster.daemons(1)
+
+    cluster.desk.finished_runs("held")
+    other.stop()
+    frozen.signal(signal.SIGCONT)
+    cluster.add_together([{"id": "next", "at": 1, "message": "next"}])
+
+    assert [message.text for message in hook.wait_for(2)] == ["held", "next"]
+
+
+def test_a_commit_that_goes_unconfirmed_neither_repeats_nor_loses_work(cluster, hook, postgres):
+    names = ["a", "b", "c"]
+    with LossyRelay(postgres.port) as relay:
+        url = cluster.url.replace(f":{postgres.port}/", f":{relay.port}/")
+        daemon = cluster.machine().daemon(env={"SCHED_DATABASE": url})
+        relay.losses = iter(random.Random(1).choices([True, False], k=1000))
+        cluster.add_together({"id": name, "at": 1, "command": f"echo {name} | tee -a ran"} for name in names)
+        until(lambda: cluster.column("SELECT status FROM deliveries") == ["sent"] * 3, 60)
+
+    assert sorted((cluster.folder / "ran").read_text().split()) == names
+    assert sorted(hook.texts) == names
+    assert "Work is on hold" in daemon.log
 
 
 def test_an_outage_loses_no_result_though_every_lease_lapses(cluster, hook, postgres):
@@ -94,8 +129,7 @@ def test_leases_are_renewed_while_all_other_work_waits_for_a_lock(cluster, hook)
         rival.execute("SELECT 1 FROM tasks FOR UPDATE")
         for pid in cluster.column("SELECT pid FROM processes"):
             psutil.Process(pid).terminate()
-        waiting = "SELECT pid FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
-        until(lambda: len(cluster.column(waiting)) >= 32)
+        until(lambda: len(cluster.column(BLOCKED)) >= 32)
         before = cluster.column("SELECT lease_until FROM workers")
         until(lambda: cluster.column("SELECT lease_until FROM workers") > before)
 
