@@ -44,7 +44,7 @@ def test_a_sentence_makes_the_standard_file_and_a_daemon_delivers_it(sched, claw
     clawdboz.once(nine.timestamp())
     assert (statuses(clawdboz), clawdboz.fired()) == (["pending"], [])  # kept until there is a channel for it
     with FeishuService() as feishu:
-        sched.configure(channels={"feishu": feishu.table()})
+        sched.configure(channels={"feishu": feishu.table(rate=0)})
         clawdboz.once(nine.timestamp() + 1)
         assert len(feishu.texts) == 1 and "开会" in feishu.texts[0]
     assert statuses(clawdboz) == ["completed"]

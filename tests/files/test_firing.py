@@ -87,6 +87,20 @@ def test_a_manual_run_follows_the_file_and_not_the_row_of_an_earlier_day(toml):
     assert run["output"].splitlines() == ["new", str(toml.path.parent)]
 
 
+def test_what_fell_into_a_pause_or_removal_is_not_made_up_though_no_daemon_saw_it(toml):
+    hourly = {"cron": "0 * * * *", "tz": "UTC", "message": "x"}
+    toml.save(hourly | {"id": "paused"}, hourly | {"id": "removed"})
+    toml.once(NINE + 100)
+    toml.api.edit("paused", enabled=False)
+    toml.api.remove("removed")
+    toml.now = NINE + 3700
+    toml.api.edit("paused", enabled=True)
+    toml.api.add(id="removed", **hourly)
+    toml.once(toml.now)
+    toml.once(NINE + 7200)
+    assert toml.fired() == [(7200, "ok"), (7200, "ok")]
+
+
 def test_a_file_that_is_not_followed_does_not_fire(toml, clawdboz):
     toml.save(MINUTELY)
     toml.once(NINE)

@@ -3,6 +3,8 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import filterfalse
+from os.path import isdir  # unlike Path.is_dir, it never raises
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -45,14 +47,14 @@ class FollowedFile:
         before, loaded = self._loaded, load_file(self._source, self._workspace.settings, now, to_run=True)
         self._loaded, self._is_synced, self.is_written_back = loaded, False, False
         folders = {item.task.cwd for item in loaded.tasks if item.problem and item.task.cwd}
-        self._missing_folders = {folder for folder in folders if not Path(folder).is_dir()}
+        self._missing_folders = set(filterfalse(isdir, folders))
         if before is None or _meaning(before) != _meaning(loaded):
             count = "1 task" if len(loaded.tasks) == 1 else f"{len(loaded.tasks)} tasks"
             log.info("%s %s: %s", "Reloaded" if before else "Following", self._source, count, extra={"event": "reload"})
 
     async def keep_up(self, worker: Worker) -> None:
         """Raises Unavailable while the database is away; the next call makes up for it."""
-        has_new_folder = any(Path(folder).is_dir() for folder in self._missing_folders)
+        has_new_folder = any(map(isdir, self._missing_folders))
         if self.is_outdated or has_new_folder or await self._watch.was_saved():
             await self._reload()
         if not (loaded := self._loaded):
@@ -87,8 +89,9 @@ class FollowedFile:
             await asyncio.to_thread(self.load)
         except Unavailable:
             raise
-        except SchedError as error:
-            self._watch.complain(f"{error} The last good tasks stay." if self._loaded else str(error))
+        except Exception as error:  # whatever a save brings about, it must not stop the daemon
+            reason = str(error) if isinstance(error, SchedError) else f"Cannot load {self._source}: {error}."
+            self._watch.complain(f"{reason} The last good tasks stay." if self._loaded else reason)
         else:
             self._watch.complain(None)
 

@@ -51,7 +51,10 @@ def edit(context: Context, row: TaskRow, changes: Mapping[str, Any], now: float)
 
 def remove(context: Context, task: Task) -> None:
     formats.remove_entry(Path(task.source or ""), task.id)
-    _wait_for_the_follower(context, task, task)
+    with context.workspace.database.read() as tx:
+        row = tasks.get(tx, task.key)
+    if row:
+        _bring_the_store_along(context, replace(row, present=False, next_run=None), row.task)
 
 
 def _checked(
@@ -95,17 +98,21 @@ def _changed_row(context: Context, task: Task, before: Task | None) -> TaskRow:
     with context.workspace.database.read() as tx:
         row = Catalog(replace(context, file=task.source), tx).find(task.id)
     if row.task != before:
-        _wait_for_the_follower(context, task, before)
+        _bring_the_store_along(context, row, before)
     return row
 
 
-def _wait_for_the_follower(context: Context, task: Task, before: Task | None) -> None:
-    """Until a daemon that follows the file has the task otherwise than `before`, so that the next command does."""
-    deadline = time.monotonic() + _FOLLOWER_SECONDS
-    while time.monotonic() < deadline:
-        with context.workspace.database.read() as tx:
-            stored = tasks.get(tx, task.key)
-            seen = stored.task if stored and stored.present else None
-            if seen != before or task.source not in Catalog(context, tx).followed:
-                return
+def _bring_the_store_along(context: Context, row: TaskRow, before: Task | None) -> None:
+    """So that the next command sees the change. A daemon that follows the file does it, by its own settings."""
+    database, deadline = context.workspace.database, time.monotonic() + _FOLLOWER_SECONDS
+    while True:
+        with database.read() as tx:
+            stored = tasks.get(tx, row.task.key)
+            if row.task.source not in Catalog(context, tx).followed:
+                break
+        if (stored.task if stored and stored.present else None) != before or time.monotonic() > deadline:
+            return
         time.sleep(POLL_SECONDS)
+    if stored:
+        with database.write() as tx:
+            tasks.put(tx, row)
