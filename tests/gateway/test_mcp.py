@@ -89,7 +89,8 @@ def test_a_turn_is_offered_and_given_only_what_it_is_allowed(site):
         assert "may not 'add'" in client.refusal("add_task", when="in 1 hour", message="hi")
     assert "expired" in client.refusal("send_message", text="Too late")
     client.terminate()
-    assert [each.text for each in site.hook.wait_for(2)] == ["Hello", "Done."]
+    site.api.wait(site.api.runs("digest")[0]["id"])
+    assert site.hook.texts == ["Hello", "Done."]
 
 
 def test_a_missing_extra_gives_the_install_command(monkeypatch, capsys):

@@ -67,8 +67,8 @@ def test_a_task_has_its_codes_and_nahida_bots_spellings(site):
     assert ask("PATCH", path, {"mode": "interval", "interval_seconds": 90})[1]["every"] == "1m30s"
     assert ask("POST", "/api/cron", {"id": task["id"], **HOURLY})[0] == 409
     assert "fire_at" in ask("POST", "/api/cron", {"mode": "once", "prompt": "Hi"})[1]["error"]
-    assert ask("POST", f"{path}/run")[0] == 202
-    site.sched.finished_runs(task["id"])
+    status, run = ask("POST", f"{path}/run")
+    assert (status, site.api.wait(run["id"])["status"]) == (202, "ok")
     assert [ask("DELETE", path)[0] for _ in range(2)] == [200, 404]
 
 

@@ -160,7 +160,7 @@ def test_the_caps_bind_a_turn_and_not_the_owner(site):
         for _ in range(limits.CHAT_TASKS - 1):
             api.add(every="60s", message="hi")
         assert "50 tasks" in refusals(site, lambda: api.add(**HOURLY))
-        assert owner.add(every="30s", message="hi")["targets"] == [OURS]
+        assert owner.add(every="59s", message="hi")["targets"] == [OURS]
 
 
 def test_a_token_ends_with_its_turn_and_there_is_no_way_round_the_gateway(site, dead_url):
