@@ -31,6 +31,9 @@ _HALF_A_YEAR = 183 * DAY
 
 
 def bounds_of(plan: Plan, context: Context) -> Schedule:
+    for bound in (plan.start, plan.until):
+        if bound.has(Clock) and not bound.has(DatePart | Offset):
+            bound.parts += plan.groups[0].all(Day)  # "hourly tomorrow from 2pm"
     start = instant_named(plan.start, context, "start") if plan.start else None
     if start and plan.groups[0].has(Clock) and any(not offset.length.seconds for offset in plan.start.all(Offset)):
         start = context.instant(context.day_of(start))  # "at 9am starting in 3 days" includes that morning

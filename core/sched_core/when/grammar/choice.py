@@ -6,6 +6,7 @@ from functools import reduce
 from operator import add
 
 from sched_core.model.duration import DAY
+from sched_core.when.grammar.edges import is_text
 from sched_core.when.grammar.parts import (
     Clock,
     Count,
@@ -44,8 +45,15 @@ _LOOKS_AHEAD = re.compile(
     r"\b(?:forecast|weather|calendar|agenda|schedule|events|meetings|plan|meals|happened|summari[sz]e"
     r"|recap) $"
 )
+# "Keep the backups for 30 days" says how long to keep them, not how long to go on.
+_TAKES_A_LENGTH = re.compile(
+    r"(?:^|\bto |[,;\d] |[ap]m )(?:keep(?! \w+ing)|retain|store|mute|snooze|pause|block|ban|book|reserve|rent|renew"
+    r"|extend)\b[^,.;]{0,40}$"
+)
 # What follows these is reported, not asked for: "ask Sam if 3pm works".
 _OPENS_A_CLAUSE = re.compile(r"^ that\b|\b(?:if|whether|because|happy|saying)\b|问|是否|如果|因为")
+_ONE_WORD_INTO_A_CLAUSE = re.compile(r", ?(?P<word>(?!and |also )[a-z]+ |[^ -~]{1,2})$")
+_ADDS_A_RUN = re.compile(r"(?:, (?:and|(?:and )?also)|\band again|, again) $|,(?:还有|另外|以及)$")
 _SETS_A_TIME = re.compile("(?:^|[,。;在于我要得])$")
 
 
@@ -73,7 +81,10 @@ class _Chooser:
         anchor = self._anchor()
         chosen = self._around(anchor) if anchor else self._unanchored()
         schedule = reduce(add, chosen)
-        kept = [[token for token in phrase.tokens if not _is_text(token, phrase, schedule)] for phrase in chosen]
+        kept = [
+            [token for token in phrase.tokens if not is_text(self.unframed, token, phrase, schedule)]
+            for phrase in chosen
+        ]
         spans = tuple((min(t.start for t in tokens), max(t.end for t in tokens)) for tokens in kept if tokens)
         if not spans:
             raise Refusal(Reason.NO_TIME)
@@ -111,8 +122,25 @@ class _Chooser:
         for phrase in later:
             if self._continues(schedule, phrase):
                 chosen.append(phrase)
+                self._check_qualifier(schedule, phrase)
                 schedule += phrase
+            elif self._is_another_run(schedule, phrase):
+                raise Refusal(Reason.INEXPRESSIBLE)
         return chosen
+
+    def _check_qualifier(self, schedule: Phrase, phrase: Phrase) -> None:
+        """One unread word in a clause of days may reverse them: "every day at 9, sans weekends"."""
+        qualified = _ONE_WORD_INTO_A_CLAUSE.search(self.unframed, schedule.end, phrase.start)
+        if qualified and schedule.repeats and phrase.has(Weekdays) and not phrase.only_limits:
+            raise Refusal(Reason.UNREAD, self.sentence.typed_between(qualified.start("word"), phrase.end))
+
+    def _is_another_run(self, schedule: Phrase, phrase: Phrase) -> bool:
+        """Whether a closing clause holds only one more time: "…, and again at 9pm"."""
+        if phrase.only_limits or not (self._ends_clause(phrase) or self.text.startswith("也", phrase.end)):
+            return False
+        added = _ADDS_A_RUN.search(self.text, schedule.end, phrase.start)
+        after_a_comma = self.text[: phrase.start].rstrip().endswith(",")
+        return bool(added) or (schedule.repeats and phrase.has(Clock) and after_a_comma)
 
     def _prepares(self, phrase: Phrase, anchor: Phrase) -> bool:
         """Whether an earlier phrase bears on the anchor, as 明天 does in 明天有面试，8点叫我."""
@@ -153,6 +181,8 @@ class _Chooser:
         embedded = _OPENS_A_CLAUSE.search(self.text[schedule.end : phrase.start])
         if embedded and not phrase.repeats and not self._is_set_off(phrase):
             return False
+        if schedule.repeats and at_edge and self._is_set_off(phrase) and phrase.is_dated and not phrase.is_timed:
+            return True  # a clause of nothing but days is read or refused: "…, this week only"
         if not schedule.is_timed:
             return (at_edge or phrase.is_timed) and _refines(schedule, phrase)
         if schedule.beat:
@@ -164,6 +194,8 @@ class _Chooser:
         """Whether a bound is the schedule's, unlike those of "arrive 10 minutes early" or "mail from today"."""
         if phrase.has(Shift):
             return apart and self._ends_clause(phrase)
+        if phrase.has(Clock) and not (schedule.beat or phrase.is_dated or phrase.has(Zone)) and schedule.has(Clock):
+            return False  # "every day at 8, study until 10"
         if not apart and self.text.startswith(("from", "从"), phrase.start):
             return schedule.beat > 0 and Mark.TO in phrase.parts
         return schedule.repeats or phrase.has(Zone)
@@ -204,6 +236,8 @@ class _Chooser:
             and (phrase.has(Lasting) or len(self.phrases) > 1)
         ):
             return True
+        if isinstance(first.part, Lasting) and _TAKES_A_LENGTH.search(self.text, 0, phrase.start):
+            return True
         if _DESCRIBES.search(before) and not self.text.startswith(("every", "each", "每"), first.start):
             return True
         if not self.text[first.start].isascii() or not self.text[phrase.end - 1].isascii():
@@ -235,24 +269,3 @@ def _picks_days(schedule: Phrase, phrase: Phrase) -> bool:
         return False
     daily = any(isinstance(part, Interval) and part.length.rough_seconds == DAY for part in schedule.parts)
     return phrase.has(Weekdays) and phrase.repeats if daily else phrase.has(Weekdays | MonthDays | Nth)
-
-
-def _is_text(token: Token, phrase: Phrase, schedule: Phrase) -> bool:
-    """Words at a phrase's edge that turn out to be the task's: "meditate for 20 minutes", 9点开始写."""
-    if token not in (phrase.tokens[0], phrase.tokens[-1]):
-        return False
-    match token.part:
-        case Lasting(length):
-            daily = length.days > 1 and schedule.has(Clock) and not schedule.has(DatePart)
-            return not (schedule.repeats or daily) or length.rough_seconds <= (schedule.beat or DAY)
-        case Count(runs):
-            return not schedule.repeats and runs > 1
-        case Mark.ONWARDS:
-            after_a_date = Mark.FROM in phrase.parts or isinstance(phrase.parts[-2], DatePart)
-            dated = phrase.has(Day | Relative | MonthDays) and not phrase.repeats
-            return not (schedule.repeats and (schedule.beat or after_a_date or dated))
-        case Mark.ENDS:
-            return not schedule.repeats
-        case Vague.EVENT:
-            return schedule.is_timed
-    return False

@@ -17,6 +17,7 @@ from sched_core.when.grammar.parts import (
     Hours,
     Interval,
     Length,
+    Mark,
     Minutes,
     MonthDays,
     Months,
@@ -35,9 +36,12 @@ _END_OF_DAY = Clock(23, 59, 59)
 def within_days(plan: Plan, length: Length, bounds: Schedule, context: Context) -> Schedule:
     """An interval that is not a whole number of days."""
     group = plan.groups[0]
-    restarts_daily = Interval(ONE_DAY) in plan.whole.parts or group.has(DatePart) or bool(plan.excluded)
+    daily = Interval(ONE_DAY) in plan.whole.parts or Mark.EVERY in plan.whole.parts
+    restarts_daily = daily or group.has(DatePart) or bool(plan.excluded)
     if restarts_daily and plan.start.has(Clock) and not plan.start.has(DatePart):
         bounds = _bounds_as_hours(plan, bounds)
+    elif restarts_daily and plan.until.has(Clock) and not plan.until.has(DatePart):
+        raise Refusal(Reason.NO_CLOCKS)  # "hourly on weekdays until 6pm" does not say when each day starts
     if group.has(Clock) and (restarts_daily or plan.start.has(Clock)):
         raise Refusal(Reason.UNREAD)
     if not group.has(DatePart | Hours | Minutes) and not plan.excluded:

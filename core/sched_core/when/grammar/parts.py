@@ -75,6 +75,7 @@ class Vague(Enum):
 
     TIME = auto()  # they would change the time: 农历, "every few days"
     EVENT = auto()  # they matter only when no clock time is given: "after lunch"
+    ZONE = auto()  # a zone, or the task's first word: "5pm PT session"
 
 
 @dataclass(frozen=True)
@@ -201,6 +202,8 @@ class Frame:
     kept: bool = False  # "wake me up" is also the text
     opens: bool = True  # it is framing at the start of the sentence
     closes: bool = True  # and at its end
+    doubtful: bool = False  # also an ordinary word, so it is framing only if it leads to the time or more framing
+    introduces: bool = False  # it announces the text: 内容是
 
 
 DatePart = Day | Relative | Year | Months | MonthDays | Weekdays | Nth

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from types import UnionType
 
+from sched_core.model.duration import DAY
 from sched_core.when.grammar.parts import (
     Clock,
     Count,
@@ -46,6 +48,7 @@ _CLOSED = re.compile(
 _POSSESSIVE = re.compile("'s?(?![a-z])|的(?!时候|提醒|闹[钟铃]|定时任务)")
 _DETERMINER = re.compile(r"\b(?:the|an?|my|our|your|his|her|their|that|last|next|black) $")
 _LEADS_AN_OBJECT = re.compile(r"\b(?:for|about|of|to|re) $")
+_MEASURES = re.compile(r"\b(?:last|past|next|than|of|by|to) $")
 _OPENS_A_BOUND = (Mark.FROM, Mark.TO, Mark.UNTIL, Mark.EXCEPT)
 _CLOSES_A_BOUND = (Mark.ONWARDS, Mark.ENDS, Mark.EXCEPTED)
 _OPENERS = (Mark.FROM, Mark.UNTIL, Mark.EXCEPT, Mark.EVERY, Mark.BEFORE)
@@ -87,6 +90,15 @@ class Phrase:
         return max((part.length.seconds for part in self.parts if isinstance(part, Interval)), default=0)
 
     @property
+    def period(self) -> float:
+        """Roughly the seconds between runs, if it repeats."""
+        own = list(takewhile(lambda part: part not in (Mark.FROM, Mark.UNTIL, Mark.EXCEPT), self.parts))
+        weekdays = {day for part in own if isinstance(part, Weekdays) for day in part.values}
+        lengths = [part.length.rough_seconds for part in self.parts if isinstance(part, Interval)]
+        cycle = min(lengths, default=7 * DAY if weekdays and Mark.TO not in own else DAY)
+        return cycle / len(weekdays) if weekdays and cycle > DAY else cycle
+
+    @property
     def is_timed(self) -> bool:
         """Whether it settles the time of day."""
         soon = any(isinstance(part, Offset) and part.length.seconds for part in self.parts)
@@ -104,6 +116,8 @@ class Phrase:
     def only_limits(self) -> bool:
         """Whether it only bounds a schedule that is given elsewhere."""
         first, last = self.parts[0], self.parts[-1]
+        if Mark.EXCEPTED in self.parts[:-1] and self.has(Clock):
+            return False  # 除了周五以外的工作日8点
         if first in _OPENS_A_BOUND or last in _CLOSES_A_BOUND:
             plural = first is Mark.EXCEPT  # "except Sundays"
             return not self.has(Interval) and (plural or Mark.EVERY not in self.parts)
@@ -167,6 +181,12 @@ def _settle_numbers(text: str, run: list[Token], openings: set[int]) -> Iterator
             alone = not before and (not after or after[0].part is Mark.FILLER)
             if alone and token.start in openings and _is_timer(text, token):
                 yield replace(token, part=Offset(token.part.length), trust=Trust.NOUN)
+            elif token.part.length.seconds:
+                continue
+            elif text[: token.start].rstrip().endswith(",") and not text[token.end :].strip(PUNCTUATION):
+                yield replace(token, trust=Trust.NOUN)  # "take the pills, 7 days"
+            elif _moves_a_day(text, token, before, after, token.start in openings):
+                yield replace(token, part=Vague.TIME)
         elif _is_hour(text, token, before, after, token.start in openings, timed):
             yield replace(token, trust=Trust.NOUN)
         elif not timed and before and not isinstance(before[-1].part, Mark) and token.start == before[-1].end + 1:
@@ -178,6 +198,14 @@ def _is_timer(text: str, token: Token) -> bool:
     compact = re.search(r"\d[smhdw]$", text[token.start : token.end])
     whole = (token.start, token.end) == (0, len(text))
     return whole or bool(compact or re.search("timer|alarm|remind|闹钟|提醒|叫我", text))
+
+
+def _moves_a_day(text: str, token: Token, before: list[Token], after: list[Token], opens: bool) -> bool:
+    """Whether a bare number of days may be meant to move or bound the time that it touches: "3 days Friday"."""
+    if after and isinstance(after[0].part, DatePart | Interval) and not after[0].listed:
+        english = text[token.end - 1].isascii() and not _MEASURES.search(text, 0, token.start)
+        return opens or (english and isinstance(after[0].part, DatePart))
+    return bool(before) and text.endswith("s", 0, token.end) and not text.startswith((" of ", "'"), token.end)
 
 
 def _is_hour(text: str, token: Token, before: list[Token], after: list[Token], opens: bool, timed: bool) -> bool:

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from types import UnionType
 from typing import TypeVar
 
 from sched_core.when.grammar.clocks import bind_periods
 from sched_core.when.grammar.parts import (
+    ONE_MONTH,
+    ONE_WEEK,
+    ONE_YEAR,
+    WEEKEND,
     Clock,
     DatePart,
     Day,
@@ -78,6 +82,8 @@ class Plan:
 
 
 def make_plan(chosen: Sequence[Token]) -> Plan:
+    if any(token.part is Vague.ZONE for token in chosen):
+        raise Refusal(Reason.ZONE_OR_TEXT)
     if any(token.part in _UNREADABLE for token in chosen):
         raise Refusal(Reason.UNREAD)
     if any(token.part is Mark.OR for token in chosen):
@@ -86,7 +92,10 @@ def make_plan(chosen: Sequence[Token]) -> Plan:
     plurals = [a for a, b in pairwise(chosen) if a.part is Mark.EVERY and a.start == b.start]
     tokens = [token for token in chosen if token.part is not Mark.FILLER and token not in plurals]
     plan = Plan([], Clause([token.part for token in plurals]), Clause(), Clause(), Clause())
-    plan.groups = _groups(_sort(_join_ranges(bind_periods(tokens)), plan))
+    tokens = _join_ranges(bind_periods(tokens))
+    plan.groups = _groups(_sort(tokens, plan))
+    if not plan.until and any(token.part in (Mark.TO, Mark.UNTIL) for token in tokens):
+        raise Refusal(Reason.UNREAD)  # "until the weekend"
     return plan
 
 
@@ -115,6 +124,8 @@ def _range(before: list[Part], last: Part, following: Part | None) -> Part | Non
             not isinstance(following, Day) or len(before) < 3 or not isinstance(before[0], Day)
         ):
             return Hours(opens, closes)
+        case Weekdays(), Weekdays() if before[-1] is Mark.UNTIL:
+            raise Refusal(Reason.TWO_READINGS)  # "from Monday until Friday" may be one week or each
         case Weekdays((first,)), Weekdays((final,)):
             return Weekdays(_cycle(first, final, 0, 7))
         case Months((first,)), Months((final,)) if not isinstance(following, MonthDays):
@@ -141,14 +152,18 @@ def _sort(tokens: list[Token], plan: Plan) -> list[Token]:
                 raise Refusal(Reason.TWO_READINGS)
         elif part in (Mark.TO, Mark.ONWARDS):
             if bound is not plan.start:
-                plan.start.parts += _claim(main, loose, Clock | DatePart | Offset, whole_run=part is Mark.ONWARDS)
+                free = min(loose, len(main) - _own_days(main, plan)) if part is Mark.TO else loose
+                plan.start.parts += _claim(main, free, Clock | DatePart | Offset, lone_clock=part is Mark.ONWARDS)
             bound, loose = plan.until if part is Mark.TO else None, 0
         elif part is Mark.ENDS:
             if not plan.until:
-                plan.until.parts += _claim(main, loose, Clock | DatePart, whole_run=True)
+                free = min(loose, len(main) - _own_days(main, plan))
+                plan.until.parts += _claim(main, free, Clock | DatePart, lone_clock=True)
             bound, loose = None, 0
         elif part is Mark.EXCEPTED:
-            plan.excluded.parts += _claim(main, loose, Weekdays | MonthDays | Months, whole_run=True)
+            if bound is not plan.excluded:
+                plan.excluded.parts += _exception(main, loose)
+            bound = None
         elif isinstance(part, Interval | Frequency | Limit) or part is Mark.EVERY:
             run = Clause([earlier.part for earlier in main[len(main) - loose :]])
             first_run = run.has(Offset) or (run.has(Day) and run.has(Clock))
@@ -159,6 +174,9 @@ def _sort(tokens: list[Token], plan: Plan) -> list[Token]:
         elif bound is not None and _belongs(token, bound, plan):
             bound.parts.append(part)
         else:
+            timed = any(isinstance(earlier.part, Clock) for earlier in main)
+            if bound is plan.excluded and timed and isinstance(part, Clock):
+                raise Refusal(Reason.INEXPRESSIBLE)  # "at 9, except Sunday at 11"
             if bound is plan.start and isinstance(part, Hours) and len(plan.whole.all(Interval)) < 2:
                 main += [replace(token, part=day) for day in plan.start.take(Day)]
             main.append(token)
@@ -166,11 +184,40 @@ def _sort(tokens: list[Token], plan: Plan) -> list[Token]:
     return main
 
 
-def _claim(main: list[Token], loose: int, kind: type | UnionType, *, whole_run: bool) -> list[Part]:
+def _own_days(main: list[Token], plan: Plan) -> int:
+    """How many tokens it takes to name the repetition's days, which start no range: "every Friday | through May"."""
+    first = next((index for index, token in enumerate(main) if isinstance(token.part, DatePart)), None)
+    if first is None:
+        return 0
+    every = Mark.EVERY in plan.whole.parts
+    longest = max((interval.length.rough_seconds for interval in plan.whole.all(Interval)), default=0)
+    match main[first].part:
+        case Weekdays(values) if every or longest >= ONE_WEEK.rough_seconds or len(values) > 1:
+            kind: type | UnionType = Weekdays | Clock
+        case Nth() | MonthDays() if every or longest >= ONE_MONTH.rough_seconds:
+            kind = Nth | MonthDays | Clock
+        case Months() if every or longest >= ONE_YEAR.rough_seconds:
+            return first + 2
+        case _:
+            return 0
+    return first + len(list(takewhile(lambda token: isinstance(token.part, kind), main[first:])))
+
+
+def _exception(main: list[Token], loose: int) -> list[Part]:
+    """Take back the days that 除外 follows. In 周一到周五，周三除外 they do not reach back to the set."""
+    first = main[-loose].part if loose > 1 else None
+    spared = isinstance(first, Weekdays) and len(first.values) > len(WEEKEND)
+    if not (days := _claim(main, loose - spared, DatePart, lone_clock=False)):
+        raise Refusal(Reason.INEXPRESSIBLE)
+    return days
+
+
+def _claim(main: list[Token], loose: int, kind: type | UnionType, *, lone_clock: bool) -> list[Part]:
     """Take back the date or time that stands just before a mark. Dates run from large to small."""
     claimed: list[Part] = []
     while len(claimed) < loose and main and isinstance(main[-1].part, kind):
-        if isinstance(main[-1].part, Clock) and (claimed or not (whole_run or loose > 1)):
+        dated = loose > 1 and not claimed and isinstance(main[-2].part, DatePart)
+        if isinstance(main[-1].part, Clock) and (claimed or not (lone_clock or dated)):
             break
         claimed.insert(0, main.pop().part)
     return claimed
@@ -195,6 +242,8 @@ def _groups(tokens: list[Token]) -> list[Clause]:
         qualifies = isinstance(part, Year | Relative | Months) and not group.has(type(part))
         same_kind = not isinstance(part, Weekdays | MonthDays | Nth) or group.has(type(part))
         if another_date or (both and leads and not qualifies and (same_kind or token.listed)):
+            if isinstance(part, Clock) and not token.listed and isinstance(group.parts[-1], Weekdays):
+                raise Refusal(Reason.TWO_READINGS)  # "at 9, Sundays at 11"
             groups.append(Clause())
         groups[-1].parts.append(part)
     if len(groups) > 1 and groups[0].has(Clock) and not groups[-1].has(Clock | Months | Hours):

@@ -31,6 +31,10 @@ class Reason(Enum):
         "{} could be morning or afternoon; write it like 3pm, 3am or 15:00.",
         "{} 分不清上午还是下午；请写成“下午3点”“凌晨3点”或“15:00”这样。",
     )
+    ZONE_OR_TEXT = (
+        "{} may name a time zone or start the task's text; put a comma between the time and the text.",
+        "{} 里的词可能是时区，也可能是任务内容；请在时间和内容之间加一个逗号。",
+    )
     IMPOSSIBLE = (
         "{} is not a possible time; write it like 'March 5 at 15:30' or 'every 5 minutes'.",
         "{} 不是有效的时间；请写成“3月5日15:30”或“每5分钟”这样。",

@@ -24,6 +24,7 @@ from sched_core.when.grammar.parts import (
     MonthDays,
     Months,
     Nth,
+    Offset,
     Shift,
     Weekdays,
 )
@@ -39,6 +40,8 @@ def repeating_schedule(plan: Plan, context: Context) -> Schedule:
     length = interval.length
     if not length.seconds:
         _reclaim_clock(plan)
+        if plan.until.has(Clock) and not plan.until.has(DatePart | Offset):
+            raise Refusal(Reason.TWO_READINGS)  # in "daily at 8 until 10", 10 ends no repetition
     if frequency := plan.whole.one(Frequency):
         _check_frequency(frequency.runs, plan)
     if plan.whole.has(Shift) and (length.seconds or not plan.groups[0].has(Clock)):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from sched_core.when.grammar.parts import Part, Trust
 
@@ -12,15 +13,20 @@ Parts = tuple[Part, ...]
 
 @dataclass(frozen=True)
 class Rule:
-    pattern: re.Pattern[str]
+    source: str
     build: Callable[[Found], Parts | None]  # None: not a match after all. No parts: plain words.
     trust: Trust
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        """Compiling takes far longer than reading a sentence, so only the tables in use pay for it."""
+        return re.compile(self.source, re.ASCII)
 
 
 def rule(pattern: str, build: Callable[[Found], Parts | None], trust: Trust = Trust.FIRM) -> Rule:
     # No match may end inside a word or a number.
     whole = rf"(?:{pattern})(?:(?<![a-z0-9])|(?![a-z0-9]))"
-    return Rule(re.compile(whole, re.ASCII), build, trust)
+    return Rule(whole, build, trust)
 
 
 def words(pattern: str, *parts: Part, trust: Trust = Trust.FIRM) -> Rule:

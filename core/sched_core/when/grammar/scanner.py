@@ -8,6 +8,7 @@ from functools import cache
 
 from sched_core.model.language import Language, language_of
 from sched_core.when.grammar import english, framing, zones
+from sched_core.when.grammar.compounds import start_of_split_word
 from sched_core.when.grammar.parts import Token
 from sched_core.when.grammar.rules import Rule
 
@@ -58,7 +59,8 @@ class Sentence:
 
 def scan(sentence: Sentence) -> Iterator[Token]:
     """At each word the longest match wins, and among equals the earliest rule."""
-    text, rules, position = sentence.plain, _rules(sentence.language), 0
+    text, position = sentence.plain, 0
+    rules = _rules(sentence.language, lettered=re.search("[a-z]", text) is not None)
     while word := _WORD.match(text, position):
         if opaque := _OPAQUE.match(text, position):
             position = opaque.end()
@@ -67,6 +69,8 @@ def scan(sentence: Sentence) -> Iterator[Token]:
         tokens: list[Token] = []
         for rule in rules if word[0] != " " else ():
             found = rule.pattern.match(text, position)
+            if found and not text.isascii() and (split := start_of_split_word(text, found.end())) is not None:
+                found = rule.pattern.match(text, position, max(split, position))
             if found and found.end() > end and (parts := rule.build(found)) is not None:
                 end = found.end()
                 tokens = [Token(part, position, end, rule.trust) for part in parts]
@@ -75,11 +79,11 @@ def scan(sentence: Sentence) -> Iterator[Token]:
 
 
 @cache
-def _rules(language: Language) -> list[Rule]:
-    """Chinese sentences borrow English forms freely: 明天3pm."""
+def _rules(language: Language, *, lettered: bool) -> list[Rule]:
+    """Chinese sentences borrow English forms freely: 明天3pm. With no letters they can borrow only 9:30."""
     shared = [*english.RULES, *zones.RULES, *framing.ENGLISH]
     if language == "en":
         return shared
     from sched_core.when.grammar import chinese
 
-    return [*chinese.RULES, *framing.CHINESE, *shared]
+    return [*chinese.RULES, *framing.CHINESE, *(shared if lettered else [*english.clocks.RULES, *zones.RULES])]

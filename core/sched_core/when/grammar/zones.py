@@ -1,8 +1,10 @@
 """Time zones named in a sentence, and numeric dates: the forms that both languages share."""
 
+import re
 from functools import cache
 from zoneinfo import available_timezones
 
+from sched_core.when.grammar.english.words import MONTH, TOMORROW, WEEKDAY
 from sched_core.when.grammar.parts import MonthDays, Months, Trust, Vague, Year, Zone
 from sched_core.when.grammar.rules import Found, Parts, any_of, follows, rule, words
 
@@ -49,6 +51,13 @@ _ABBREVIATIONS = {
 _BY_PLACE = {name: zone for zone, names in _PLACES.items() for name in names.split(",")}
 _BY_ABBREVIATION = {name: zone for zone, names in _ABBREVIATIONS.items() for name in names.split(",")}
 _AFTER_A_CLOCK = r"(?:\d|\d ?[ap]\.?m\.?|noon|midnight|clock|点|半)[ (]{0,2}"
+_ALSO_WORDS = ("pt", "ct", "mt", "central", "eastern", "pacific")
+# What shows that such a word starts no noun: the end of a clause, more of the time, or an instruction.
+_NO_NOUN_FOLLOWS = re.compile(
+    rf"$| ?[^a-z ]| (?:{WEEKDAY}s?|{MONTH}|{TOMORROW}|to|and|on|every|each|daily|today|tonight|next|this|weekdays"
+    r"|until|through|starting|from|except|please|remind|send|call|check|post|join|tell|email|get|fetch|summari[sz]e)\b"
+    r"| (?!with|for|at|in|of)[a-z]+ (?:the|an?|my|our|me|us)\b"
+)
 
 
 @cache
@@ -65,13 +74,20 @@ def _place(found: Found) -> Parts | None:
 
 
 def _place_after_clock(found: Found) -> Parts | None:
-    return _place(found) if follows(found, _AFTER_A_CLOCK) else None
+    zone = _place(found) if follows(found, _AFTER_A_CLOCK) else None
+    return zone and _unless_a_noun_follows(found, zone)
+
+
+def _unless_a_noun_follows(found: Found, zone: Parts) -> Parts:
+    return zone if _NO_NOUN_FOLLOWS.match(found.string, found.end()) else (Vague.ZONE,)
 
 
 def _abbreviation(found: Found) -> Parts | None:
     """Short ones are also words: a PT session, a CT scan."""
-    zone = _BY_ABBREVIATION[found[0]]
-    return (Zone(zone),) if len(found[0]) in (3, 4) or follows(found, _AFTER_A_CLOCK) else None
+    if len(found[0]) not in (3, 4) and not follows(found, _AFTER_A_CLOCK):
+        return None
+    zone = (Zone(_BY_ABBREVIATION[found[0]]),)
+    return _unless_a_noun_follows(found, zone) if found[0] in _ALSO_WORDS else zone
 
 
 def _offset(found: Found) -> Parts:

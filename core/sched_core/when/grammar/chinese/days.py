@@ -7,6 +7,7 @@ from sched_core.when.grammar.chinese.words import (
     DAY_NAME,
     NAMED_WEEKDAY,
     NUMERAL,
+    PERIOD_TAIL,
     SHORT_PERIODS,
     SMALL,
     TO,
@@ -95,7 +96,7 @@ RULES = [
     # Named days
     rule(rf"(?P<day>{any_of(_DAYS_AHEAD)})(?:天|日|儿个?)", lambda m: (Day(_DAYS_AHEAD[m["day"]]),)),
     rule(
-        "(?P<day>[今明昨后])(?P<period>[早晚夜晨])[上晨间里]?",
+        f"(?P<day>[今明昨后])(?P<period>[早晚夜晨]){PERIOD_TAIL}",
         lambda m: (Day(_DAYS_AHEAD[m["day"]]), SHORT_PERIODS[m["period"]]),
     ),
     rule(rf"(?P<name>{any_of(_HOLIDAYS)})(?:那天|当天)?", _holiday, Trust.NOUN),

@@ -7,6 +7,7 @@ from sched_core.when.grammar.chinese.words import (
     LENGTH,
     NAMED_WEEKDAY,
     NUMBER,
+    PERIOD_TAIL,
     SHORT_PERIODS,
     SMALL,
     UNITS,
@@ -35,10 +36,16 @@ from sched_core.when.grammar.rules import Found, Parts, follows, rule, words
 _EVERY = "每(?:间?隔|过)?"
 _CYCLE = rf"(?P<unit>秒钟?|分钟|小时|钟头|天|日|{WEEK}|月|年)"
 _LATER = "(?:[之以过]?后)"
+_VERB = r"(?P<verb>[\u4e00-\u9fff]{1,2}?)"
+_CLAUSE_ENDS = "(?=$|[,。)])"
 
 
 def _measured(make: Callable[[Length], Part]) -> Callable[[Found], Parts]:
     return lambda found: (Vague.TIME if (measure := length(found["n"])) is None else make(measure),)
+
+
+def _echoing(build: Callable[[Found], Parts]) -> Callable[[Found], Parts | None]:
+    return lambda found: build(found) if found["verb"] in found.string[: found.start()] else None
 
 
 def _frequency(found: Found) -> Parts:
@@ -71,9 +78,10 @@ RULES = [
     rule(rf"每一?个?(?!{NAMED_WEEKDAY}){_CYCLE}", lambda m: (Interval(UNITS[m["unit"]]),), Trust.NOUN),
     rule(rf"(?:每个?|一个?){_CYCLE}(?P<runs>{SMALL})[次遍]", _frequency),
     words("天天", Interval(ONE_DAY)),
-    rule("每(?P<period>[早晚夜晨])[上晨间里]?", lambda m: (Interval(ONE_DAY), SHORT_PERIODS[m["period"]])),
+    rule(f"每(?P<period>[早晚夜晨]){PERIOD_TAIL}", lambda m: (Interval(ONE_DAY), SHORT_PERIODS[m["period"]])),
     words("每一?个?季度?", Interval(ONE_QUARTER, quarters=True)),
     words("每逢|每到|逢|每一?个?", Mark.EVERY),
+    words(rf"(?<=,)[仅只][限在]?(?=工作日|{NAMED_WEEKDAY})", Mark.EVERY),
     # Bounds
     words("自?从|自", Mark.FROM),
     words("开始|起(?![床来飞身草步])", Mark.ONWARDS),
@@ -82,15 +90,29 @@ RULES = [
         "一?直到|直至|截[止至](?:日期|时间)?[到至为是]?|持续到|(?<=,)到|[到至](?=[^,。]{1,16}(?:为止|截止|结束|停止))",
         Mark.UNTIL,
     ),
+    rule(
+        rf"(?<![点半分午上改调迟延前挪\d])到(?=(?:[上中下]午|晚上|凌晨)?{SMALL}点半?$)",
+        lambda m: (Mark.UNTIL,) if follows(m, "每.{0,4}(?:分钟|小时)[^点]+") else None,
+    ),
     words("(?:[到至~-]|--)(?:次日|第二天)?|和(?=[^,。]{1,12}之间)", Mark.TO),
-    words("为止|(?<=[号日底])(?:结束|截止|停止)(?=$|[,。])", Mark.ENDS),
+    words("为止|(?<=[号日底])(?:结束|截止|停止?)(?=$|[,。])", Mark.ENDS),
     words("除了?|除去|除开|不含|不包括|排除|跳过", Mark.EXCEPT),
     words(
-        "除外|跳过|(?:不用|不要|不必|不|别)(?:提醒我?|叫我?|发送?|执行|运行|跑|推送)?了?(?=$|[,。)])|休息(?=$|[。)])",
+        "除外|跳过|(?:不用|不要|不必|不|别)(?:提醒我?|叫我?|发送?|执行|运行|跑|推送)?了?(?=$|[,。)])|就?算了(?=$|[,。)])|[以之]外",
         Mark.EXCEPTED,
     ),
+    rule("外", lambda m: (Mark.EXCEPTED,) if follows(m, "除[^,。外]{1,16}") else None),
+    rule("休息(?=$|[。)])", lambda m: (Mark.EXCEPTED,) if follows(m, "[,(](?!每)[^,。点]{1,12}") else None),
+    # A clause that takes up the task's verb again bounds it: 吃药，吃7天; 吃到周五; 周末不吃.
+    rule(
+        rf"(?:(?<=,)|(?<=开始))(?:连续?|一?共|总共|先|要)?{_VERB}[够满]?(?P<n>{LENGTH}){_CLAUSE_ENDS}",
+        _echoing(_measured(Lasting)),
+    ),
+    rule(rf"开始{_VERB}{_CLAUSE_ENDS}", _echoing(lambda _: (Mark.ONWARDS,))),
+    rule(rf"(?<=,)(?:一直)?{_VERB}到", _echoing(lambda _: (Mark.UNTIL,))),
+    rule(rf"就?(?:不用|不必|不){_VERB}了?{_CLAUSE_ENDS}", _echoing(lambda _: (Mark.EXCEPTED,))),
     rule(rf"(?:持续|连续|连着|为期|坚持|一?共|总共)(?:提醒我?|执行)?(?P<n>{LENGTH})", _measured(Lasting)),
-    rule(rf"(?:接下来|未来|今后|往后)的?(?P<n>{LENGTH})[内里]?", _measured(Lasting)),
+    rule(rf"(?:接下来|未来|今后|往后|这(?![一1]))的?(?P<n>{LENGTH})[内里]?", _measured(Lasting)),
     rule(
         rf"(?:一?共|总共|总计|最多|重复|连续|只|仅)(?:提醒我?|执行|运行|发送?|跑)?(?P<n>{NUMBER})[次遍]"
         rf"(?:就行|即可)?",
@@ -102,10 +124,15 @@ RULES = [
         lambda m: (Count(number(m["n"])),) if follows(m, "[,我时钟秒]") else None,
     ),
     words(
-        "左右|前后|整(?![理合改个体])|准时|的时候|时分|之间|期间|止(?!损|盈|痛)|重复|循环"
-        "|[以之]?外(?![卖出语])|各?[一1]次|都|各(?=提|发|叫)|(?:结束|截止|停止)(?=$|[,。])",
+        "左右|前后|整|准时|的时候|时分|之间|期间|各?[一1]次|都|各(?=提|发|叫)|(?<![点分半])(?:结束|截止|停止)(?=$|[,。])",
         Mark.FILLER,
     ),
-    rule("[当那]天", lambda m: (Mark.FILLER if follows(m, rf"(?:{SMALL}[号日]|{NAMED_WEEKDAY}).*") else Vague.TIME,)),
+    words("止|重复|循环", Mark.FILLER, trust=Trust.NOUN),
+    rule(
+        "[当那]天",
+        lambda m: (
+            Mark.FILLER if follows(m, rf"(?:{SMALL}[号日]|{NAMED_WEEKDAY}|[月年][底末初]|最后一天).*") else Vague.TIME,
+        ),
+    ),
     rule(f"{LENGTH}(?<!日)", lambda m: (Lasting(n),) if (n := length(m[0])) else None, Trust.NUMBER),
 ]

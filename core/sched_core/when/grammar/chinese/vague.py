@@ -1,6 +1,6 @@
 """Chinese time words that name no exact time, and words that only look like times."""
 
-from sched_core.when.grammar.chinese.words import LENGTH, NUMBER, SMALL, TO, WEEK
+from sched_core.when.grammar.chinese.words import LENGTH, NAMED_WEEKDAY, NUMBER, SMALL, TO, WEEK
 from sched_core.when.grammar.parts import Mark, Vague
 from sched_core.when.grammar.rules import words
 
@@ -8,7 +8,8 @@ RULES = [
     # Words that must not be passed over
     words("(?<![然最目随])[之以]?[前后](?=(?:记得)?(?:提醒|叫我))", Vague.TIME),
     words(
-        "[之以]前|[之以]后|前(?![往台端去进面来三五十\\d])|后(?![台端勤续面])|[之以]?内(?![部容存网测])", Mark.BEHIND
+        "[之以]前|[之以]后|前(?![往台端去进面来任三五十\\d])|后(?![台端勤续面厨院])|[之以]?内(?![部容存网测科衣训审])",
+        Mark.BEHIND,
     ),
     words("或者?|还是|要么|不对|改成", Mark.OR),
     words(
@@ -31,6 +32,7 @@ RULES = [
         Vague.EVENT,
     ),
     # Words that only look like times
+    words(rf"(?:包[括含]|(?<!不)含|尤其是?|特别是){NAMED_WEEKDAY}"),
     words(
         rf"下午茶|第{SMALL}点|[早晚]一点|[快慢多少好有差]一点|一点[点儿]|一下(?!午)|三点水"
         rf"|每日(?:一[句词题言]|站会|总结|简报|新闻|报告)|{SMALL}点(?:建议|意见|要求|理由|原因|看法)"

@@ -164,7 +164,11 @@ RULES = [
         _slashed_date,
         Trust.NOUN,
     ),
-    rule(rf"(?P<in>(?:in|of|during) )?(?P<month>{MONTH}){_YEAR}", _month),
+    rule(
+        rf"(?P<in>(?:in|of|during|throughout|(?:for|in|during) the month of) )?"
+        rf"(?P<month>{MONTH})(?! {_DAY_NUMBER}\b){_YEAR}",
+        _month,
+    ),
     rule(
         r"(?:in |(?<=until )|(?<=through )|(?<=from )|(?<= of ))(?P<year>20\d\d)",
         lambda m: (Year(int(m["year"])),),

@@ -3,6 +3,7 @@
 from sched_core.when.grammar.english.clocks import PERIOD, PERIODS
 from sched_core.when.grammar.english.words import (
     LENGTH,
+    MONTH,
     NUMBER,
     ORDINAL,
     TOMORROW,
@@ -82,7 +83,11 @@ RULES = [
         rf"(?:in )?(?P<n>{LENGTH}) (?:after|from(?= (?:today|{TOMORROW}|this|next|{WEEKDAY})\b))",
         lambda m: (Shift(length(m["n"]), 1),),
     ),
-    rule(rf"(?P<n>an? week|{NUMBER} weeks?)(?= (?:today|{TOMORROW})\b)", lambda m: (Shift(length(m["n"]), 1),)),
+    rule(
+        rf"(?P<n>an? (?:week|fortnight)|{NUMBER} weeks?)(?= (?:today|{TOMORROW}|(?:on |this )?{WEEKDAY})\b)",
+        lambda m: None if follows(m, "by |of ") else (Shift(length(m["n"]), 1),),
+    ),
+    words(rf"(?:plus|minus|give or take) (?:an?|{NUMBER}) {UNIT}s?", Vague.TIME),
     words(r"(?:on )?the day before", Shift(ONE_DAY, -1)),
     words(r"(?:on )?the day after", Shift(ONE_DAY, 1)),
     # Repetition
@@ -124,10 +129,32 @@ RULES = [
     words(r"onwards?", Mark.FILLER),
     words(r"to|-|~|through|thru", Mark.TO),
     rule(r"and", lambda m: (Mark.TO,) if follows(m, r"between (?:(?! and ).)*") else None),
-    words(r"until|till?|up (?:to|until)|ending|(?:and )?stop(?:ping)?(?: after)?(?= (?:at|on)\b)", Mark.UNTIL),
     words(
-        r"except(?: for)?|excluding|but not|but|not(?= on)|other than|apart from|(?:but )?skip(?:ping)?", Mark.EXCEPT
+        r"(?:until|till?|up (?:to|until))(?: and including)?|between now and|ending"
+        r"|(?:and )?stop(?:ping)?(?: after)?(?= (?:at|on)\b)",
+        Mark.UNTIL,
     ),
+    rule(
+        rf"(?:(?P<starts>start|begin)|end|finishe?|stop)s?"
+        rf"(?= (?:on |next )?(?:today|{TOMORROW}|{WEEKDAY}|week|month|(?:{MONTH}|the) \d\w*)(?:$|[,.]))",
+        lambda m: (Mark.FROM if m["starts"] else Mark.UNTIL,) if follows(m, r", |\d ?(?:[ap]m)? ") else None,
+    ),
+    words(
+        rf"except(?: for)?|excluding|but not|but|other than|apart from|(?:but )?skip(?:ping)?"
+        rf"|unless it(?:'s| is)(?: an?)?"
+        rf"|not(?= (?:on|in|this|next|today|weekends?|{TOMORROW}|{WEEKDAY}s?)\b)",
+        Mark.EXCEPT,
+    ),
+    rule(
+        rf"(?:minus|without|no|never|bar(?:ring)?|besides|save(?: for)?|aside from|outside(?: of)?)"
+        rf"(?= (?:on |the )?(?:weekends?|{WEEKDAY}(?:s|$|,| and)|\d\d?(?::\d\d)? ?(?:[ap]m)? ?(?:to|-)))",
+        lambda m: (Mark.EXCEPT,) if follows(m, rf"(?:,|\d ?(?:[ap]m)?|{UNIT}s?|daily|hourly) ") else None,
+    ),
+    rule(
+        r"(?:excluded|excepted|off)(?=$|[,.)])",
+        lambda m: (Mark.EXCEPTED,) if follows(m, r"[,(] ?[a-z ]*(?:day|weekend)s? ") else None,
+    ),
+    rule(rf"(?P<n>{NUMBER} (?:day|week|month)s) (?:straight|in a row)", lambda m: (Lasting(length(m["n"])),)),
     rule(rf"for (?P<n>{LENGTH})(?: straight| in a row)?", lambda m: (Lasting(length(m["n"])),)),
     rule(
         rf"(?:for|over|during) the next (?:(?P<n>{LENGTH})|(?P<unit>{UNIT}))",
@@ -141,6 +168,8 @@ RULES = [
     ),
     rule(rf"for the next (?P<n>{NUMBER})(?= (?:{WEEKDAY}|{PERIOD})s\b)", lambda m: (Count(number(m["n"])),)),
     rule(r"x ?(?P<n>\d{1,4})", lambda m: (Count(int(m["n"])),), Trust.NOUN),
-    words(r"sharp|exactly|on the dot|or so|local time|my time|only|inclusive", Mark.FILLER),
+    words(rf"just(?= on (?:week|{WEEKDAY}))", Mark.EVERY),
+    words(r"sharp|on the dot|or so|local time|my time", Mark.FILLER),
+    words(r"exactly|only|inclusive", Mark.FILLER, trust=Trust.NOUN),
     rule(LENGTH, lambda m: (Lasting(length(m[0])),), Trust.NUMBER),
 ]

@@ -7,11 +7,18 @@ from sched_core.when.grammar.rules import follows, rule, words
 RULES = [
     words(r"(?<=remind me )(?:(?:right|just|shortly) )?(?:before|after|when)(?= )", Vague.TIME),
     words(
-        r"(?:on )?(?:mo|mu|t[uehr]|we|f[ri]|sa|su)[a-z]{0,7}days?|all (?:week|month)|(?<=day )week"
+        r"(?:on )?(?:mo|mu|t[uehr]|we|f[ri]|sa|su)[a-z]{0,7}days?|all (?:week|month)|(?<=day )(?:week|fortnight)"
         r"|on (?:my|his|her|our) [a-z]{0,12}(?:day|anniversary)|(?:that|the next|the same) "
         r"(?:day|morning|evening|night)|over the weekend|(?:on )?school (?:day|night)s?",
         Vague.TIME,
     ),
+    words(
+        rf"for (?:the next |the first |a )?(?:few|several|some|{NUMBER} (?:business|working|work)) ?{UNIT}s"
+        rf"|for the first {UNIT}|outside (?:of )?(?:business|office|working|work|market) hours",
+        Vague.TIME,
+    ),
+    # These days are named, but not picked out.
+    words(rf"(?:including|even|especially) (?:on |at )?(?:the )?(?:weekends?|{WEEKDAY}s?)"),
     words(r"before|after|by|no later than|since|within|when|as soon as", Mark.BEFORE),
     rule(rf"or {NUMBER}", lambda m: (Vague.TIME,) if follows(m, f"{UNIT}s? ") else None),
     words(r"or|maybe|no,? wait|actually|i mean", Mark.OR),
