@@ -48,10 +48,12 @@ def home_gateway(home: Home, language: str = "en") -> GatewayClient | None:
 def send_at_home(home: Home, request: SendRequest, send_directly: Callable[[SendRequest], SendRecord]) -> SendRecord:
     """Through the home's daemon if it has one, else directly."""
     if gateway := home_gateway(home):
-        # Both ways lead to the same outbox, so under one key the second can only finish what the first began.
+        # Both ways lead to the same outbox, which holds a text only once under one key.
         request = replace(request, key=request.key or os.urandom(16).hex()) if request.key != "" else request
         try:
             return post_send(gateway, request)
-        except (Unreachable, ReplyLost):
+        except Unreachable:
             pass
+        except ReplyLost:  # it may be on its way, so only make sure that it is kept
+            return {**send_directly(replace(request, timeout=0)), "via": "gateway"}
     return send_directly(request)

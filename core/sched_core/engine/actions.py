@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from sched_core.agents.backend import AgentFailure, Question, ask
-from sched_core.agents.exchange import EMPTY_REPLY
+from sched_core.agents.exchange import EMPTY_REPLY, storable
 from sched_core.agents.prompt import Job, heartbeat_text
 from sched_core.agents.registry import find_agent
 from sched_core.agents.signals import is_lone_signal, judge_reply
@@ -20,13 +20,31 @@ from sched_core.engine.results import Result
 from sched_core.engine.worker import Worker
 from sched_core.model.errors import SchedError
 from sched_core.model.instant import iso
-from sched_core.model.limits import MIB, TEXT_BYTES
+from sched_core.model.limits import MIB, RUN_OUTPUT_CHARACTERS, TEXT_BYTES
 from sched_core.processes.identity import ProcessId
 from sched_core.processes.launcher import Exit, Launcher
 from sched_core.processes.log import RunLog
 from sched_core.settings.variables import expand
 from sched_core.store import tasks
 from sched_core.store.claims import ActiveRun
+
+_STDOUT = 1
+_TAIL_BYTES = 8 * RUN_OUTPUT_CHARACTERS  # ample, so that a secret at the start of what is kept is still whole
+
+
+class TailedLog(RunLog):
+    """Also remembers how stdout ended, for a run that says more than the limits hold or is stopped midway."""
+
+    _tail = b""
+
+    @property
+    def tail(self) -> str:
+        return storable(self._tail.decode(errors="replace"))
+
+    def write(self, data: bytes, stream: int = _STDOUT) -> None:
+        super().write(data, stream)
+        if stream == _STDOUT:
+            self._tail = (self._tail + data[-_TAIL_BYTES:])[-_TAIL_BYTES:]
 
 
 @dataclass(slots=True)
@@ -36,7 +54,7 @@ class Work:
     worker: Worker
     runs: list[ActiveRun]
     token: str
-    log: RunLog
+    log: TailedLog
     on_start: Callable[[ProcessId], Awaitable[None]]
     results: dict[int, Result] = field(default_factory=dict)
     launchers: list[Launcher] = field(default_factory=list)
@@ -51,6 +69,9 @@ class Work:
             if run.id not in self.results:
                 self.results[run.id] = result
                 result = replace(result, text=None, usage=None)
+
+    def output_of(self, ended: Exit) -> str:
+        return self.log.tail if ended.cut else ended.stdout
 
     def launcher(self, run: ActiveRun, inherited: Mapping[str, str], turn: Mapping[str, str] = {}) -> Launcher:
         task = run.task
@@ -87,7 +108,7 @@ async def perform(work: Work) -> None:
 async def _run_command(work: Work, run: ActiveRun, command: str | tuple[str, ...]) -> Result:
     ended = await work.launcher(run, os.environ).run(command)
     if ended.code != 0:
-        return _failure("The command", ended)
+        return _failure(work, "The command", ended)
     result = await _news(work, run, ended)
     if result.text and work.worker.workspace.settings.enable_silent_reply and is_lone_signal(result.text):
         return replace(result, status="silent", text=None)
@@ -96,7 +117,7 @@ async def _run_command(work: Work, run: ActiveRun, command: str | tuple[str, ...
 
 async def _news(work: Work, run: ActiveRun, ended: Exit) -> Result:
     """`ok` with the output as its text, or `silent` when there is none or it is last time's."""
-    text = ended.stdout.strip("\r\n").rstrip()
+    text = work.worker.workspace.secrets.redact(ended.stdout).strip("\r\n").rstrip()
     digest = sha256(text.encode()).hexdigest()
     if text and run.task.only_changes:
         row = await work.worker.read(partial(tasks.get, key=run.task.key))
@@ -105,13 +126,13 @@ async def _news(work: Work, run: ActiveRun, ended: Exit) -> Result:
     if text and ended.cut:
         cut = f"\n[Output cut at {TEXT_BYTES // MIB} MiB; see sched log --run {run.id}]"
         text = text.encode()[: TEXT_BYTES - len(cut)].decode(errors="ignore") + cut
-    return Result("ok" if text else "silent", ended.code, ended.stdout, text=text or None, digest=digest)
+    return Result("ok" if text else "silent", ended.code, work.output_of(ended), text=text or None, digest=digest)
 
 
-def _failure(subject: str, ended: Exit) -> Result:
+def _failure(work: Work, subject: str, ended: Exit) -> Result:
     how = f"was ended by signal {-ended.code}" if ended.code < 0 else f"exited with code {ended.code}"
     said = f": {ended.stderr_tail}" if ended.stderr_tail else "."
-    return Result("failed", ended.code, ended.stdout, f"{subject} {how}{said}")
+    return Result("failed", ended.code, work.output_of(ended), f"{subject} {how}{said}")
 
 
 async def _take_turn(work: Work) -> None:
@@ -130,7 +151,7 @@ async def _check(work: Work, run: ActiveRun) -> Result:
         return Result("ok")
     ended = await work.launcher(run, os.environ).run(run.task.check)
     # 1 is how grep and diff say "nothing" or "something"; only the output tells which.
-    return await _news(work, run, ended) if ended.code in (0, 1) else _failure("The check", ended)
+    return await _news(work, run, ended) if ended.code in (0, 1) else _failure(work, "The check", ended)
 
 
 async def _ask_agent(work: Work, run: ActiveRun, jobs: list[Job]) -> Result:
@@ -145,8 +166,6 @@ async def _ask_agent(work: Work, run: ActiveRun, jobs: list[Job]) -> Result:
     mcp_argv = (sys.executable, "-m", "sched_cli", "mcp") if task.allow and find_spec("mcp") else None
     reply = await ask(agent, Question(prompt, task.args, launcher, mcp_argv, turn))
     exit_code = 0 if agent.type == "cli" else None
-    if agent.type != "cli":  # a program's stdout is in the log already
-        work.log.write(reply.text.encode())
     text = judge_reply(reply.text, signals=settings.enable_silent_reply)
     if text == "":
         return Result("failed", exit_code, reply.text, EMPTY_REPLY, usage=reply.usage)

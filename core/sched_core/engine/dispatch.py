@@ -6,6 +6,7 @@ from dataclasses import replace
 from sched_core.engine import events
 from sched_core.engine.ledger import Ledger
 from sched_core.engine.notices import notice
+from sched_core.engine.results import give_up_retries
 from sched_core.model.duration import MINUTE, format_seconds
 from sched_core.model.instant import iso
 from sched_core.model.limits import RUN_OUTPUT_CHARACTERS
@@ -31,6 +32,10 @@ def claim_due(ledger: Ledger, sources: Sequence[str], due_by: float) -> int:
 
 def fire(ledger: Ledger, due: Sequence[TaskRow], due_by: float) -> None:
     obstacles = _obstacles(ledger.tx)
+    if held_back := [row.task.key for row in due if row.task.key in obstacles]:
+        give_up_retries(ledger, held_back)  # a retry never outlasts the next occurrence
+        obstacles, changed = _obstacles(ledger.tx), tasks.lock(ledger.tx, held_back)
+        due = [changed.get(row.task.key, row) for row in due]
     for row in due:
         tasks.put_state(ledger.tx, _fire(ledger, row, due_by, obstacles))
 
@@ -38,6 +43,7 @@ def fire(ledger: Ledger, due: Sequence[TaskRow], due_by: float) -> None:
 def run_now(ledger: Ledger, row: TaskRow) -> int:
     """A manual run, which leaves the schedule as it is."""
     tx, task = ledger.tx, row.task
+    give_up_retries(ledger, [task.key])
     if obstacle := _obstacles(tx).get(task.key):
         run = _pass_over(ledger, task, tx.now, "skipped", obstacle, manual=True)
     elif task.message is not None:
@@ -60,7 +66,7 @@ def _fire(ledger: Ledger, row: TaskRow, now: float, obstacles: Mapping[str, str]
     """Account for every overdue occurrence of one task, and return its new state."""
     task, first = row.task, row.next_run
     if first is None:
-        return row  # its definition could not be read
+        return row  # its definition could not be read, or its last failure has just paused it
     try:
         count, newest = overdue(task.schedule, first, now, seed=task.id)
         limit = catch_up_limit(task)

@@ -59,8 +59,9 @@ class Outbox:
             ready_in = await self._worker.look(self._ready_in)
             if ready_in > left and not self.is_busy and not moved.is_set():
                 return
+            if ready_in <= 0:
+                self.wake()
             await wait_for(moved, min(left, _POLL_SECONDS))
-            self.wake()
 
     async def close(self, patience: float) -> None:
         """Claim no more, and let the requests in flight end, since one that is cut off may arrive twice."""
@@ -95,7 +96,7 @@ class Outbox:
                 _report(attempt)
                 if attempt.verdict.progress.status != "queued" or attempt.verdict.back_off:
                     self._long_texts.pop(attempt.claim.queue, None)
-            if ended or not self._is_claiming:
+            if ended or not self.is_busy:
                 self._worker.progress.beat()
             await wait_for(self._wake, pause)
 

@@ -1,6 +1,7 @@
 """Pruning old records and their logs: when the daemon starts, and every hour."""
 
 import asyncio
+import time
 from contextlib import suppress
 from typing import NoReturn
 
@@ -28,7 +29,7 @@ def prune_home(workspace: Workspace) -> None:
     for run_id in prune(workspace.database, settings.keep_days, settings.keep_records):
         home.run_log(run_id).unlink(missing_ok=True)
     if workspace.database.is_shared:  # another machine may have pruned the runs whose logs are here
-        cutoff = workspace.now() - settings.keep_days * DAY
+        cutoff = time.time() - settings.keep_days * DAY  # by the clock that dates the files
         for log in home.logs.glob("*.log"):
             with suppress(FileNotFoundError):
                 if log.stat().st_mtime < cutoff:

@@ -1,6 +1,6 @@
 """Ending runs. One transaction records the outcome, writes the session's turns and queues the deliveries."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from sched_core.engine import events
@@ -28,40 +28,57 @@ class Result:
     usage: Usage | None = None
     digest: str | None = None  # of the output that only_changes compares
     is_harmless_to_repeat: bool = False
+    is_final: bool = False  # no retry may follow, whatever the task says
+
+
+CANCELLED = Result("cancelled", error="It was cancelled.")
 
 
 def end_runs(ledger: Ledger, owner: str | None, results: Sequence[tuple[ActiveRun, Result]]) -> None:
     """End those that are still `owner`'s (None: still queued). Runs that shared a turn come together."""
     tx = ledger.tx
     rows = tasks.lock(tx, [run.task.key for run, _ in results])
-    has_told = False  # one notice of failure serves a whole merged turn
+    told = {_trouble(run, result) for run, result in results if (row := rows.get(run.task.key)) and row.troubled}
     for run, result in results:
         if not claims.lock(tx, run.id, owner):
             continue
         row = rows.get(run.task.key)
-        tail = result.output[-RUN_OUTPUT_CHARACTERS:] if result.output else None
-        claims.note_attempt(tx, run.id, result.exit_code, tail, result.error, result.usage)
+        if owner:  # a queued run keeps what its last attempt left
+            tail = result.output[-RUN_OUTPUT_CHARACTERS:] if result.output else None
+            claims.note_attempt(tx, run.id, result.exit_code, tail, result.usage)
         if row and (again_at := _retry_time(run, result, row, tx.now)):
-            claims.queue_again(tx, run.id, again_at)
+            claims.queue_again(tx, run.id, again_at, result.error)
             ledger.events.append(events.Event("retrying", run.task, run.id, f" later: {result.error}"))
             continue
-        claims.finish(tx, run.id, result.status)
+        claims.finish(tx, run.id, result.status, result.error)
         ledger.events.append(events.ended(run.task, run.id, result.status, result.exit_code, result.error))
         _pass_on(ledger, run, result)
-        if result.status in FAILED and not (row and row.troubled) and not (has_told and run.task.is_heartbeat):
+        if result.status in FAILED and _trouble(run, result) not in told:
             kind = "unanswered" if run.chat_message else "failed"
             ledger.deliver(run.task, run.id, run.scheduled_at, notice(kind, run.task, reason=result.error))
-            has_told = True
+            told.add(_trouble(run, result))
             row = row and replace(row, troubled=True)
         if row:
             tasks.put_state(tx, _with_outcome(ledger, row, run, result))
+
+
+def give_up_retries(ledger: Ledger, keys: Sequence[str]) -> None:
+    """Let the last failure stand for the runs of these tasks that wait for another attempt."""
+    waiting = claims.lock_retries(ledger.tx, keys)
+    end_runs(ledger, None, [(run, Result("failed", error=error, is_final=True)) for run, error in waiting])
+
+
+def _trouble(run: ActiveRun, result: Result) -> Hashable:
+    """What one notice covers: a run, or a chat's heartbeats that failed alike."""
+    return (run.task.targets, result.error) if run.task.is_heartbeat else run.id
 
 
 def _retry_time(run: ActiveRun, result: Result, row: TaskRow, now: float) -> float | None:
     retries = run.task.retries
     if retries is None:  # whoever started a manual run is waiting, and would rather hear at once
         retries = _HARMLESS_RETRIES if result.is_harmless_to_repeat and not run.manual else 0
-    if result.status != "failed" or run.attempts > retries or not row.present:
+    is_overtaken = not run.manual and (row.fired_through or 0) > run.scheduled_at
+    if result.status != "failed" or result.is_final or run.attempts > retries or is_overtaken or not row.present:
         return None
     again_at = now + run.task.retry_delay * 2.0 ** min(run.attempts - 1, _LONGEST_DOUBLING)
     return again_at if row.next_run is None or again_at < row.next_run else None

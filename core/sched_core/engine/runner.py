@@ -2,21 +2,21 @@
 
 import asyncio
 import secrets
+import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from sched_core.engine import events
-from sched_core.engine.actions import Work, perform
+from sched_core.engine.actions import TailedLog, Work, perform
 from sched_core.engine.ledger import Ledger
-from sched_core.engine.results import Result, end_runs
+from sched_core.engine.results import CANCELLED, Result, end_runs
 from sched_core.engine.tokens import token_hash
 from sched_core.engine.worker import Worker
 from sched_core.model.duration import format_seconds
 from sched_core.model.errors import Unavailable
 from sched_core.processes.identity import ProcessId
-from sched_core.processes.log import RunLog
 from sched_core.settings.secrets import MASK
 from sched_core.store import claims, processes, tasks, workers
 from sched_core.store.claims import ActiveRun
@@ -24,6 +24,7 @@ from sched_core.store.processes import ProcessRow
 from sched_core.store.workers import LeaseLost
 
 _CANDIDATES = 500
+_WAKING_SECONDS = 1
 
 
 class Runner:
@@ -92,16 +93,18 @@ class Runner:
 
     async def _see_through(self, runs: list[ActiveRun], token: str, stop: asyncio.Event) -> None:
         workspace, lead = self._worker.workspace, runs[0]
-        with RunLog(workspace.home.run_log(lead.id), [*workspace.secrets.values, token]) as log:
+        with TailedLog(workspace.home.run_log(lead.id), [*workspace.secrets.values, token]) as log:
             work = Work(self._worker, runs, token, log, lambda process: self._note_process(work, process))
             await self._within_limits(work, stop)
         survivors = [process for launcher in work.launchers for process in launcher.survivors]
         results = [(run, self._presentable(work.results[run.id], token, survivors)) for run in runs]
 
         def finish(ledger: Ledger) -> None:
-            if claims.cancel_requests(ledger.tx, self._worker.id).keys().isdisjoint(run.id for run in runs):
+            cancelling = claims.cancel_requests(ledger.tx, self._worker.id)
+            if lead.id not in cancelling:
                 return  # an earlier try did commit
-            end_runs(ledger, self._worker.id, results)
+            is_final = bool(survivors) or any(cancelling.get(run.id) for run in runs)
+            end_runs(ledger, self._worker.id, [(run, replace(result, is_final=is_final)) for run, result in results])
             processes.forget_run(ledger.tx, lead.id)
             for process in survivors:
                 processes.put(ledger.tx, self._process_row(work, process, ledger.tx.now, stray=True))
@@ -117,17 +120,21 @@ class Runner:
         """Cancelling the action ends its processes, so every way out of here leaves none behind."""
         timeout = work.runs[0].task.timeout
         action, stopping = asyncio.create_task(perform(work)), asyncio.create_task(stop.wait())
+        deadline = time.monotonic() + timeout
         try:
             await asyncio.wait([action, stopping], timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
+            # A daemon that was frozen must first hear whether the work ended meanwhile.
+            if (overslept := time.monotonic() - deadline) > 0:
+                await asyncio.wait([action], timeout=min(overslept, _WAKING_SECONDS))
         finally:
             stopping.cancel()
             action.cancel()
             await asyncio.wait([action])
         if action.cancelled() and stop.is_set():
-            work.settle_the_rest(Result("cancelled", error="It was cancelled."))
+            work.settle_the_rest(replace(CANCELLED, output=work.log.tail))
         elif action.cancelled():
             error = f"It timed out after {format_seconds(timeout)} and was stopped."
-            work.settle_the_rest(Result("timeout", error=error))
+            work.settle_the_rest(Result("timeout", output=work.log.tail, error=error))
         elif isinstance(fault := action.exception(), LeaseLost):
             raise fault
         elif fault:  # sched's own fault, but one run's fault must not stop the others

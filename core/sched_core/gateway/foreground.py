@@ -18,6 +18,8 @@ _INTERRUPT_POLL_SECONDS = 0.1
 
 def work_in_foreground(workspace: Workspace, pending: Pending[T]) -> T:
     """Ctrl-C cancels the work and records that, before it is raised again."""
+    if pending.timeout == 0:  # a request that is cut off at once could only arrive twice
+        return pending.look()
     interrupted = threading.Event()
     # In a thread, so that a caller who has an event loop of its own can use this too.
     with ThreadPoolExecutor(1) as thread:

@@ -7,14 +7,16 @@ from sched_core.engine.dispatch import fire, run_now
 from sched_core.engine.focus import Focus
 from sched_core.engine.ledger import open_ledger
 from sched_core.engine.prompts import assemble_prompt
-from sched_core.engine.results import Result, end_runs
+from sched_core.engine.recovery import release_claims
+from sched_core.engine.results import CANCELLED, end_runs
+from sched_core.engine.workspace import Workspace
 from sched_core.model.errors import BadInput, Conflict, NotFound
 from sched_core.model.records import DryRunRecord, RunRecord
 from sched_core.model.waiting import RunIsSettled
 from sched_core.operations.catalog import Catalog
 from sched_core.operations.context import Context, Pending
-from sched_core.operations.runs import look_at_run, visible_run
-from sched_core.store import claims, deliveries, processes, queues, runs, tasks
+from sched_core.operations.runs import key_of, look_at_run, visible_run
+from sched_core.store import claims, deliveries, processes, queues, runs, tasks, workers
 from sched_core.store.database import Transaction
 from sched_core.store.tasks import TaskRow
 
@@ -27,8 +29,10 @@ def start_run(context: Context, reference: str) -> RunRecord:
     found = _find(context, reference)
     if found.status == "invalid":
         raise BadInput(f"The task {found.task.id!r} cannot run: {found.problem}")
+    _recover(context.workspace)
     with open_ledger(context.workspace.database) as ledger:
-        run_id = run_now(ledger, _locked(ledger.tx, found))
+        row = _locked(ledger.tx, found)
+        run_id = _left_queued(ledger.tx, row) or run_now(ledger, row)
         queues.hurry(ledger.tx, found.task.targets)
     context.workspace.wake()
     return look_at_run(context, run_id)
@@ -37,6 +41,7 @@ def start_run(context: Context, reference: str) -> RunRecord:
 def fire_if_due(context: Context, reference: str) -> None:
     """Claim one task's occurrence in place of a daemon."""
     found = _find(context, reference)
+    _recover(context.workspace)
     with open_ledger(context.workspace.database) as ledger:
         row = _locked(ledger.tx, found)
         if row.next_run is not None and row.next_run <= ledger.tx.now:
@@ -68,25 +73,27 @@ def dry_run(context: Context, reference: str) -> DryRunRecord:
 
 def cancel_run(context: Context, reference: str) -> Pending[RunRecord]:
     context.access.require("run")
-    task = _find(context, reference).task
+    with context.workspace.database.read() as tx:
+        key = key_of(Catalog(context, tx), reference)
+        # Read first, so that cancelling a run whose worker has crashed is no error.
+        was_active = runs.active(tx).get(key)
+    _recover(context.workspace)
     with open_ledger(context.workspace.database) as ledger:
         tx = ledger.tx
-        tasks.lock(tx, [task.key])
-        run_ids = runs.active(tx).get(task.key) or processes.expire_strays(tx, task.key)
+        tasks.lock(tx, [key])
+        run_ids = runs.active(tx).get(key) or processes.expire_strays(tx, key) or was_active
         if not run_ids:
-            raise Conflict(f"The task {task.id!r} has no active run; to stop its future runs, pause it.")
+            raise Conflict(f"The task {reference!r} has no active run; to stop its future runs, pause it.")
         if waiting := claims.lock(tx, run_ids[0], None):
-            end_runs(ledger, None, [(waiting, Result("cancelled", error="It was cancelled."))])
+            end_runs(ledger, None, [(waiting, CANCELLED)])
         claims.request_cancel(tx, run_ids[0])
     context.workspace.wake()
 
     def is_over(run: RunRecord) -> bool:
         with context.workspace.database.read() as tx:
-            if task.key not in processes.blocking(tx):
-                return run["finished_at"] is not None
-        return False
+            return run["finished_at"] is not None and key not in processes.blocking(tx)
 
-    return Pending(lambda: look_at_run(context, run_ids[0]), is_over, _CANCEL_SECONDS, Focus((), task.key))
+    return Pending(lambda: look_at_run(context, run_ids[0]), is_over, _CANCEL_SECONDS, Focus((), key))
 
 
 def await_run(context: Context, run_id: int) -> Pending[RunRecord]:
@@ -102,6 +109,33 @@ def await_run(context: Context, run_id: int) -> Pending[RunRecord]:
         source=row.source or None if task else None,
         wakes_agent=bool(task and task.prompt),
     )
+
+
+def _recover(workspace: Workspace) -> None:
+    """With no daemon to do it, clear away what a crash left, or it would hold its task back for ever."""
+    if workspace.home.has_daemon():
+        return
+    from sched_core.processes.identity import ProcessId, is_alive
+
+    with open_ledger(workspace.database) as ledger:
+        tx = ledger.tx
+        gone = [each for each in workers.everyone(tx) if workspace.has_exited(each)]
+        for worker in gone:
+            if workers.lock_unrenewed(tx, worker):
+                release_claims(ledger, worker.id)
+        for stray in processes.strays(tx, workspace.host):
+            if not is_alive(ProcessId(stray.pid, stray.started)):
+                processes.forget(tx, stray)
+    for worker in gone:
+        workspace.home.worker_lock(worker.id).unlink(missing_ok=True)
+
+
+def _left_queued(tx: Transaction, row: TaskRow) -> int | None:
+    """The task's run that has yet to start, when there is no worker to start it."""
+    if workers.everyone(tx):
+        return None
+    waiting = (claims.lock(tx, run_id, None) for run_id in runs.active(tx).get(row.task.key, ()))
+    return next((run.id for run in waiting if run and not run.attempts), None)
 
 
 def _find(context: Context, reference: str) -> TaskRow:

@@ -17,7 +17,7 @@ def list_runs(context: Context, reference: str | None, limit: int) -> list[RunRe
     with context.workspace.database.read() as tx:
         catalog = Catalog(context, tx)
         if reference is not None:
-            rows = runs.newest(tx, limit, key=_key_of(catalog, reference))
+            rows = runs.newest(tx, limit, key=key_of(catalog, reference))
         elif context.access.chats is None:
             rows = runs.newest(tx, limit, source=context.file)
         else:
@@ -54,7 +54,8 @@ def visible_run(context: Context, tx: Transaction, run_id: int) -> RunRow:
     return row
 
 
-def _key_of(catalog: Catalog, reference: str) -> str:
+def key_of(catalog: Catalog, reference: str) -> str:
+    """For the owner, also that of a task that has been removed and has left runs."""
     try:
         return catalog.find(reference).task.key
     except NotFound:

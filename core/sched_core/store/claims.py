@@ -101,19 +101,19 @@ def lock(tx: Transaction, run_id: int, owner: str | None) -> ActiveRun | None:
     return _active(*row) if row else None
 
 
+def lock_retries(tx: Transaction, keys: Sequence[str]) -> list[tuple[ActiveRun, str]]:
+    """The runs of these tasks that wait for another attempt, each with the error of its last."""
+    where = f"{_QUEUED} AND attempts > 0 AND task_key IN {marks(keys)}"
+    rows = tx.all(f"SELECT error, {_COLUMNS} FROM runs WHERE {where} ORDER BY id FOR UPDATE", *keys)
+    return [(_active(*row), error) for error, *row in rows]
+
+
 def request_cancel(tx: Transaction, run_id: int) -> None:
     tx.change(f"UPDATE runs SET cancelling = 1 WHERE id = ? AND {_RUNNING}", run_id)
 
 
-def note_attempt(
-    tx: Transaction,
-    run_id: int,
-    exit_code: int | None,
-    output: str | None,
-    error: str | None,
-    usage: Usage | None,
-) -> None:
-    tx.change("UPDATE runs SET exit_code = ?, output = ?, error = ? WHERE id = ?", exit_code, output, error, run_id)
+def note_attempt(tx: Transaction, run_id: int, exit_code: int | None, output: str | None, usage: Usage | None) -> None:
+    tx.change("UPDATE runs SET exit_code = ?, output = ? WHERE id = ?", exit_code, output, run_id)
     if usage:
         tx.change(
             "UPDATE runs SET input_tokens = coalesce(input_tokens, 0) + ?, "
@@ -122,16 +122,17 @@ def note_attempt(
         )
 
 
-def finish(tx: Transaction, run_id: int, status: RunStatus) -> None:
+def finish(tx: Transaction, run_id: int, status: RunStatus, error: str | None) -> None:
     tx.change(
-        f"UPDATE runs SET status = ?, finished_at = ?, definition = NULL, chat_message = NULL, {_RELEASED} "
-        "WHERE id = ?",
-        *(status, tx.now, run_id),
+        "UPDATE runs SET status = ?, error = ?, finished_at = ?, definition = NULL, chat_message = NULL, "
+        f"{_RELEASED} WHERE id = ?",
+        *(status, error, tx.now, run_id),
     )
 
 
-def queue_again(tx: Transaction, run_id: int, not_before: float) -> None:
-    tx.change(f"UPDATE runs SET status = 'queued', not_before = ?, {_RELEASED} WHERE id = ?", not_before, run_id)
+def queue_again(tx: Transaction, run_id: int, not_before: float, error: str | None) -> None:
+    sql = f"UPDATE runs SET status = 'queued', not_before = ?, error = ?, {_RELEASED} WHERE id = ?"
+    tx.change(sql, not_before, error, run_id)
 
 
 def unstart(tx: Transaction, run_id: int) -> None:

@@ -1,5 +1,6 @@
 """The processes of runs. A stray is one that has outlived its run."""
 
+import socket
 from typing import NamedTuple
 
 from sched_core.store.database import Transaction, marks
@@ -43,9 +44,6 @@ def strays(tx: Transaction, host: str) -> list[ProcessRow]:
 
 
 def blocking(tx: Transaction) -> dict[str, int]:
-    """A stray's pid by its task's key. One on a machine with no worker left is taken to have died with it."""
-    return dict(
-        tx.all(
-            "SELECT task_key, pid FROM processes WHERE stray = 1 AND (host = '' OR host IN (SELECT host FROM workers))"
-        )
-    )
+    """A stray's pid by its task's key. One on another machine with no worker left is taken to have died with it."""
+    is_watched = "host IN ('', ?) OR host IN (SELECT host FROM workers)"
+    return dict(tx.all(f"SELECT task_key, pid FROM processes WHERE stray = 1 AND ({is_watched})", socket.gethostname()))
