@@ -20,7 +20,7 @@ _VARIANTS = (
     "劃划 創创 內内 與与 節节 農农 曆历 陰阴 聖圣 誕诞 國国 慶庆 勞劳 動动 兒儿 當当 東东 紐纽 倫伦 "
     "臺台 灣湾 爾尔 亞亚 蘭兰 磯矶 舊旧 協协 調调 標标 總总 復复 複复 結结 飯饭 覺觉 課课 學学 會会 "
     "議议 樓楼 線线 門门 廳厅 機机 氣气 報报 離离 還还 雙双 單单 補补 沒没 無无 額额 樣样 啟启 響响 "
-    "僅仅 隻只 們们 嗎吗 囉啰 託托 閒闲 遲迟 頭头 餘余 "
+    "僅仅 隻只 們们 嗎吗 囉啰 託托 閒闲 遲迟 頭头 餘余 聽听 晝昼 "
 )
 _PLAIN = {ord(pair[0]): pair[1] for pair in _VARIANTS.split()}
 # Quotations, addresses, file names and references belong to the task, whatever words they hold.

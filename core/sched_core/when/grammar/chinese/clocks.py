@@ -8,11 +8,11 @@ _PERIODS = {
     name: period
     for names, period in {
         "凌晨": Period.SMALL_HOURS,
-        "早上 上午 早晨 清晨 清早 一早 一大早 早间 晨间": Period.MORNING,
+        "早上 上午 早晨 清晨 清早 一早 一大早 早间 晨间 朝早 上昼": Period.MORNING,
         "中午 正午 晌午 午间": Period.NOON,
-        "下午 午后": Period.AFTERNOON,
-        "傍晚 黄昏": Period.DUSK,
-        "晚上 晚间 夜里 夜间 夜晚 深夜 半夜": Period.EVENING,
+        "下午 午后 下昼 晏昼 下晌": Period.AFTERNOON,
+        "傍晚 黄昏 挨晚": Period.DUSK,
+        "晚上 晚间 夜里 夜间 夜晚 深夜 半夜 晚黑": Period.EVENING,
     }.items()
     for name in names.split()
 }

@@ -95,6 +95,9 @@ def _short_date(found: Found) -> Parts | None:
 RULES = [
     # Named days
     rule(rf"(?P<day>{any_of(_DAYS_AHEAD)})(?:天|日|儿个?)", lambda m: (Day(_DAYS_AHEAD[m["day"]]),)),
+    words("听日(?![本语文剧])", Day(1)),  # Cantonese
+    rule("听(?P<period>朝早?|晚)(?![间会])", lambda m: (Day(1), SHORT_PERIODS[m["period"][-1]])),
+    words("今朝早?", Day(0), SHORT_PERIODS["朝"]),
     rule(
         f"(?P<day>[今明昨后])(?P<period>[早晚夜晨]){PERIOD_TAIL}",
         lambda m: (Day(_DAYS_AHEAD[m["day"]]), SHORT_PERIODS[m["period"]]),

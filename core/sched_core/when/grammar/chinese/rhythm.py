@@ -118,6 +118,11 @@ RULES = [
         rf"(?:就行|即可)?",
         lambda m: (Count(number(m["n"])),),
     ),
+    # After "in all", any short verb may stand before the count: 共做两次, 一共练10次
+    rule(
+        rf"(?:(?<!公)一?共|总共|总计)(?:(?!{NUMBER})[^,。]){{1,3}}(?P<n>{NUMBER})[次遍回](?=$|[,。就即])(?:就行|即可)?",
+        lambda m: (Count(number(m["n"])),),
+    ),
     rule(rf"(?:提醒|执行|运行)?(?P<n>{NUMBER})次后?(?:就?停止?|结束|为止)", lambda m: (Count(number(m["n"])),)),
     rule(
         rf"(?:(?<=,)(?:提醒|执行|运行))?(?!一次|1次)(?P<n>{NUMBER})次",

@@ -31,6 +31,8 @@ RULES = [
         "(?:[之以]?[前后]|的?时候?|(?=提醒|叫我))|临睡前?|(?<!没)有空",
         Vague.EVENT,
     ),
+    # An unknown word that ends like a day or a part of one, right before a clock time: 后晌3点
+    words(rf"[昼晌宿晨夜朝午](?={SMALL}[点:])", Vague.TIME),
     # Words that only look like times
     words(rf"(?:包[括含]|(?<!不)含|尤其是?|特别是){NAMED_WEEKDAY}"),
     words(

@@ -5,10 +5,18 @@ from dataclasses import replace
 
 from sched_core.when.grammar.english.words import DIGIT_WORD, NUMBER_WORD, number
 from sched_core.when.grammar.parts import Clock, Half, Minutes, Period, Trust, Vague
-from sched_core.when.grammar.rules import Found, Parts, follows, rule, words
+from sched_core.when.grammar.rules import Found, Parts, any_of, follows, rule, words
 
-PERIODS = {"morning": Period.MORNING, "afternoon": Period.AFTERNOON, "evening": Period.EVENING, "night": Period.EVENING}
-PERIOD = "(?:(?:early|late) )?(?P<period>morning|afternoon|evening|night)"
+PERIODS = {
+    name: period
+    for names, period in {
+        "morning morn": Period.MORNING,
+        "afternoon arvo": Period.AFTERNOON,
+        "evening night nite": Period.EVENING,
+    }.items()
+    for name in names.split()
+}
+PERIOD = f"(?:(?:early|late) )?(?P<period>{any_of(PERIODS)})"
 
 _ROUGHLY = r"(?:around|about|approx(?:imately)?|exactly|precisely|roughly|like)"
 _AT = rf"(?:at (?:{_ROUGHLY} )?|@ ?|around |~ ?)"

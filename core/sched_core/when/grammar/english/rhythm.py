@@ -2,6 +2,7 @@
 
 from sched_core.when.grammar.english.clocks import PERIOD, PERIODS
 from sched_core.when.grammar.english.words import (
+    AND_A_PART,
     LENGTH,
     MONTH,
     NUMBER,
@@ -98,8 +99,8 @@ RULES = [
         lambda m: (Interval(UNITS[m["unit"]]),),
     ),
     rule(
-        rf"{_EVERY} (?P<unit>hour|day|week|month|year) and a half",
-        lambda m: (Interval(UNITS[m["unit"]] * 1.5, counted=True),),
+        rf"{_EVERY} (?P<unit>hour|day|week|month|year)(?P<part>{AND_A_PART})",
+        lambda m: (Interval(length(f"1 {m['unit']}{m['part']}"), counted=True),),
     ),
     rule(
         rf"(?:{_EVERY} (?:other|alternate)|(?:on )?alternat(?:e|ing)) (?P<unit>{UNIT})s?",
@@ -165,6 +166,10 @@ RULES = [
         rf"(?P<times>twice|thrice|{NUMBER} ?(?:more )?(?:times|runs|occurrences))"
         rf"(?: in total| total| only| max)?",
         lambda m: (Count(_times(m["times"])),),
+    ),
+    rule(
+        rf"(?:for )?(?P<n>{NUMBER}) (?:sessions|doses|reminders|rounds) in (?:total|all)",
+        lambda m: (Count(number(m["n"])),),
     ),
     rule(rf"for the next (?P<n>{NUMBER})(?= (?:{WEEKDAY}|{PERIOD})s\b)", lambda m: (Count(number(m["n"])),)),
     rule(r"x ?(?P<n>\d{1,4})", lambda m: (Count(int(m["n"])),), Trust.NOUN),

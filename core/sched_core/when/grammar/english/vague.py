@@ -32,6 +32,7 @@ RULES = [
         rf"|{NUMBER} (?:business|working|work)) ?{UNIT}s?|within {LENGTH}",
         Vague.TIME,
     ),
+    words(rf"(?:in|after|every) {LENGTH} and (?:a bit|change|then some|a third|two thirds)", Vague.TIME),
     words(
         rf"(?:this|next|last) (?:weekend|quarter|{MONTH}|{WORKDAY})|(?:the )?(?:following|previous) "
         rf"(?:{WEEKDAY}|{UNIT})|after next|some ?time|every other|(?:odd|even)(?:-numbered)? {UNIT}s",

@@ -65,9 +65,18 @@ UNIT = any_of(name for name in UNITS if len(name) > 1)
 
 _HUNDREDS = rf"(?:a|{DIGIT_WORD}) hundred(?: (?:and )?{NUMBER_WORD})?"
 _AMOUNT = rf"\d{{1,9}}(?:\.\d{{1,6}})?|{_HUNDREDS}|{NUMBER_WORD}|{'|'.join(_FRACTIONS)}"
-_HALF = "(?: and a half| 1/2)"
+_PARTS = {
+    "a half": 0.5,
+    "one half": 0.5,
+    "1/2": 0.5,
+    "a quarter": 0.25,
+    "1/4": 0.25,
+    "three quarters": 0.75,
+    "3/4": 0.75,
+}
+AND_A_PART = rf"(?: (?:and |(?=\d)){any_of(_PARTS)})"
 _UNIT = rf"(?:{UNIT}s?|(?:(?<=\d)|(?<=\d ))[smhdwy])(?![a-z])"
-_TERM = rf"(?:{_AMOUNT}){_HALF}?[ -]?(?:more )?{_UNIT}{_HALF}?"
+_TERM = rf"(?:{_AMOUNT}){AND_A_PART}?[ -]?(?:more )?{_UNIT}{AND_A_PART}?"
 LENGTH = rf"(?:\d\d?h[0-5]\d(?![\dms])|{_TERM}(?:,? ?(?:and )?{_TERM}){{0,3}})"
 
 
@@ -83,9 +92,11 @@ def length(text: str) -> Length:
     total = Length()
     text = re.sub(r"(?<=\dh)(\d\d)$", r"\1m", text)
     for amount, half, unit, late_half in re.findall(
-        rf"(?<![a-z])({_AMOUNT})({_HALF}?)[ -]?(?:more )?({_UNIT})({_HALF}?)", re.sub(r"([a-z])(\d)", r"\1 \2", text)
+        rf"(?<![a-z])({_AMOUNT})({AND_A_PART}?)[ -]?(?:more )?({_UNIT})({AND_A_PART}?)",
+        re.sub(r"([a-z])(\d)", r"\1 \2", text),
     ):
-        total += UNITS[unit.removesuffix("s") or "s"] * (_amount(amount) + (0.5 if half or late_half else 0))
+        part = _PARTS.get((half or late_half).strip().removeprefix("and "), 0)
+        total += UNITS[unit.removesuffix("s") or "s"] * (_amount(amount) + part)
     return total
 
 
