@@ -1,9 +1,11 @@
 """A command's run: what it is given, what becomes of its output, and how it is held back or stopped."""
 
+import psutil
 import pytest
 
 from sched_core.model.errors import Conflict
 from sched_core.model.limits import TEXT_BYTES
+from sched_core.processes import tree
 from tests.support.clock import HOUR, MINUTE, at
 from tests.support.waiting import until
 
@@ -107,6 +109,19 @@ def test_a_timeout_ends_the_whole_tree_and_keeps_the_output_so_far(clocked, hook
     assert (run["status"], run["output"]) == ("timeout", "so far\n")
     assert "timed out after 1s" in notice
     assert len(gate.pids) == 2 and not gate.living
+
+
+def test_a_process_that_will_not_die_is_named_and_holds_back_only_its_task(clocked, hook, gate, monkeypatch):
+    monkeypatch.setattr(psutil.Process, "_send_signal", lambda *_: None)
+    monkeypatch.setattr(tree, "GRACE_SECONDS", 0.05)
+    monkeypatch.setattr(tree, "_KILL_SECONDS", 0.05)
+    clocked.api.add(id="undead", every="1m", command=f"sh -c '{gate.hold}' & wait", timeout="0.5s")
+    clocked.api.add(id="other", every="1m", command="true")
+
+    clocked.after(MINUTE, times=2)
+
+    assert (clocked.statuses("undead"), clocked.statuses("other")) == (["timeout", "skipped"], ["silent"] * 2)
+    assert "SURVIVED" in hook.texts[0] and str(gate.living[0]) in hook.texts[0]
 
 
 def test_cancel_ends_the_tree_or_the_wait_and_tells_no_chat(clocked, hook, gate):

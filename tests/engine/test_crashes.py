@@ -120,7 +120,7 @@ def storm(sched, hook, *, seed, messages, commands, seconds, chats):
     runs = sched.api.runs(limit=10_000)
     assert Counter(run["task"] for run in runs) == {f"t{number}": 1 for number in range(messages + commands)}
     assert {run["status"] for run in runs} <= {"ok", "silent", "unknown"}
-    assert max(Counter(starts.read_text().split()).values()) == 1
+    assert set(Counter(starts.read_text().split()).values()) == {1}
     arrived = {(each.text.partition("\n")[0], each.key) for each in hook.messages if each.text.startswith("m")}
     assert sorted(text for text, _ in arrived) == sorted(f"m{number}" for number in range(messages))
     return kills, Counter(run["status"] for run in runs)

@@ -1,6 +1,7 @@
 """Notices, retries, the automatic pause, and forgetting old records."""
 
 from tests.support.clock import DAY, HOUR, MINUTE, at
+from tests.support.waiting import until
 
 
 def test_a_streak_of_failures_is_told_once_and_so_is_the_recovery(clocked, hook, sched):
@@ -73,6 +74,20 @@ def test_a_retry_that_downtime_has_delayed_gives_way_to_the_next_occurrence(cloc
     assert (stale["status"], stale["attempts"], stale["exit_code"]) == ("failed", 1, 7)
     assert (fresh["status"], fresh["output"]) == ("ok", f"{at(2 * HOUR)}\n")
     assert "exited with code 7" in hook.texts[0]
+
+
+def test_an_attempt_that_outlasts_the_next_occurrence_is_not_retried(clocked, gate):
+    clocked.api.add(id="slow", every="1h", command=f"{gate.hold}; exit 1", retries=2)
+
+    with clocked.running() as advance:
+        advance(HOUR)
+        gate.wait_for()
+        advance(HOUR)
+        until(lambda: clocked.statuses("slow") == ["running", "skipped"])
+        gate.open()
+        until(lambda: clocked.statuses("slow") == ["failed", "skipped"])
+
+    assert clocked.runs("slow")[0]["attempts"] == 1
 
 
 def test_a_manual_run_takes_the_place_of_a_waiting_retry(clocked):

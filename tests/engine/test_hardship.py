@@ -3,8 +3,10 @@
 import re
 import resource
 import signal
+import sqlite3
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -46,15 +48,29 @@ def test_a_full_disk_holds_work_back_and_loses_none(sched, hook, gate):
     assert (len(gate.pids), sched.api.outbox()) == (1, [])
 
 
+def test_a_command_on_a_full_disk_says_so_and_damages_nothing(sched, hook):
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    for tasks_so_far in range(2):  # the first time, the database has yet to be made
+        refused = sched.start("add", "in 1 hour", "-m", "lost", preexec_fn=fill_the_disk)
+        _, errors = refused.communicate(timeout=60)
+
+        assert refused.returncode == 1 and "check the free space" in errors and errors.count("\n") == 1
+        assert len(sched.api.tasks()) == tasks_so_far
+        sched.api.add("in 1 hour", message="kept")
+
+
 def test_a_frozen_daemon_is_not_taken_for_dead_and_accounts_for_the_gap(sched, hook, gate):
     daemon = sched.daemon()
     sched.api.add(id="job", every="1h", command=f"{gate.hold}; echo in time", timeout="2s")
     sched.api.run("job")
     gate.wait_for()
-    until(lambda: sched.api.runs("job")[0]["status"] == "running")
-    time.sleep(0.2)  # so that it is not frozen in the middle of a write
 
-    daemon.signal(signal.SIGSTOP)
+    with closing(sqlite3.connect(sched.home / "sched.db", timeout=30)) as database:
+        database.execute("BEGIN IMMEDIATE")  # so that it is not frozen in the middle of a write
+        daemon.signal(signal.SIGSTOP)
+        until(lambda: psutil.Process(daemon.process.pid).status() == psutil.STATUS_STOPPED)
     gate.open()
     sched.api.add(id="tick", every="1s", message="tick", target="none")
     sched("send", "--via", "direct", "beside it")

@@ -7,6 +7,7 @@ import pytest
 from sched_core.model.errors import Conflict, NotFound
 from tests.support.clock import DAY, HOUR, MINUTE, at
 from tests.support.services.base import Drop, Fail, Hang, Refuse, Throttle
+from tests.support.services.discord import DiscordService
 
 CHAT = "tg:private:1"
 
@@ -130,6 +131,19 @@ def test_without_a_key_it_is_repeated_twice_and_then_left_unknown(telegram, cloc
     assert [each["status"] for each in clocked.api.outbox()] == ["unknown"]
 
 
+def test_a_key_that_has_lapsed_counts_as_none(clocked):
+    with DiscordService() as discord:
+        clocked.configure(channels={"discord": discord.table(rate=0)})
+        discord.rule = lambda message: Drop()
+        queue(clocked, "doubtful", target=discord.target("discord"))
+
+        clocked.after(8, times=4)
+        assert (len(discord.attempts), only_delivery(clocked)["status"]) == (4, "queued")
+        clocked.after(HOUR)
+
+        assert (len(discord.attempts), only_delivery(clocked)["status"]) == (4, "unknown")
+
+
 def test_a_chat_that_has_moved_is_followed_and_remembered(telegram, clocked):
     telegram.migrated[-5] = -1005
     queue(clocked, "one", target="tg:group:-5")
@@ -141,14 +155,14 @@ def test_a_chat_that_has_moved_is_followed_and_remembered(telegram, clocked):
     assert later["deliveries"][0]["attempts"] == 1
 
 
-def test_chats_that_point_at_each_other_are_not_chased_for_ever(telegram, clocked):
+def test_chats_that_point_at_each_other_are_not_chased_in_a_tight_loop(telegram, clocked):
     telegram.migrated |= {-5: -1005, -1005: -5}
     queue(clocked, "one", target="tg:group:-5")
 
     clocked.after()
 
     delivery = only_delivery(clocked)
-    assert (delivery["status"], delivery["attempts"]) == ("failed", 2)
+    assert (delivery["status"], delivery["attempts"]) == ("queued", 2)
 
 
 def test_dropping_a_stuck_delivery_frees_those_behind_it(clocked, hook):

@@ -33,10 +33,10 @@ def judge(claim: Claim, outcome: Outcome, *, parts: int, key_lifetime: float) ->
             onward = before._replace(part=before.part + 1, error=None, setbacks=0, doubts=0, doubted_at=None)
             is_last = onward.part >= parts
             return Verdict(onward._replace(status="sent", attempts=before.attempts + 1) if is_last else onward)
-        case Moved(target) if target not in (claim.queue, claim.delivery.target):
-            return Verdict(failed._replace(error=f"The chat has moved to {target}."))
         case Moved(target):
-            return Verdict(failed._replace(status="failed", error=f"The service says that {target} moved to itself."))
+            failed = failed._replace(error=f"The chat has moved to {target}.")
+            if not before.setbacks:  # later moves back off, in case they lead in a circle
+                return Verdict(failed)
         case Permanent(error):
             return Verdict(failed._replace(status="failed", error=error))
         case Temporary(error, wait):
