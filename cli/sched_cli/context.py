@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from sched_cli.views.layout import Block
     from sched_core.local import LocalSched
     from sched_core.model.interface import Sched
+    from sched_core.settings.home import Home
 
 
 class GlobalOptions:
@@ -56,6 +57,12 @@ class Cli(typer.Context):
 
         self.refuse_url()
         return connect_locally(home=self.options.home, file=self._only_file())
+
+    def local_home(self) -> Home:
+        from sched_core.connection import local_home
+
+        self.refuse_url()
+        return local_home(self.options.home)
 
     def refuse_url(self) -> None:
         if self.options.url:

@@ -18,6 +18,8 @@ class StillQueued(SchedError):
 
 def check_run(run: RunRecord) -> None:
     """Raise unless the run succeeded and its result has arrived."""
+    if run["status"] == "queued":  # behind the very turn that asked for it
+        raise StillQueued(f"Run {run['id']} is queued and will start by itself; do not run it again.")
     if run["status"] not in ("ok", "silent"):
         raise SchedError(
             f"Run {run['id']} of task {run['task']!r} ended as {run['status']}{_because(run['error'])}; "

@@ -10,7 +10,7 @@ from sched_cli.commands import ALIASES, COMMANDS
 from sched_cli.context import Cli
 from sched_cli.parsing import Command, Group, command_from
 from sched_cli.views.output import write
-from sched_core import __version__
+from sched_core.model.version import __version__
 
 
 def _show_version(wanted: bool) -> None:

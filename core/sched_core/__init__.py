@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+from sched_core.model.version import __version__
+
 if TYPE_CHECKING:
     from sched_core.connection import connect
 
 __all__ = ["__version__", "connect"]
-__version__ = "0.1.0"
 
 
 def __getattr__(name: str) -> object:

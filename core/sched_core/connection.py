@@ -40,17 +40,22 @@ def connect(
         raise BadInput("A task file cannot be used over a gateway; leave out -f, or --url and SCHED_URL.")
     from sched_core.client.remote import RemoteSched
 
-    return RemoteSched(_gateway(url, token, language or locale_language()), is_turn=_is_agent_turn())
+    return RemoteSched(_gateway(url, token, language or locale_language()), is_turn=is_agent_turn())
 
 
 def connect_locally(
     *, home: str | Path | None = None, file: Path | None = None, language: Language | None = None
 ) -> LocalSched:
-    if os.environ.get("SCHED_URL"):
-        raise BadInput("This works only on the local home, but SCHED_URL names a gateway.")
     from sched_core.local import LocalSched
 
-    return LocalSched(Home(home), file, language or locale_language())
+    return LocalSched(local_home(home), file, language or locale_language())
+
+
+def local_home(path: str | Path | None) -> Home:
+    """For what a gateway does not offer: settings, task files and the service."""
+    if os.environ.get("SCHED_URL"):
+        raise BadInput("This works on this machine only, but SCHED_URL names a gateway.")
+    return Home(path)
 
 
 def send(
@@ -64,36 +69,36 @@ def send(
     from sched_core.client.http import Unreachable
     from sched_core.client.sending import home_gateway, post_send, send_at_home
 
-    local_home = Home(home)
+    own_home = Home(home)
 
     def send_directly(request: SendRequest) -> SendRecord:
         from sched_core.local import LocalSched
 
-        return LocalSched(local_home).send_directly(request)
+        return LocalSched(own_home).send_directly(request)
 
     url = url or os.environ.get("SCHED_URL")
     if via == "direct":
-        if _is_agent_turn():  # it must not get round its limits
+        if is_agent_turn():  # it must not get round its limits
             raise Forbidden("An agent's turn may send only through the gateway; leave out --via.")
         return send_directly(request)
     if url:
         try:
             return post_send(_gateway(url, None, "en"), request)
         except Unreachable as unreachable:
-            if via == "gateway" or _is_agent_turn():
+            if via == "gateway" or is_agent_turn():
                 raise
             try:
                 return send_directly(request)
             except BadInput:  # its channel is not configured here
                 raise unreachable from None
     if via == "auto":
-        return send_at_home(local_home, request, send_directly)
-    if gateway := home_gateway(local_home):
+        return send_at_home(own_home, request, send_directly)
+    if gateway := home_gateway(own_home):
         return post_send(gateway, request)
     raise Unavailable("No daemon is running for this home; start one with 'sched daemon', or leave out --via.")
 
 
-def _is_agent_turn() -> bool:
+def is_agent_turn() -> bool:
     return all(map(os.environ.get, _TURN_VARIABLES))
 
 

@@ -8,7 +8,7 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from sched_core.engine.engine import Chore, Engine, Stage
@@ -42,9 +42,9 @@ def run_daemon(
 ) -> None:
     """Blocks until a signal has stopped it, or with `once` until what was due is done."""
     workspace = Workspace(home, clock)
-    with closing(workspace.database), _alone_in(home):
+    with closing(workspace.database), _alone_in(home), ExitStack() as exits:
         workspace.database.check()
-        follower = Follower(workspace, files)
+        follower = exits.enter_context(closing(Follower(workspace, files)))
         # A thread that reads a long file must not keep the loop waiting for the interpreter.
         sys.setswitchinterval(0.001)
         gc.freeze()

@@ -203,9 +203,10 @@ class LocalSched:
     def doctor(self) -> "list[records.FindingRecord]":
         from sched_core.operations.doctor import doctor
 
-        if (gateway := self._gateway()) and self._is_daemon_turning():
+        is_turning = self._is_daemon_turning()
+        if is_turning and not self._context.file and (gateway := self._gateway()):
             return list(gateway.call("GET", "doctor")["findings"])
-        return doctor(self._context, is_turning=False)
+        return doctor(self._context, is_turning=is_turning)
 
     def import_file(
         self,

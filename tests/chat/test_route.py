@@ -20,7 +20,7 @@ def test_any_bot_can_hand_over_messages(each_store, sched, hook, bot, agent):
         statuses = threads.map(lambda number: post("明天9点提醒我开会", message_id=number), [1, "1", 1, "1"])
     assert sorted(statuses) == ["answered", "duplicate", "duplicate", "duplicate"]
     assert post("remind me at 5pm to go home", message_id=2, addressed=False) == "recorded"
-    assert post("hello", target="telegram:private:7", message_id=3) == "recorded"  # not in allow_from
+    assert post("hello", target="telegram:private:7", message_id=3) == "ignored"  # not in allow_from
     assert post("is that so?", message_id=4, quoted="It will rain.") == "queued"
 
     assert [(each.chat, each.text[:6]) for each in hook.wait_for(2)] == [(GROUP, "✓ 已创建 "), (GROUP, "From t")]

@@ -4,16 +4,13 @@ import logging
 import shutil
 import signal
 import sys
-from contextlib import ExitStack, closing
 from datetime import UTC, datetime
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
 import tomli_w
 
 from sched_core.daemon import run_daemon
-from sched_core.engine.follower import Follower
 from sched_core.local import LocalSched
 from sched_core.settings.files import write_atomically
 from sched_core.settings.home import Home
@@ -60,10 +57,7 @@ class TaskFile:
 
     def once(self, now):
         self.now = now
-        with ExitStack() as exits:  # this process outlives the daemon, and must let go of the file itself
-            follow = patch("sched_core.daemon.Follower", lambda *given: exits.enter_context(closing(Follower(*given))))
-            with follow:
-                run_daemon(self._home, port=0, files=[self.path], once=True, clock=self._clock)
+        run_daemon(self._home, port=0, files=[self.path], once=True, clock=self._clock)
 
     def fired(self, task_id=None):
         """(Seconds after nine, status) of each run, oldest first."""

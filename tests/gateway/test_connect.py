@@ -187,7 +187,7 @@ def test_the_command_works_through_a_gateway_and_leaves_its_own_home_alone(site)
     assert site.sched.json("run", "tea", env=env)["status"] == "ok"
     assert site.sched.json("send", "Cake", env=env)["via"] == "gateway"
     assert "no task 'tee'" in site.sched("rm", "tee", env=env, code=2).stderr
-    assert "local home" in site.sched("export", env=env, code=2).stderr
+    assert "this machine only" in site.sched("export", env=env, code=2).stderr
     assert site.hook.texts == ["Tea", "Cake"]
     assert not (site.folder / "elsewhere").exists()
 

@@ -30,10 +30,15 @@ COMMANDS = {
     "doctor": Entry("doctor", "Watching"),
     "outbox": Entry("outbox", "Watching"),
     "session": Entry("session", "Watching"),
+    "channel": Entry("channel", "Setting up"),
+    "agent": Entry("agent", "Setting up"),
+    "service": Entry("service", "Setting up"),
     "import": Entry("import_tasks", "Setting up"),
     "export": Entry("export", "Setting up"),
     "copy-db": Entry("copy_db", "Setting up"),
     "completion": Entry("completion", "Setting up"),
+    "mcp": Entry("mcp", "For agents"),
+    "skill": Entry("skill", "For agents"),
 }
 
 ALIASES = {"start": "daemon"}

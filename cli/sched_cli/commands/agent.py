@@ -18,7 +18,7 @@ from sched_cli.views.words import say
 from sched_core.model.duration import Duration
 
 if TYPE_CHECKING:
-    from sched_core.settings.home import Home
+    pass
 
 Timeout = Annotated[str, typer.Option(metavar="DURATION", help="How long to wait for the reply. Default: 2m.")]
 
@@ -66,7 +66,7 @@ def add(
 
     named = {"type": agent_type, "preset": preset, "base_url": base_url, "model": model, "tools": no_tools and "false"}
     agent = add_agent(
-        _home(cli),
+        cli.local_home(),
         name,
         Asker(),
         argv=argv or (),
@@ -85,7 +85,7 @@ def ls(cli: Cli) -> None:
     """Show the configured agents, and the presets whose programs are on PATH."""
     from sched_core.operations.setup.agents import list_agents
 
-    agents = list_agents(_home(cli))
+    agents = list_agents(cli.local_home())
     empty = say("No agents; add one with 'sched agent add'.", "没有智能体；用 'sched agent add' 添加。")
     cli.show_list(agents, map(agent_panel, agents), empty=empty)
 
@@ -99,7 +99,7 @@ def test(
     """Ask an agent once, and show its reply or why there is none."""
     from sched_core.operations.setup.agents import check_agent
 
-    reply = check_agent(_home(cli), name, Asker(), prompt=prompt, timeout=Duration.parse(timeout).total_seconds)
+    reply = check_agent(cli.local_home(), name, Asker(), prompt=prompt, timeout=Duration.parse(timeout).total_seconds)
     cli.show(reply, [reply_block(reply)])
 
 
@@ -107,16 +107,9 @@ def rm(cli: Cli, name: Annotated[str, typer.Argument(metavar="AGENT", help="Its 
     """Remove an agent's table, also a broken one, and say what still uses it."""
     from sched_core.operations.setup.agents import remove_agent
 
-    removal = remove_agent(_home(cli), name)
+    removal = remove_agent(cli.local_home(), name)
     cli.show(removal, [removed_line(name)])
     notify(*removal["notes"])
-
-
-def _home(cli: Cli) -> "Home":
-    from sched_core.operations.setup.tables import local_home
-
-    cli.refuse_url()
-    return local_home(cli.options.home)
 
 
 SUBCOMMANDS = {"add": add, "ls": ls, "test": test, "rm": rm}

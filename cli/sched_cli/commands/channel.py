@@ -19,7 +19,7 @@ from sched_cli.views.setup import channel_panel, removed_line, saved_line, trial
 from sched_core.model.duration import Duration
 
 if TYPE_CHECKING:
-    from sched_core.settings.home import Home
+    pass
 
 Wait = Annotated[
     str, typer.Option(metavar="DURATION", help="How long to wait for your message to a Telegram bot. Default: 2m.")
@@ -67,7 +67,7 @@ def add(
 
     named = {"base_url": base_url, "proxy": proxy}
     channel = add_channel(
-        _home(cli),
+        cli.local_home(),
         name,
         Asker(),
         channel_type=channel_type,
@@ -87,7 +87,7 @@ def ls(cli: Cli) -> None:
     """Show the channels, without their secrets."""
     from sched_core.operations.setup.channels import list_channels
 
-    channels = list_channels(_home(cli))
+    channels = list_channels(cli.local_home())
     cli.show(channels, map(channel_panel, channels))
 
 
@@ -107,7 +107,7 @@ def test(
     from sched_core.operations.setup.channels import check_channel
 
     with foreground_log(local_text=sys.stderr if cli.options.json else sys.stdout):
-        trial = check_channel(_home(cli), name, Asker(), wait=Duration.parse(wait).total_seconds)
+        trial = check_channel(cli.local_home(), name, Asker(), wait=Duration.parse(wait).total_seconds)
     cli.show(trial, [trial_block(trial)])
     notify(*trial["notes"])
     if not trial["target"]:
@@ -118,16 +118,9 @@ def rm(cli: Cli, name: Annotated[str, typer.Argument(metavar="CHANNEL", help="It
     """Remove a channel's table, also a broken one, and say what still uses it."""
     from sched_core.operations.setup.channels import remove_channel
 
-    removal = remove_channel(_home(cli), name)
+    removal = remove_channel(cli.local_home(), name)
     cli.show(removal, [removed_line(name)])
     notify(*removal["notes"])
-
-
-def _home(cli: Cli) -> "Home":
-    from sched_core.operations.setup.tables import local_home
-
-    cli.refuse_url()
-    return local_home(cli.options.home)
 
 
 SUBCOMMANDS = {"add": add, "ls": ls, "test": test, "rm": rm}

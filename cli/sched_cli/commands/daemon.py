@@ -4,6 +4,7 @@ import typer
 
 from sched_cli.context import Cli
 from sched_cli.views.events import print_daemon_log
+from sched_core.model.errors import Forbidden
 
 
 def command(
@@ -29,11 +30,14 @@ def command(
     """
     from zoneinfo import ZoneInfo
 
+    from sched_core.connection import is_agent_turn
     from sched_core.daemon import run_daemon
     from sched_core.settings.config import load_settings
     from sched_core.settings.home import Home
 
     cli.refuse_url()
+    if is_agent_turn():
+        raise Forbidden("An agent's turn may not start a daemon; the one that woke it is doing the work.")
     home = Home(cli.options.home)
     print_daemon_log(ZoneInfo(load_settings(home).zone), json=cli.options.json, debug=cli.options.debug)
     run_daemon(home, host=host, port=port, files=cli.options.files, once=once)

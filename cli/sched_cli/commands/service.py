@@ -17,7 +17,7 @@ from sched_cli.views.setup import installed_block, uninstalled_lines
 from sched_cli.views.words import say
 
 if TYPE_CHECKING:
-    from sched_core.settings.home import Home
+    pass
 
 Manager = Annotated[
     Literal["systemd", "launchd"] | None,
@@ -29,7 +29,7 @@ def print_definition(cli: Cli, manager: Manager = None) -> None:
     """Print the unit or agent that install would write. It holds no secret."""
     from sched_core.operations.service.installing import describe_service
 
-    service = describe_service(_home(cli), manager, cli.options.files)
+    service = describe_service(cli.local_home(), manager, cli.options.files)
     if cli.options.json:
         show_json(service)
     else:
@@ -52,7 +52,7 @@ def install(
     from sched_core.operations.service.installing import install_service
 
     with progress(say("Installing; active runs finish first", "安装中，先等待运行结束")):
-        service = install_service(_home(cli), manager, cli.options.files, env or ())
+        service = install_service(cli.local_home(), manager, cli.options.files, env or ())
     cli.show(service, [installed_block(service)])
     notify(*service["notes"])
 
@@ -62,16 +62,9 @@ def uninstall(cli: Cli, manager: Manager = None) -> None:
     from sched_core.operations.service.installing import uninstall_service
 
     with progress(say("Stopping; active runs finish first", "停止中，先等待运行结束")):
-        result = uninstall_service(_home(cli), manager)
+        result = uninstall_service(cli.local_home(), manager)
     cli.show(result, uninstalled_lines(result))
     notify(*result["notes"])
-
-
-def _home(cli: Cli) -> "Home":
-    from sched_core.operations.setup.tables import local_home
-
-    cli.refuse_url()
-    return local_home(cli.options.home)
 
 
 SUBCOMMANDS = {"print": print_definition, "install": install, "uninstall": uninstall}

@@ -82,9 +82,9 @@ class Adapter(Strict):
     async def send(self, http: "Http", message: Message) -> None:
         """Return once the service has confirmed the message; otherwise raise NotSent."""
 
-    async def verify(self, http: "Http") -> str:
-        """Check the credentials without messaging anyone, and say whose they are."""
-        return "only a message can test this channel"
+    async def verify(self, http: "Http") -> str | None:
+        """Check the credentials without messaging anyone, and say whose they are. None when only a message can."""
+        return None
 
     def expanded(self) -> Self:
         values = {key: expand(value).strip() for key, value in self if value and isinstance(value, str)}
@@ -98,9 +98,7 @@ def check_one_of(adapter: Adapter, table: str, *bot_keys: str) -> None:
     given = [key for key in (*bot_keys, "url") if getattr(adapter, key)]
     if given not in (list(bot_keys), ["url"]):
         bot = " and ".join(map(repr, bot_keys))
-        raise BadInput(
-            f"[{table}] needs either {bot} for a bot, or 'url' for a webhook; give one of the two."
-        )
+        raise BadInput(f"[{table}] needs either {bot} for a bot, or 'url' for a webhook; give one of the two.")
 
 
 def require(pattern: str, value: str, what: str, example: str) -> str:

@@ -78,9 +78,7 @@ class Courier:
         """Follow new settings. A channel whose table is unchanged keeps its tokens and quotas."""
         before = self._settings.channels
         self._settings, self._secrets, self._adapters = settings, Secrets(settings), {}
-        self._lines = {
-            name: line for name, line in self._lines.items() if settings.channels.get(name) == before[name]
-        }
+        self._lines = {name: line for name, line in self._lines.items() if settings.channels.get(name) == before[name]}
 
     def split(self, delivery: Delivery) -> Sequence[Part]:
         """The same parts every time, and at least one. Safe to call from a thread."""
@@ -101,9 +99,7 @@ class Courier:
             outcome = Permanent(_describe(error, target.channel))
         else:
             return Sent()
-        return (
-            outcome if isinstance(outcome, Moved) else replace(outcome, error=_clean(outcome.error, secrets))
-        )
+        return outcome if isinstance(outcome, Moved) else replace(outcome, error=_clean(outcome.error, secrets))
 
     def gap(self, target: str) -> float:
         """Seconds to leave between two requests to this chat."""
@@ -116,11 +112,12 @@ class Courier:
         """Seconds for which the service drops a repeat of a part."""
         return self._traits(target).key_lifetime
 
-    async def verify(self, channel: str) -> str:
+    async def verify(self, channel: str) -> str | None:
         """Check the channel's credentials without messaging anyone, and say whose they are."""
         with self._redacted(channel):
             line = self._line(channel)
-            return _clean(await line.adapter.verify(line.http), self._secrets)
+            identity = await line.adapter.verify(line.http)
+            return identity and _clean(identity, self._secrets)
 
     async def recent_chats(self, channel: str, wait: float) -> list[tuple[str, str]]:
         """The target and title of each chat with unread messages to a Telegram bot. They stay unread."""
@@ -134,9 +131,7 @@ class Courier:
             bot, http = self._telegram(channel)
             username = await bot.username(http)
             updates = await bot.updates(http, offset, wait)
-            return read_messages(channel, updates, username), updates[-1][
-                "update_id"
-            ] + 1 if updates else offset
+            return read_messages(channel, updates, username), updates[-1]["update_id"] + 1 if updates else offset
 
     def _adapter(self, channel: str) -> Adapter:
         adapters = self._adapters  # `reconfigure` may replace it while `split` is here in a thread
@@ -185,9 +180,7 @@ def _check_still_fits(target: Target, adapter: Adapter) -> None:
 def _describe(error: Exception, channel: str) -> str:
     if isinstance(error, SchedError):
         return str(error)
-    return (
-        f"The channel {channel!r} failed with {type(error).__name__}: {error}; check its keys in config.toml."
-    )
+    return f"The channel {channel!r} failed with {type(error).__name__}: {error}; check its keys in config.toml."
 
 
 def _clean(text: str, secrets: Secrets) -> str:

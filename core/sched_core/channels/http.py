@@ -16,11 +16,11 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 from yarl import URL
 
-from sched_core import __version__
 from sched_core.channels.outcomes import NotSent, Permanent, Temporary, Unknown
 from sched_core.channels.reply import Reply
 from sched_core.model.delivery import Attachment
 from sched_core.model.limits import MIB
+from sched_core.model.version import __version__
 
 _CONNECT_SECONDS = 15
 _SLOWEST_UPLOAD = 50_000  # bytes a second
@@ -112,9 +112,7 @@ class Http:
             fault = f"{address.host} did not answer within {patience:g} s"
         except aiohttp.ClientError:
             fault = f"The connection to {address.host} broke before it answered"
-        raise NotSent(
-            Unknown(f"{fault}; the message may have arrived.") if delivers else Temporary(f"{fault}.")
-        )
+        raise NotSent(Unknown(f"{fault}; the message may have arrived.") if delivers else Temporary(f"{fault}."))
 
     async def remember(self, name: str, fetch: Callable[[], Awaitable[tuple[str, float]]]) -> str:
         """A value such as a token, fetched once for all callers. `fetch` gives it and its seconds to live."""
@@ -148,9 +146,7 @@ def _form_data(form: Mapping[str, str], files: Mapping[str, Attachment]) -> aioh
     # Services show a file's name as it is sent, so it goes unescaped, less what could break its header.
     data = aiohttp.FormData(form, quote_fields=False)
     for field, file in files.items():
-        name = "".join(
-            letter if letter.isprintable() and letter not in '"\\' else "_" for letter in file.name
-        )
+        name = "".join(letter if letter.isprintable() and letter not in '"\\' else "_" for letter in file.name)
         content_type = guess_type(name)[0] or "application/octet-stream"
         data.add_field(field, BytesIO(file.content), filename=name, content_type=content_type)
     return data

@@ -65,7 +65,7 @@ class FollowedFile:
                 return
             self._is_synced = False
         if not self._is_synced:
-            self._warn(loaded, await asyncio.to_thread(sync, self._workspace.database, loaded))
+            self._warn(loaded, await asyncio.to_thread(sync, self._workspace.database, loaded, worker.id))
             self._is_synced = True
             # Only now, or the rows of an earlier day could fire.
             worker.sources = list(dict.fromkeys([*worker.sources, self._source]))

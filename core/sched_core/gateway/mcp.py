@@ -10,12 +10,12 @@ from mcp import types
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
-from sched_core import __version__
 from sched_core.gateway.mcp_tools import TOOLS
 from sched_core.model.errors import NotFound, SchedError, did_you_mean, quoted
 from sched_core.model.interface import Sched
 from sched_core.model.task import PERMISSIONS
 from sched_core.model.validation import validate
+from sched_core.model.version import __version__
 
 # The operations give their advice in the terminal's terms.
 _IN_TERMS_OF_TOOLS = {

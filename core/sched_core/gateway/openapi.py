@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
 
-from sched_core import __version__
 from sched_core.gateway.routing import Route
 from sched_core.gateway.shapes import Error
+from sched_core.model.version import __version__
 
 _ERROR_CODES = (400, 401, 403, 404, 409, 413, 503)
 

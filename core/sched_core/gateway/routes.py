@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from sched_core import __version__
 from sched_core.gateway import shapes
 from sched_core.gateway.routing import ROUTES, Call, route
 from sched_core.model import records
 from sched_core.model.delivery import SendRequest
 from sched_core.model.errors import NotFound, Unavailable, quoted
+from sched_core.model.version import __version__
 from sched_core.operations import changing, history, listing, previews, running, runs, sending
 from sched_core.operations.context import Pending
 from sched_core.operations.status import status

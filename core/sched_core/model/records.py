@@ -183,4 +183,4 @@ class ImportRecord(TypedDict):
 
 
 class InboundRecord(TypedDict):
-    status: Literal["answered", "queued", "recorded", "duplicate"]
+    status: Literal["answered", "queued", "recorded", "duplicate", "ignored"]

@@ -1,9 +1,9 @@
 """Adding, editing and removing tasks, in the store or in the file that owns them."""
 
 import re
+import shlex
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from sched_core.engine.ledger import open_ledger
@@ -169,7 +169,7 @@ def _described(context: Context, row: TaskRow, notes: list[str]) -> TaskRecord:
         if row.next_run and source and source not in catalog.followed:
             notes = [
                 *notes,
-                f"No daemon is following this file; start one with: sched daemon -f {Path(source).name}",
+                f"No daemon is following this file; start one with: sched daemon -f {shlex.quote(source)}",
             ]
         elif row.next_run and not catalog.daemons:
             notes = [*notes, _NO_DAEMON[context.language]]

@@ -9,7 +9,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 from functools import cache
 from importlib.util import find_spec
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal
 
@@ -27,7 +27,7 @@ from sched_core.operations.context import Context
 from sched_core.operations.status import status
 from sched_core.settings.config import Settings
 from sched_core.settings.home import Home
-from sched_core.store import deliveries
+from sched_core.store import deliveries, tasks
 from sched_core.tasks.loading import load_file
 from sched_core.when.windows import has_workday_data
 
@@ -110,7 +110,8 @@ async def _channels(settings: Settings) -> list[FindingRecord]:
             return _fault("channel", name, fault)
         fix = f"Check the network and its keys, then run 'sched channel test {name}'."
         try:
-            return _fine("channel", f"{name}: {await asyncio.wait_for(courier.verify(name), _VERIFY_SECONDS)}")
+            identity = await asyncio.wait_for(courier.verify(name), _VERIFY_SECONDS)
+            return _fine("channel", f"{name}: {identity or 'only a message can test this channel'}")
         except TimeoutError:
             return _finding("channel", f"{name}: No answer came in {_VERIFY_SECONDS} s.", fix)
         except SchedError as error:
@@ -172,7 +173,8 @@ def _needs_of_tasks(catalog: Catalog) -> Iterator[FindingRecord]:
             yield "program", program_fault(program, path, task.folder if "/" in program else None)
 
     needed_by: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
-    for row in catalog.listed(status="open"):
+    stored = (row for source in catalog.stored_sources for row in tasks.each_pending(catalog.tx, source))
+    for row in chain(stored, catalog.unstored):
         if row.status == "pending":
             for check, fault in dict.fromkeys(faults(row.task)):
                 if fault:

@@ -12,6 +12,7 @@ from sched_core.operations.catalog import Catalog
 from sched_core.operations.context import Context
 from sched_core.settings.files import fingerprint
 from sched_core.store import tasks
+from sched_core.store.inbound import Lent
 from sched_core.store.tasks import TaskRow
 from sched_core.taskfiles import formats
 from sched_core.tasks.building import bind, draft, keys_without_use
@@ -110,6 +111,8 @@ def _bring_the_store_along(context: Context, row: TaskRow, before: Task | None) 
             stored = tasks.get(tx, row.task.key)
             if row.task.source not in Catalog(context, tx).followed:
                 break
+        if isinstance(database, Lent):  # the follower cannot write until this transaction ends
+            return
         if (stored.task if stored and stored.present else None) != before or time.monotonic() > deadline:
             return
         time.sleep(POLL_SECONDS)

@@ -3,9 +3,9 @@
 import socket
 from collections import Counter
 
-from sched_core import __version__
 from sched_core.model.instant import iso
 from sched_core.model.records import DaemonRecord, FailingRecord, StatusRecord
+from sched_core.model.version import __version__
 from sched_core.operations.catalog import Catalog
 from sched_core.operations.context import Context
 from sched_core.operations.records import optional_iso
@@ -29,7 +29,7 @@ def status(context: Context, *, is_turning: bool) -> StatusRecord:
                 pid=each.pid,
                 started_at=iso(each.started_at, zone),
                 url=each.url,
-                alive=is_turning or not (address and address.pid == each.pid),
+                alive=is_turning or not (address and (address.pid, workspace.host) == (each.pid, each.host)),
             )
             for each in catalog.daemons
         ]

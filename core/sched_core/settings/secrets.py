@@ -11,9 +11,13 @@ from sched_core.settings.variables import UnsetVariable, expand, variables_in
 
 MASK = "***"
 # Webhook and Apprise URLs carry their credential. The ending covers outside channels' keys too.
-_SECRET_KEY = re.compile(r"url|.*(token|secret|password|key)")
+_SECRET_KEY = re.compile(r"url|.*(token|secret|password|key)", re.IGNORECASE)
 # Masking anything shorter would garble ordinary words and hide nothing worth hiding.
 _SHORTEST_SECRET = 6
+
+
+def is_secret(key: str) -> bool:
+    return _SECRET_KEY.fullmatch(key) is not None
 
 
 class Secrets:
@@ -47,7 +51,7 @@ def _sched_secrets(settings: Settings) -> Iterator[str]:
         if channel.proxy and "@" in channel.proxy:
             yield channel.proxy
         for key, value in channel.options.items():
-            if isinstance(value, str) and _SECRET_KEY.fullmatch(key):
+            if isinstance(value, str) and is_secret(key):
                 yield value
 
 
@@ -55,7 +59,7 @@ def _agent_secrets(settings: Settings) -> Iterator[str]:
     for agent in settings.agents.values():
         if agent.api_key:
             yield agent.api_key
-        yield from (value for name, value in agent.env.items() if _SECRET_KEY.fullmatch(name.lower()))
+        yield from (value for name, value in agent.env.items() if is_secret(name))
 
 
 def _spellings(secret: str) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Tasks, and how far each has come."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sched_core.model.errors import SchedError
@@ -104,6 +104,13 @@ def listed(
         where += " AND status = ?"
         values.append(status)
     return _rows(tx, f"{where} ORDER BY next_run, seq LIMIT ?", *values, 2**62 if limit is None else limit)
+
+
+def each_pending(tx: Transaction, source: str) -> Iterator[TaskRow]:
+    """All of them, with only a few in memory at a time."""
+    numbers = tx.column("SELECT seq FROM tasks WHERE source = ? AND next_run < ? ORDER BY seq", source, NEVER)
+    for batch in in_batches(numbers):
+        yield from _rows(tx, f"WHERE seq IN {marks(batch)} ORDER BY seq", *batch)
 
 
 def of_source(tx: Transaction, source: str) -> dict[str, TaskRow]:

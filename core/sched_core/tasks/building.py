@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from pathlib import Path
+from os.path import isdir  # unlike Path.is_dir, it never raises
 from typing import Any, get_args
 from zoneinfo import ZoneInfo
 
@@ -67,7 +67,7 @@ def bind(task: Task, settings: Settings, *, configured: bool = True) -> Task:
         if not (agent := agent or default_agent(settings)):
             raise BadInput("A prompt needs an agent; name one with --agent, or add one with 'sched agent add'.")
         find_agent(agent, settings)
-    if task.cwd and not Path(task.cwd).is_dir():
+    if task.cwd and not isdir(task.cwd):  # noqa: PTH112
         raise BadInput(f"The cwd {quoted(task.cwd)} is not a folder; create it or give another.")
     return replace(task, targets=targets, agent=agent)
 

@@ -6,7 +6,7 @@ from sched_core.model.duration import MINUTE
 from sched_core.model.errors import BadInput
 from sched_core.model.instant import iso
 from sched_core.model.task import Task
-from sched_core.store import tasks
+from sched_core.store import tasks, workers
 from sched_core.store.database import Database, Transaction, in_batches
 from sched_core.store.tasks import TaskRow
 from sched_core.tasks.loading import FileTask, LoadedFile
@@ -20,15 +20,16 @@ _INSTANT = 0.001
 _BATCH = 100
 
 
-def sync(database: Database, file: LoadedFile) -> dict[str, str]:
+def sync(database: Database, file: LoadedFile, follower: str) -> dict[str, str]:
     """Bring the rows in line with the file, a few at a time, so that other tasks stay on time.
 
-    Returns the problem of each task that cannot run, by its id.
+    Returns the problem of each task that cannot run, by its id. `follower` is the worker that holds its lease.
     """
     with database.read() as tx:
         now, gone = tx.now, set(tasks.ids(tx, file.source)) - {item.task.id for item in file.tasks}
     for batch in in_batches(gone, _BATCH):
         with database.write() as tx:
+            workers.hold(tx, follower)
             for row in tasks.lock(tx, [f"{file.source}#{task_id}" for task_id in batch]).values():
                 tasks.put_state(tx, replace(row, present=False, next_run=None))
     rows: dict[str, TaskRow] = {}
@@ -42,6 +43,7 @@ def sync(database: Database, file: LoadedFile) -> dict[str, str]:
                     stale.append(item)
         if stale:
             with database.write() as tx:
+                workers.hold(tx, follower)
                 before = tasks.lock(tx, [item.task.key for item in stale])
                 for item in stale:
                     rows[item.task.id] = mirrored(tx, file, item, before.get(item.task.key), now)

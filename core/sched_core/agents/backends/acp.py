@@ -16,7 +16,6 @@ from acp.schema import (
 )
 from pydantic import ValidationError
 
-from sched_core import __version__
 from sched_core.agents.backends.acp_client import MCP_SERVER_NAME, TurnClient
 from sched_core.agents.exchange import (
     EMPTY_REPLY,
@@ -30,6 +29,7 @@ from sched_core.agents.exchange import (
     storable,
 )
 from sched_core.model.run import Usage
+from sched_core.model.version import __version__
 from sched_core.processes.child import Child
 from sched_core.settings.config import AgentSettings
 

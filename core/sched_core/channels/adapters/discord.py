@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
-from sched_core import __version__
 from sched_core.channels.adapter import Adapter, Message, Traits, check_one_of, require
 from sched_core.channels.outcomes import NotSent, Unknown
 from sched_core.channels.reply import Reply
@@ -16,6 +15,7 @@ from sched_core.channels.text.spans import Text
 from sched_core.model.errors import BadInput
 from sched_core.model.limits import MIB
 from sched_core.model.target import Target
+from sched_core.model.version import __version__
 
 if TYPE_CHECKING:
     from sched_core.channels.http import Http
@@ -78,9 +78,7 @@ class Discord(Adapter):
                 return target
             if target.kind != "thread" or target.thread:
                 raise BadInput(f"a webhook has one channel, so write {name} or {name}:thread:ID")
-            return Target(
-                name, "thread", require(r"\d{1,20}", target.id, "a thread's id", f"{name}:thread:123")
-            )
+            return Target(name, "thread", require(r"\d{1,20}", target.id, "a thread's id", f"{name}:thread:123"))
         example = f"{name}:channel:123 or {name}:private:USER_ID"
         chat = require(r"\d{1,20}", target.id, "a Discord id", example)
         if target.kind == "private" and target.thread:
@@ -119,9 +117,7 @@ class Discord(Adapter):
     async def _direct_chat(self, http: "Http", user: str) -> str:
         async def fetch() -> tuple[str, float]:
             url, body = self._api("users/@me/channels"), {"recipient_id": user}
-            return _field(
-                await http.request(url, headers=self._headers, json=body, delivers=False), "id"
-            ), math.inf
+            return _field(await http.request(url, headers=self._headers, json=body, delivers=False), "id"), math.inf
 
         return await http.remember(f"chat with {user}", fetch)
 

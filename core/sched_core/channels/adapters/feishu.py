@@ -108,7 +108,7 @@ class Feishu(Adapter):
         body = {"receive_id": chat, "msg_type": kind, "content": _json(content), "uuid": message.key}
         await self._call(http, "im/v1/messages", query={"receive_id_type": id_type}, json=body)
 
-    async def verify(self, http: "Http") -> str:
+    async def verify(self, http: "Http") -> str | None:
         if self.url:
             return await super().verify(http)
         await self._token(http)
@@ -123,9 +123,7 @@ class Feishu(Adapter):
     async def _call(self, http: "Http", path: str, **request: Any) -> Mapping[str, Any]:
         for _ in range(2):  # a token can die before its time
             token = await self._token(http)
-            reply = await http.request(
-                self._api(path), headers={"Authorization": f"Bearer {token}"}, **request
-            )
+            reply = await http.request(self._api(path), headers={"Authorization": f"Bearer {token}"}, **request)
             if reply.json.get("code") not in _STALE_TOKEN:
                 break
             http.forget("token", token)

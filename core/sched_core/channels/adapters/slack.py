@@ -57,9 +57,7 @@ class Slack(Adapter):
 
     @property
     def traits(self) -> Traits:
-        return (
-            Traits(gap=1) if self.url else Traits(gap=1, file_bytes=ATTACHMENT_BYTES, long_text_as_file=True)
-        )
+        return Traits(gap=1) if self.url else Traits(gap=1, file_bytes=ATTACHMENT_BYTES, long_text_as_file=True)
 
     def check(self, table: str) -> None:
         check_one_of(self, table, "token")
@@ -89,7 +87,7 @@ class Slack(Adapter):
             body = {"channel": message.target.id, **_thread(message.target), **_content(message.text)}
             await self._call(http, "chat.postMessage", json=body)
 
-    async def verify(self, http: "Http") -> str:
+    async def verify(self, http: "Http") -> str | None:
         if self.url:
             return await super().verify(http)
         bot = await self._call(http, "auth.test", delivers=False)
@@ -115,9 +113,7 @@ class Slack(Adapter):
 
         return await http.remember(f"chat with {user}", fetch)
 
-    async def _call(
-        self, http: "Http", method: str, *, delivers: bool = True, **content: Any
-    ) -> Mapping[str, Any]:
+    async def _call(self, http: "Http", method: str, *, delivers: bool = True, **content: Any) -> Mapping[str, Any]:
         url = f"{self.base_url.rstrip('/').removesuffix('/api')}/api/{method}"
         headers = {"Authorization": f"Bearer {self.token}"}
         reply = await http.request(url, headers=headers, delivers=delivers, **content)

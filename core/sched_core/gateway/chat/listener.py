@@ -106,7 +106,7 @@ class _Line:
 
     async def _poll(self) -> None:
         worker = self._worker
-        bot = self._bot = self._bot or await self._courier.verify(self._channel)
+        bot = self._bot = self._bot or await self._courier.verify(self._channel) or self._channel
         if not self._has_lease:
             if not await worker.write(lambda ledger: workers.keep_lease(ledger.tx, "bot", bot, worker.id)):
                 return await asyncio.sleep(_LOOK_SECONDS)

@@ -38,7 +38,7 @@ def take_message(call: Call) -> InboundRecord:
     if rules.members and not sender:
         raise BadInput(f"The channel of {target} has an 'allow_from' list; give the message's 'sender'.")
     message = Incoming(target, body.text.strip(), sender, sender, message_id, body.addressed, body.quoted)
-    return receive(workspace, message, replace(rules, records_members=True)) or {"status": "recorded"}
+    return receive(workspace, message, replace(rules, records_members=True)) or {"status": "ignored"}
 
 
 def _id(name: str, value: str | int | None) -> str:

@@ -105,8 +105,7 @@ async def _await_chats(settings: Settings, trial: TrialRecord, person: Person, w
 
 async def _verify(settings: Settings, name: str) -> str | None:
     async with Courier(settings) as courier:
-        identity = await courier.verify(name)
-    return None if identity.startswith("only a message") else identity
+        return await courier.verify(name)
 
 
 async def _send(settings: Settings, target: str, *, may_move: bool = True) -> str:

@@ -16,7 +16,7 @@ from sched_core.operations.setup.channel_trial import TrialRecord, fixed_destina
 from sched_core.operations.setup.tables import Config, Person, RemovalRecord
 from sched_core.settings.config import IMPLIED_CHANNELS, Settings, load_settings
 from sched_core.settings.home import Home
-from sched_core.settings.secrets import MASK, Secrets
+from sched_core.settings.secrets import MASK, Secrets, is_secret
 
 if TYPE_CHECKING:
     from sched_core.settings.editing import Key
@@ -161,7 +161,7 @@ def _ask_for_the_rest(channel_type: str, given: dict[str, str], person: Person) 
         may_be_webhook = bool(bot_keys) and "url" in fields and (given | answers).keys().isdisjoint(bot_keys)
         usual = f"${{{bot_keys[key]}}}" if key in bot_keys and os.environ.get(bot_keys[key]) else ""
         label = f"{channel_type} {key}{' or webhook url' * may_be_webhook}{usual and f' [{usual}]'}"
-        answer = person.ask(label, hidden=may_be_webhook or tables.is_secret(key)) or usual
+        answer = person.ask(label, hidden=may_be_webhook or is_secret(key)) or usual
         if not answer:
             raise BadInput(f"The channel's {key} is missing; type or pipe it in, or use --set '{key}=${{NAME}}'.")
         if may_be_webhook and answer.startswith(("http://", "https://")):
@@ -169,9 +169,9 @@ def _ask_for_the_rest(channel_type: str, given: dict[str, str], person: Person) 
             break
         answers[key] = answer
     # A script that names its secrets by variable may have something else on its stdin.
-    if not bot_keys and not any(map(tables.is_secret, given)):
+    if not bot_keys and not any(map(is_secret, given)):
         others = {*answers, *IMPLIED_CHANNELS.get(channel_type, ())}
-        for key in (key for key in fields if tables.is_secret(key) and key not in others):
+        for key in (key for key in fields if is_secret(key) and key not in others):
             if answer := person.ask(f"{channel_type} {key} (Enter for none)", hidden=True):
                 answers[key] = answer
     return answers

@@ -1,11 +1,9 @@
 """What setting up a channel and setting up an agent share: their tables in config.toml."""
 
-import os
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import Any, Literal, Protocol, TypedDict, get_args
 
 from pydantic import BaseModel
@@ -22,14 +20,13 @@ from sched_core.operations.needs import some_of
 from sched_core.settings.config import Settings, parse_settings
 from sched_core.settings.editing import Changes, changed, config_text, edit_config
 from sched_core.settings.home import Home
-from sched_core.settings.secrets import MASK, Secrets
+from sched_core.settings.secrets import MASK, Secrets, is_secret
 from sched_core.settings.variables import variables_in
 
 Kind = Literal["channel", "agent"]
 Config = Mapping[str, Any]  # config.toml as it is written
 Plan = Callable[[Config], Changes]  # asked again under the lock, so that two commands lose nothing of each other's
 
-_SECRET_KEY = re.compile(r"url|.*(token|secret|password|key)", re.IGNORECASE)
 _URL_LOGIN = re.compile(r"(?<=://)[^/\s]+(?=@)")
 
 
@@ -51,16 +48,6 @@ class Person(Protocol):
 class RemovalRecord(TypedDict):
     name: str
     notes: list[str]
-
-
-def local_home(path: Path | None) -> Home:
-    if os.environ.get("SCHED_URL"):
-        raise BadInput("This works on this machine only, but SCHED_URL names a gateway; unset it.")
-    return Home(path)
-
-
-def is_secret(key: str) -> bool:
-    return _SECRET_KEY.fullmatch(key) is not None
 
 
 def check_word(what: str, name: str) -> None:
