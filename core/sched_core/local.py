@@ -96,7 +96,7 @@ class LocalSched:
         try:
             return self._see_through(await_run(self._context, run_id))
         except KeyboardInterrupt:
-            from sched_core.operations.changing import withdraw_run
+            from sched_core.operations.running import withdraw_run
 
             # This process was to do the work. Left queued, it would surprise whoever next starts a daemon.
             if not self._has_daemon_for(await_run(self._context, run_id).source):

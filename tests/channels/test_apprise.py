@@ -59,9 +59,7 @@ def test_an_email_carries_literal_text_and_a_file(mailbox):
     (mail,) = mailbox.mails
     assert (mail["Subject"], mail["To"]) == ("Report", "ada@example.com")
     assert mail.get_body().get_content().strip() == "**早** <b>"
-    assert [(file.get_filename(), file.get_content()) for file in mail.iter_attachments()] == [
-        ("a.pdf", b"\0\1")
-    ]
+    assert [(file.get_filename(), file.get_content()) for file in mail.iter_attachments()] == [("a.pdf", b"\0\1")]
 
 
 def test_markdown_becomes_html_but_html_stays_text(mailbox):
@@ -76,9 +74,7 @@ def test_a_very_long_text_is_attached(mailbox):
     assert [file.get_content() for file in mail.iter_attachments()] == [text]
 
 
-@pytest.mark.parametrize(
-    ("answer", "kind"), [("451 Try later", Temporary), ("554 Looks like spam", Permanent)]
-)
+@pytest.mark.parametrize(("answer", "kind"), [("451 Try later", Temporary), ("554 Looks like spam", Permanent)])
 def test_the_mail_servers_refusal_is_quoted(mailbox, answer, kind):
     mailbox.answer = answer
     outcome = send_by(mailbox.table)
@@ -90,9 +86,7 @@ def test_no_mail_server_is_temporary():
     assert type(send_by(Mailbox().table)) is Temporary
 
 
-@pytest.mark.parametrize(
-    ("fault", "kind"), [(Fail(503), Temporary), (Fail(403), Permanent), (Drop(), Unknown)]
-)
+@pytest.mark.parametrize(("fault", "kind"), [(Fail(503), Temporary), (Fail(403), Permanent), (Drop(), Unknown)])
 def test_an_http_fault_is_classified_and_nothing_is_logged(fault, kind, monkeypatch):
     log = io.StringIO()
     monkeypatch.setattr(logging.root, "handlers", [logging.StreamHandler(log)])
@@ -111,10 +105,7 @@ def test_a_text_service_gets_no_markup_and_no_mention():
 
 def test_ntfy_gets_chinese_in_parts_that_fit_its_bytes():
     with JsonService() as service:
-        assert (
-            send(service, "字" * 1500, keys={"url": f"ntfy://127.0.0.1:{service.port}/news?mode=private"})
-            == Sent()
-        )
+        assert send(service, "字" * 1500, keys={"url": f"ntfy://127.0.0.1:{service.port}/news?mode=private"}) == Sent()
     assert "".join(service.texts) == "字" * 1500
     assert max(len(text.encode()) for text in service.texts) <= 4096
 

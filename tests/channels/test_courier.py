@@ -35,9 +35,7 @@ def test_local_logs_the_text_and_names_its_files(caplog):
 def test_a_webhook_gets_the_whole_text_signed():
     text, when = "**好**" * 140_000, "2030-01-01T08:00:00+08:00"
     with WebhookService(secret="signing-secret") as hook:
-        outcome = send(
-            hook, text, to="chat:group:a", markdown=True, id="f" * 16, task="t", run=3, scheduled_at=when
-        )
+        outcome = send(hook, text, to="chat:group:a", markdown=True, id="f" * 16, task="t", run=3, scheduled_at=when)
         assert type(send(hook, keys={"secret": "another"})) is Permanent
     assert outcome == Sent()
     assert [message.body for message in hook.messages] == [
@@ -178,9 +176,7 @@ def test_a_quota_books_turns_in_order():
 
 def test_telegrams_limits_hold_across_chats_and_topics():
     async def work(courier):
-        targets = [f"chat:group:-1:{topic}" for topic in range(2, 23)] + [
-            f"chat:private:{n}" for n in range(1, 12)
-        ]
+        targets = [f"chat:group:-1:{topic}" for topic in range(2, 23)] + [f"chat:private:{n}" for n in range(1, 12)]
         return await asyncio.gather(*(deliver(courier, delivery(target)) for target in targets))
 
     with TelegramService() as telegram:

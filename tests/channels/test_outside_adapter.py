@@ -29,9 +29,7 @@ class PagerService(Service):
 
 @pytest.fixture(autouse=True)
 def outside_package(tmp_path, monkeypatch):
-    (tmp_path / "sched_pager.py").write_text(
-        re.search(r"```python\n(.*?)```", DOCS.read_text("utf-8"), re.DOTALL)[1]
-    )
+    (tmp_path / "sched_pager.py").write_text(re.search(r"```python\n(.*?)```", DOCS.read_text("utf-8"), re.DOTALL)[1])
     metadata = tmp_path / "sched_pager-1.0.dist-info"
     metadata.mkdir()
     (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: sched-pager\nVersion: 1.0\n")

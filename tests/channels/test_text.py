@@ -14,9 +14,7 @@ from tests.support.services.feishu import FeishuService
 from tests.support.services.slack import SlackService
 from tests.support.services.telegram import TelegramService
 
-SAMPLE = (
-    "# Day\n\n**a *b* c** ~~d~~ `x<y` [e](https://example.com/(f)?a&b) 2 \\* 3\n\n> g\n\n```py\nh = 1\n```"
-)
+SAMPLE = "# Day\n\n**a *b* c** ~~d~~ `x<y` [e](https://example.com/(f)?a&b) 2 \\* 3\n\n> g\n\n```py\nh = 1\n```"
 
 
 def written(kind, text):
@@ -31,23 +29,20 @@ def pieces(text, limit):
 
 def test_discord_gets_its_own_markdown():
     assert written(DiscordService, SAMPLE)[0]["content"] == (
-        "**Day**\n\n**a *b* c** ~~d~~ `x<y` [e](<https://example.com/%28f%29?a&b>) 2 \\* 3\n\n"
-        "> g\n\n```py\nh = 1\n```"
+        "**Day**\n\n**a *b* c** ~~d~~ `x<y` [e](<https://example.com/%28f%29?a&b>) 2 \\* 3\n\n> g\n\n```py\nh = 1\n```"
     )
 
 
 def test_slack_gets_mrkdwn():
     assert written(SlackService, SAMPLE)[0]["text"] == (
-        "*Day*\n\n*a _b_ c* ~d~ `x&lt;y` <https://example.com/%28f%29?a&amp;b|e> 2 * 3\n\n"
-        "> g\n\n```\nh = 1\n```"
+        "*Day*\n\n*a _b_ c* ~d~ `x&lt;y` <https://example.com/%28f%29?a&amp;b|e> 2 * 3\n\n> g\n\n```\nh = 1\n```"
     )
 
 
 def test_feishu_gets_a_card():
     card = json.loads(written(FeishuService, SAMPLE)[0]["content"])
     assert card["body"]["elements"][0]["content"] == (
-        "**Day**\n\n**a *b* c** ~~d~~ `x<y` [e](https://example.com/%28f%29?a&b) 2 &#42; 3\n\n"
-        "> g\n\n```py\nh = 1\n```"
+        "**Day**\n\n**a *b* c** ~~d~~ `x<y` [e](https://example.com/%28f%29?a&b) 2 &#42; 3\n\n> g\n\n```py\nh = 1\n```"
     )
 
 
@@ -93,9 +88,7 @@ def test_markdown_that_would_lose_its_words_goes_literally(source):
 
 def test_a_long_code_block_is_closed_and_reopened_in_each_part():
     lines = [f"print({number})" for number in range(400)]
-    parts = [
-        body["content"].split("\n") for body in written(DiscordService, "\n".join(["```py", *lines, "```"]))
-    ]
+    parts = [body["content"].split("\n") for body in written(DiscordService, "\n".join(["```py", *lines, "```"]))]
     assert [(part[0], part[-1]) for part in parts] == [("```py", "```")] * 3
     assert [line for part in parts for line in part[1:-1]] == lines
 
@@ -121,9 +114,7 @@ def test_cuts_fall_at_natural_breaks(text, expected):
 @pytest.mark.parametrize("measure", [len, utf16_length, lambda text: len(text.encode())])
 def test_splitting_keeps_every_letter_with_its_style_and_within_the_limit(measure):
     def letters(*texts):
-        return [
-            (letter, span[1:]) for text in texts for span in text for letter in span.text if letter.strip()
-        ]
+        return [(letter, span[1:]) for text in texts for span in text for letter in span.text if letter.strip()]
 
     words = [
         "word ",

@@ -128,3 +128,12 @@ def storm(sched, hook, *, seed, messages, commands, seconds, chats):
 
 def test_a_storm_of_kills_loses_and_repeats_nothing(sched, hook):
     storm(sched, hook, seed=7, messages=40, commands=5, seconds=3, chats=40)
+
+
+def test_once_stays_until_an_overdue_orphan_that_ignores_term_is_dead(sched, gate, successor):
+    successor.api.add(id="job", every="10h", command=f"trap '' TERM; {gate.hold}", timeout="1h")
+    crash_during(sched, gate, successor, "job")
+
+    successor.after(7200, times=2)
+
+    assert not gate.living

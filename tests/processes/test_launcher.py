@@ -138,6 +138,8 @@ def test_cancelling_ends_the_whole_tree_even_when_cancelled_again(launcher, tmp_
     async def main():
         run = asyncio.create_task(launcher.run(line))
         child = await recorded(tmp_path / "child")
+        while not started:
+            await asyncio.sleep(0.01)
         while not run.done():
             run.cancel()
             await asyncio.sleep(0.01)

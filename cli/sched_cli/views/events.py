@@ -1,14 +1,18 @@
 """The core's log records: all of them for the daemon, and the few that matter to a foreground command."""
 
 import logging
+import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, tzinfo
+from functools import lru_cache
 from typing import TextIO
 
+import typer
+
 from sched_cli.views import output
-from sched_cli.views.layout import Line, Span, harmless, line
-from sched_cli.views.times import stamp
+from sched_cli.views.layout import harmless
 
 LOCAL_CHANNEL = "sched.local"
 
@@ -25,18 +29,32 @@ class _Handler(logging.Handler):
 def print_daemon_log(zone: tzinfo, *, json: bool, debug: bool) -> None:
     """From now on, print each record to stdout as it happens."""
 
+    # A burst of a thousand messages is two thousand lines, so each must be cheap: they are coloured without
+    # rich, and no record looks up where it came from (the switches of the logging manual's "Optimization").
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    logging._srcfile = None
+    is_coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+    @lru_cache(maxsize=1)
+    def stamp(second: int) -> str:
+        time = datetime.fromtimestamp(second, zone).isoformat()
+        return typer.style(time, dim=True) if is_coloured else time
+
     def print_record(record: logging.LogRecord) -> None:
-        time = datetime.fromtimestamp(record.created, zone).isoformat(timespec="milliseconds")
         text = logging.Formatter().format(record) if debug else record.getMessage()
         # A full disk must not stop the scheduler.
         with suppress(OSError):
             if json:
+                time = datetime.fromtimestamp(record.created, zone).isoformat(timespec="milliseconds")
                 facts = {name: getattr(record, name, None) for name in ("event", "task", "run")}
                 level = record.levelname.lower()
                 entry = {"time": time, "level": level, "logger": record.name, **facts, "message": text}
                 output.show_json(entry, compact=True)
             else:
-                output.show([line(*stamp(time), " ", *_styled(record, text))])
+                label, colour = _label(record)
+                # Later lines are indented, so that users' text cannot pass for a line of the log.
+                text = label + harmless(text).replace("\n", "\n  ")
+                output.write(f"{stamp(int(record.created))} {typer.style(text, colour) if is_coloured else text}\n")
 
     _listen(print_record, logging.DEBUG if debug else logging.INFO)
 
@@ -66,10 +84,10 @@ def _listen(handle: Callable[[logging.LogRecord], object], level: int) -> None:
     logging.getLogger("sched").setLevel(level)
 
 
-def _styled(record: logging.LogRecord, text: str) -> Line:
+def _label(record: logging.LogRecord) -> tuple[str, str | None]:
+    """What stands before the text, and the line's colour."""
     if record.name == LOCAL_CHANNEL:
-        return Span("[local] ", "cyan"), Span(text, "bold")
+        return "[local] ", "cyan"
     if record.levelno >= logging.WARNING:
-        style = "red" if record.levelno >= logging.ERROR else "yellow"
-        return (Span(f"{record.levelname.lower()}: {text}", style),)
-    return (text,)
+        return f"{record.levelname.lower()}: ", "red" if record.levelno >= logging.ERROR else "yellow"
+    return "", None

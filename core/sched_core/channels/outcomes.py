@@ -46,9 +46,7 @@ class NotSent(SchedError):
     """How an adapter ends an attempt that its service did not confirm."""
 
     def __init__(self, outcome: Temporary | Permanent | Unknown | Moved) -> None:
-        super().__init__(
-            f"The chat is now {outcome.target}." if isinstance(outcome, Moved) else outcome.error
-        )
+        super().__init__(f"The chat is now {outcome.target}." if isinstance(outcome, Moved) else outcome.error)
         self.outcome = outcome
 
 

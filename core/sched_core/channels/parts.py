@@ -47,9 +47,7 @@ def _text_parts(delivery: Delivery, adapter: Adapter) -> list[Part]:
         preview = _opening(pieces[0], file_notice(delivery), fits, _PREVIEW_CHARACTERS)
         return [Part(preview), Part(files=(text_file(delivery),))]
     *kept, last = pieces[:MOST_TEXT_PARTS]
-    return [
-        Part(piece) for piece in (*kept, _opening(last, cut_notice(delivery), fits, len(characters(last))))
-    ]
+    return [Part(piece) for piece in (*kept, _opening(last, cut_notice(delivery), fits, len(characters(last))))]
 
 
 def _read(delivery: Delivery) -> Text:

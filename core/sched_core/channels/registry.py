@@ -43,8 +43,7 @@ def adapter_class(channel_type: str) -> type[Adapter]:
         loaded: type[Adapter] = entry.load()
     except Exception as error:  # an outside package can fail to import in any way
         raise BadInput(
-            f"The channel type {channel_type!r} cannot be loaded from {entry.value} ({error}); "
-            "reinstall its package."
+            f"The channel type {channel_type!r} cannot be loaded from {entry.value} ({error}); reinstall its package."
         ) from error
     return loaded
 
@@ -77,8 +76,7 @@ def resolve_target(text: str, settings: Settings, *, configured: bool = True) ->
     text = _follow_aliases(text.strip(), settings.targets)
     if "://" in text:  # not quoted, since a URL may hold a secret
         raise BadInput(
-            "A target cannot be a URL; save the URL with `sched channel add NAME --type webhook`, "
-            "then use NAME."
+            "A target cannot be a URL; save the URL with `sched channel add NAME --type webhook`, then use NAME."
         )
     if not text or len(text) > _TARGET_CHARACTERS or not text.isprintable():
         raise BadInput(
@@ -102,9 +100,7 @@ def check_attachments(target: str, attachments: Sequence[Attachment], settings: 
     name = Target.from_canonical(target).channel
     traits = adapter_for(name, settings).traits
     if not traits.file_bytes:
-        raise BadInput(
-            f"The channel {name!r} cannot take files; send the text alone, or use another channel."
-        )
+        raise BadInput(f"The channel {name!r} cannot take files; send the text alone, or use another channel.")
     if len(attachments) > limits.ATTACHMENTS:
         raise TooLarge(
             f"{len(attachments)} files are over the limit of {limits.ATTACHMENTS}; send them in smaller sets."
@@ -140,8 +136,7 @@ def _read_target(channel: str, words: list[str]) -> Target:
         del words[1]
     if not kind and len(words) > 1 and re.fullmatch("[a-z]+", words[0]):
         raise BadInput(
-            f"{quoted(words[0])} is not a kind of chat{did_you_mean(words[0], KINDS)}; "
-            f"use one of {', '.join(KINDS)}"
+            f"{quoted(words[0])} is not a kind of chat{did_you_mean(words[0], KINDS)}; use one of {', '.join(KINDS)}"
         )
     return Target(channel, kind, words[0], ":".join(words[1:]))
 
@@ -150,6 +145,4 @@ def _unknown_channel(name: str, settings: Settings) -> BadInput:
     if name in _entry_points():
         return BadInput(f"The channel {name!r} is not configured; run `sched channel add {name}`.")
     near = did_you_mean(name, [*settings.channels, *settings.targets, *_entry_points()])
-    return BadInput(
-        f"Unknown channel {quoted(name)}{near}; see `sched channel ls`, or run `sched channel add`."
-    )
+    return BadInput(f"Unknown channel {quoted(name)}{near}; see `sched channel ls`, or run `sched channel add`.")

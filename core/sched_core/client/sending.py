@@ -35,7 +35,7 @@ def post_send(gateway: GatewayClient, request: SendRequest) -> SendRecord:
         body = multipart_body(pairs, request.attachments)
     else:
         body = json_body({**fields, "targets": list(request.targets)})
-    patience = min(max(request.timeout, 0), DAY) + _REPLY_MARGIN_SECONDS
+    patience = min(max(0, request.timeout), DAY) + _REPLY_MARGIN_SECONDS
     sent: SendRecord = gateway.call("POST", "send", body=body, patience=patience)
     return sent
 

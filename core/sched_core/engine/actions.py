@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from sched_core.agents.backend import AgentFailure, Question, ask
-from sched_core.agents.exchange import EMPTY_REPLY, storable
+from sched_core.agents.exchange import EMPTY_REPLY
 from sched_core.agents.prompt import Job, heartbeat_text
 from sched_core.agents.registry import find_agent
 from sched_core.agents.signals import is_lone_signal, judge_reply
@@ -20,31 +20,13 @@ from sched_core.engine.results import Result
 from sched_core.engine.worker import Worker
 from sched_core.model.errors import SchedError
 from sched_core.model.instant import iso
-from sched_core.model.limits import MIB, RUN_OUTPUT_CHARACTERS, TEXT_BYTES
+from sched_core.model.limits import MIB, TEXT_BYTES
 from sched_core.processes.identity import ProcessId
 from sched_core.processes.launcher import Exit, Launcher
 from sched_core.processes.log import RunLog
 from sched_core.settings.variables import expand
 from sched_core.store import tasks
 from sched_core.store.claims import ActiveRun
-
-_STDOUT = 1
-_TAIL_BYTES = 8 * RUN_OUTPUT_CHARACTERS  # ample, so that a secret at the start of what is kept is still whole
-
-
-class TailedLog(RunLog):
-    """Also remembers how stdout ended, for a run that says more than the limits hold or is stopped midway."""
-
-    _tail = b""
-
-    @property
-    def tail(self) -> str:
-        return storable(self._tail.decode(errors="replace"))
-
-    def write(self, data: bytes, stream: int = _STDOUT) -> None:
-        super().write(data, stream)
-        if stream == _STDOUT:
-            self._tail = (self._tail + data[-_TAIL_BYTES:])[-_TAIL_BYTES:]
 
 
 @dataclass(slots=True)
@@ -54,7 +36,7 @@ class Work:
     worker: Worker
     runs: list[ActiveRun]
     token: str
-    log: TailedLog
+    log: RunLog
     on_start: Callable[[ProcessId], Awaitable[None]]
     results: dict[int, Result] = field(default_factory=dict)
     launchers: list[Launcher] = field(default_factory=list)

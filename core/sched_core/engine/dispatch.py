@@ -18,7 +18,7 @@ from sched_core.store.tasks import TaskRow
 from sched_core.tasks.placing import scheduled_after
 from sched_core.when.times import catch_up_limit, overdue
 
-BATCH = 200
+BATCH = 500
 _ON_TIME_SECONDS = 1  # even `catch_up = 0` must allow for the loop's own delay
 
 

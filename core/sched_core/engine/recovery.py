@@ -49,6 +49,7 @@ class StrayWatch:
     def __init__(self, worker: Worker, group: asyncio.TaskGroup) -> None:
         self._worker = worker
         self._group = group
+        self.ending: set[asyncio.Task[None]] = set()
 
     async def look_after(self, strays: Sequence[ProcessRow], now: float) -> None:
         from sched_core.processes.identity import ProcessId, is_alive
@@ -58,7 +59,9 @@ class StrayWatch:
                 await self._worker.write(partial(_forget, stray))
             elif stray.deadline <= now:
                 await self._worker.write(partial(_look_again_later, stray))
-                self._group.create_task(self._end(stray))
+                ending = self._group.create_task(self._end(stray))
+                self.ending.add(ending)
+                ending.add_done_callback(self.ending.discard)
 
     async def _end(self, stray: ProcessRow) -> None:
         from sched_core.processes.identity import ProcessId

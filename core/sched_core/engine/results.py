@@ -53,7 +53,8 @@ def end_runs(ledger: Ledger, owner: str | None, results: Sequence[tuple[ActiveRu
         claims.finish(tx, run.id, result.status, result.error)
         ledger.events.append(events.ended(run.task, run.id, result.status, result.exit_code, result.error))
         _pass_on(ledger, run, result)
-        if result.status in FAILED and _trouble(run, result) not in told:
+        is_unasked = run.chat_message and not run.chat_message.addressed  # nobody is waiting for an answer
+        if result.status in FAILED and not is_unasked and _trouble(run, result) not in told:
             kind = "unanswered" if run.chat_message else "failed"
             ledger.deliver(run.task, run.id, run.scheduled_at, notice(kind, run.task, reason=result.error))
             told.add(_trouble(run, result))

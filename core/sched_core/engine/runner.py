@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from sched_core.engine import events
-from sched_core.engine.actions import TailedLog, Work, perform
+from sched_core.engine.actions import Work, perform
 from sched_core.engine.ledger import Ledger
 from sched_core.engine.results import CANCELLED, Result, end_runs
 from sched_core.engine.tokens import token_hash
@@ -17,6 +17,7 @@ from sched_core.engine.worker import Worker
 from sched_core.model.duration import format_seconds
 from sched_core.model.errors import Unavailable
 from sched_core.processes.identity import ProcessId
+from sched_core.processes.log import RunLog
 from sched_core.settings.secrets import MASK
 from sched_core.store import claims, processes, tasks, workers
 from sched_core.store.claims import ActiveRun
@@ -93,7 +94,7 @@ class Runner:
 
     async def _see_through(self, runs: list[ActiveRun], token: str, stop: asyncio.Event) -> None:
         workspace, lead = self._worker.workspace, runs[0]
-        with TailedLog(workspace.home.run_log(lead.id), [*workspace.secrets.values, token]) as log:
+        with RunLog(workspace.home.run_log(lead.id), [*workspace.secrets.values, token]) as log:
             work = Work(self._worker, runs, token, log, lambda process: self._note_process(work, process))
             await self._within_limits(work, stop)
         survivors = [process for launcher in work.launchers for process in launcher.survivors]

@@ -73,7 +73,7 @@ class Scheduler:
             self._outbox.wake()
         is_taking_over = bool(survey.dead) and self.is_starting_runs
         is_anything_due = survey.task_due <= due_by or survey.run_due <= now
-        self.has_work = has_moved or bool(running) or is_taking_over or is_anything_due
+        self.has_work = has_moved or bool(running or self._strays.ending) or is_taking_over or is_anything_due
         if has_moved:
             worker.progress.beat()
             return 0

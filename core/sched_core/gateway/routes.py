@@ -38,7 +38,6 @@ def send(call: Call) -> Pending[records.SendRecord]:
     """Send a text now, and wait up to `timeout` seconds for it to arrive."""
     body: shapes.SendBody = call.body
     targets = body.targets if body.target is None else [body.target, *body.targets]
-    call.context.access.check_spelt_targets(targets, call.context.workspace.settings)
     request = SendRequest(body.text, targets, body.key, body.markdown, call.files, body.session_id, body.timeout)
     return sending.send(call.context, request, "gateway")
 

@@ -131,13 +131,6 @@ def remove_task(context: Context, reference: str) -> TaskRecord:
     return record
 
 
-def withdraw_run(context: Context, run_id: int) -> None:
-    """Cancel a run if it is still queued."""
-    with open_ledger(context.workspace.database) as ledger:
-        if waiting := claims.lock(ledger.tx, run_id, None):
-            end_runs(ledger, None, [(waiting, Result("cancelled", error="It was cancelled."))])
-
-
 def _build(context: Context, task_id: str, keys: Mapping[str, Any], now: float, notes: list[str]) -> Task:
     task = bind(draft(task_id, keys, context.workspace.settings), context.workspace.settings)
     notes += check_schedule(task.schedule, now)

@@ -31,7 +31,7 @@ def start_run(context: Context, reference: str) -> RunRecord:
         raise BadInput(f"The task {found.task.id!r} cannot run: {found.problem}")
     _recover(context.workspace)
     with open_ledger(context.workspace.database) as ledger:
-        row = _locked(ledger.tx, found)
+        row = _locked(context, ledger.tx, found)
         run_id = _left_queued(ledger.tx, row) or run_now(ledger, row)
         queues.hurry(ledger.tx, found.task.targets)
     context.workspace.wake()
@@ -43,7 +43,7 @@ def fire_if_due(context: Context, reference: str) -> None:
     found = _find(context, reference)
     _recover(context.workspace)
     with open_ledger(context.workspace.database) as ledger:
-        row = _locked(ledger.tx, found)
+        row = _locked(context, ledger.tx, found)
         if row.next_run is not None and row.next_run <= ledger.tx.now:
             fire(ledger, [row], ledger.tx.now)
 
@@ -96,6 +96,13 @@ def cancel_run(context: Context, reference: str) -> Pending[RunRecord]:
     return Pending(lambda: look_at_run(context, run_ids[0]), is_over, _CANCEL_SECONDS, Focus((), key))
 
 
+def withdraw_run(context: Context, run_id: int) -> None:
+    """Cancel a run if it is still queued."""
+    with open_ledger(context.workspace.database) as ledger:
+        if waiting := claims.lock(ledger.tx, run_id, None):
+            end_runs(ledger, None, [(waiting, CANCELLED)])
+
+
 def await_run(context: Context, run_id: int) -> Pending[RunRecord]:
     with context.workspace.database.read() as tx:
         row = visible_run(context, tx, run_id)
@@ -143,12 +150,13 @@ def _find(context: Context, reference: str) -> TaskRow:
         return Catalog(context, tx).find(reference)
 
 
-def _locked(tx: Transaction, found: TaskRow) -> TaskRow:
+def _locked(context: Context, tx: Transaction, found: TaskRow) -> TaskRow:
     """A task from a file that no daemon follows gets its row here, to keep the outcome in."""
     stored = tasks.lock(tx, [found.task.key]).get(found.task.key)
     if stored is None and found.task.source is None:
         raise NotFound(f"The task {found.task.id!r} has just been removed.")
-    if stored is None or (found.task.source and stored.task != found.task and not stored.present):
+    is_stale = stored and found.task.source and (stored.task != found.task or not stored.present)
+    if stored is None or (is_stale and found.task.source not in Catalog(context, tx).followed):
         tasks.put(tx, found)
         return found
     return stored if found.task.source is None else replace(stored, task=found.task)

@@ -61,6 +61,7 @@ def _checked_targets(context: Context, request: SendRequest) -> list[str]:
     for file in request.attachments:
         check_name("file name", file.name)
         limits.check_size(f"The file {quoted(file.name)}", len(file.content), limits.ATTACHMENT_BYTES)
+    access.check_spelt_targets(request.targets, settings)
     spelt = request.targets or (access.chats if access.chats is not None else [settings.default_target])
     targets = list(dict.fromkeys(resolve_target(text, settings) for text in spelt))
     access.check_targets(targets)

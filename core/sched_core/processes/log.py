@@ -11,6 +11,9 @@ from typing import Self
 from sched_core.model import limits
 from sched_core.settings.secrets import MASK
 
+_STDOUT = 1
+_TAIL_BYTES = 8 * limits.RUN_OUTPUT_CHARACTERS  # ample, so that a secret at the start of what is kept is still whole
+
 
 class RunLog:
     """Appends to `path` with secrets masked, up to the limit. A log that cannot be written fails nothing."""
@@ -22,6 +25,12 @@ class RunLog:
         self._held: dict[int, bytes] = {}
         self._file: FileIO | None = None
         self._size = 0
+        self._tail = b""
+
+    @property
+    def tail(self) -> str:
+        """How stdout ended, unmasked: for a run that says more than the limits hold, or is stopped midway."""
+        return self._tail.decode(errors="replace").replace("\0", "\ufffd")
 
     def __enter__(self) -> Self:
         return self
@@ -33,8 +42,10 @@ class RunLog:
                 self._file.close()
             self._file = None
 
-    def write(self, data: bytes, stream: int = 1) -> None:
+    def write(self, data: bytes, stream: int = _STDOUT) -> None:
         """Each `stream` is masked by itself, since another's output may arrive in the middle of a secret."""
+        if stream == _STDOUT:
+            self._tail = (self._tail + data[-_TAIL_BYTES:])[-_TAIL_BYTES:]
         if self._size > limits.RUN_LOG_BYTES:
             return
         data = self._held.pop(stream, b"") + data

@@ -18,8 +18,11 @@ class ProcessRow(NamedTuple):
 
 
 def put(tx: Transaction, process: ProcessRow) -> None:
-    forget(tx, process)
-    tx.change(f"INSERT INTO processes VALUES {marks(process)}", *process)
+    tx.change(
+        f"INSERT INTO processes VALUES {marks(process)} ON CONFLICT (run_id, pid) "
+        "DO UPDATE SET (started, deadline, stray) = (excluded.started, excluded.deadline, excluded.stray)",
+        *process,
+    )
 
 
 def forget(tx: Transaction, process: ProcessRow) -> None:

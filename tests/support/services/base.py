@@ -70,11 +70,7 @@ class Rejected(Exception):
     """Ends a request with a JSON or text answer."""
 
     def __init__(self, status, body, headers=None):
-        make = (
-            web.json_response
-            if isinstance(body, dict)
-            else lambda text, **rest: web.Response(text=text, **rest)
-        )
+        make = web.json_response if isinstance(body, dict) else lambda text, **rest: web.Response(text=text, **rest)
         self.response = make(body, status=status, headers=headers)
 
 
@@ -128,9 +124,7 @@ class Service:
     def wait_until(self, condition, timeout=30):
         with self._changed:
             met = self._changed.wait_for(condition, timeout)
-        assert met, (
-            f"after {timeout} s and {len(self.attempts)} attempts, the last texts are {self.texts[-5:]}"
-        )
+        assert met, f"after {timeout} s and {len(self.attempts)} attempts, the last texts are {self.texts[-5:]}"
 
     def __enter__(self):
         self._loop = asyncio.new_event_loop()

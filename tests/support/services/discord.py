@@ -34,9 +34,7 @@ class DiscordService(Service):
         ]
 
     def throttled(self, seconds):
-        return Rejected(
-            429, {"message": "You are being rate limited.", "retry_after": seconds, "global": False}
-        )
+        return Rejected(429, {"message": "You are being rate limited.", "retry_after": seconds, "global": False})
 
     def refused(self):
         return error(403, 50001, "Missing Access")

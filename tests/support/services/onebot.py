@@ -38,9 +38,7 @@ class OneBotService(Service):
         body = await request.json()
         match request.match_info["action"].split("_"):
             case ["get", "login", "info"]:
-                return web.json_response(
-                    {"status": "ok", "retcode": 0, "data": {"user_id": 7, "nickname": "sched"}}
-                )
+                return web.json_response({"status": "ok", "retcode": 0, "data": {"user_id": 7, "nickname": "sched"}})
             case ["send", "private" | "group" as kind, "msg"]:
                 content = self._read(body["message"])
             case ["upload", "private" | "group" as kind, "file"]:

@@ -65,9 +65,7 @@ class SlackService(Service):
             raise self.error("invalid_thread_ts")
         styled = body.get("mrkdwn", True) and bool(re.search(r"[*_~`].+[*_~`]|<http", text))
         pings = bool(re.search("<[!@]", text))
-        await self.receive(
-            request, Received(chat, html.unescape(text), None, thread, {}, styled, pings, body)
-        )
+        await self.receive(request, Received(chat, html.unescape(text), None, thread, {}, styled, pings, body))
 
     async def _upload(self, request):
         upload = self._uploads[int(request.match_info["number"])]
@@ -81,9 +79,7 @@ class SlackService(Service):
             raise self.error("invalid_arguments")
         uploads = [self._uploads[int(file["id"][1:])] for file in json.loads(fields["files"])]
         files = {upload["filename"]: upload["content"] for upload in uploads}
-        await self.receive(
-            request, Received(fields["channel_id"], thread=fields.get("thread_ts", ""), files=files)
-        )
+        await self.receive(request, Received(fields["channel_id"], thread=fields.get("thread_ts", ""), files=files))
 
 
 class SlackWebhookService(SlackService):

@@ -41,9 +41,7 @@ class TelegramService(Service):
 
     def push(self, text, *, chat=1, sender=None, name="Ada", topic=None, reply_to=None, **fields):
         """Someone writes to the bot; a negative `chat` is a group. `reply_to` is a text of the bot's."""
-        about = (
-            {"type": "private", "first_name": name} if chat > 0 else {"type": "supergroup", "title": "Team"}
-        )
+        about = {"type": "private", "first_name": name} if chat > 0 else {"type": "supergroup", "title": "Team"}
         message = {
             "message_id": next(self._ids),
             "date": int(time.time()),
@@ -102,9 +100,7 @@ class TelegramService(Service):
             raise error(400, "Bad Request: message thread not found")
         for old, new in self.migrated.items():
             if chat == str(old):
-                raise error(
-                    400, "Bad Request: group chat was upgraded to a supergroup", migrate_to_chat_id=new
-                )
+                raise error(400, "Bad Request: group chat was upgraded to a supergroup", migrate_to_chat_id=new)
         await self.receive(request, Received(chat, thread=thread, body=fields, **content))
         return {"message_id": next(self._ids)}
 

@@ -20,9 +20,7 @@ class WebhookService(Service):
         self.drops_repeats = drops_repeats
 
     def keys(self):
-        return {"type": "webhook", "url": self.url + self.PATH} | (
-            {"secret": self.secret} if self.secret else {}
-        )
+        return {"type": "webhook", "url": self.url + self.PATH} | ({"secret": self.secret} if self.secret else {})
 
     def routes(self):
         return [web.post(self.PATH, self._post)]

@@ -29,9 +29,7 @@ _BYTES_A_MESSAGE = {"WeCom Bot": 2048, "DingTalk": 6000, "ntfy": 2500}
 # Apprise reports only success or failure; the kind of failure has to be read from its log.
 _HTTP_STATUS = re.compile(r"error=(\d{3})")
 _SMTP_STATUS = re.compile(r"\((\d{3}), b['\"](.*?)['\"][),]")
-_NO_CONNECTION = re.compile(
-    "refused|unreachable|resolve|name resolution|not known|ConnectTimeout", re.IGNORECASE
-)
+_NO_CONNECTION = re.compile("refused|unreachable|resolve|name resolution|not known|ConnectTimeout", re.IGNORECASE)
 
 
 class Apprise(Adapter):
@@ -67,9 +65,7 @@ class Apprise(Adapter):
         logger.setLevel(logging.DEBUG)
         service = apprise.Apprise.instantiate(self.url)
         if service is None:
-            raise SchedError(
-                "Apprise cannot read the channel's url; compare it with Apprise's page for the service."
-            )
+            raise SchedError("Apprise cannot read the channel's url; compare it with Apprise's page for the service.")
         if "overflow=" not in self.url:
             service.overflow_mode = apprise.OverflowMode.SPLIT
         if "rto=" not in self.url:
@@ -120,11 +116,7 @@ class Apprise(Adapter):
         said = f'{service} failed through Apprise with "{warnings}"'
         if again:
             return Temporary(f"{said}.")
-        return (
-            Permanent(f"{said}; check the channel's url.")
-            if refused
-            else Unknown(f"{said}; it may have arrived.")
-        )
+        return Permanent(f"{said}; check the channel's url.") if refused else Unknown(f"{said}; it may have arrived.")
 
 
 def _convert(markdown: str, body_format: str) -> str:

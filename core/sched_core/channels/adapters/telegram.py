@@ -52,9 +52,7 @@ class Telegram(Adapter):
 
     def check(self, table: str) -> None:
         if self.listen and not self.allow_from:
-            raise BadInput(
-                f"[{table}] listens to nobody; add allow_from = [YOUR_USER_ID], or remove 'listen'."
-            )
+            raise BadInput(f"[{table}] listens to nobody; add allow_from = [YOUR_USER_ID], or remove 'listen'.")
 
     def canonical(self, target: Target) -> Target:
         example = f"{target.channel}:private:123 or {target.channel}:group:-100123"
@@ -77,15 +75,11 @@ class Telegram(Adapter):
             fields["message_thread_id"] = int(target.thread)
         if message.files:
             form = {name: str(value) for name, value in fields.items()}
-            reply = await http.request(
-                self._url("sendDocument"), form=form, files={"document": message.files[0]}
-            )
+            reply = await http.request(self._url("sendDocument"), form=form, files={"document": message.files[0]})
         else:
             if entities := _entities(message.text):
                 fields["entities"] = entities
-            reply = await http.request(
-                self._url("sendMessage"), json={**fields, "text": characters(message.text)}
-            )
+            reply = await http.request(self._url("sendMessage"), json={**fields, "text": characters(message.text)})
         if new_id := reply.json.get("parameters", {}).get("migrate_to_chat_id"):
             raise NotSent(Moved(str(replace(target, id=str(new_id)))))
         _result(reply)
@@ -102,9 +96,7 @@ class Telegram(Adapter):
     async def updates(self, http: "Http", offset: int | None, wait: float) -> list[dict[str, Any]]:
         """Wait for updates. Giving an `offset` acknowledges those before it."""
         # Telegram remembers the last reader's `allowed_updates`; an empty list restores the usual ones.
-        fields = {"timeout": math.ceil(wait), "allowed_updates": []} | (
-            {} if offset is None else {"offset": offset}
-        )
+        fields = {"timeout": math.ceil(wait), "allowed_updates": []} | ({} if offset is None else {"offset": offset})
         reply = await http.request(self._url("getUpdates"), json=fields, delivers=False, held=math.ceil(wait))
         if reply.status == 409:
             fix = (

@@ -15,9 +15,7 @@ _COMMAND = re.compile(r"/\w+(?:@(\w+))?(?![\w/])", re.ASCII)
 def read_messages(channel: str, updates: Sequence[Json], username: str) -> list[Incoming]:
     """New messages that have a sender and words. Edits, stickers and the like are passed over."""
     messages = (update.get("message", {}) for update in updates)
-    return [
-        _incoming(channel, message, username) for message in messages if "from" in message and _words(message)
-    ]
+    return [_incoming(channel, message, username) for message in messages if "from" in message and _words(message)]
 
 
 def read_chats(channel: str, updates: Sequence[Json]) -> list[tuple[str, str]]:

@@ -28,9 +28,7 @@ def parse_markdown(source: str) -> Text:
     if any(inner.level >= _DEEPEST for token in tokens for inner in (token, *(token.children or ()))):
         return ()
     spans = (span for span in _blocks(Node(tokens).children, 0, "\n\n") if span.text)
-    return tuple(
-        Span(characters(tuple(run)), *style) for style, run in groupby(spans, key=lambda span: span[1:])
-    )
+    return tuple(Span(characters(tuple(run)), *style) for style, run in groupby(spans, key=lambda span: span[1:]))
 
 
 def _blocks(nodes: Iterable[Node], depth: int, gap: str) -> Iterator[Span]:
@@ -50,9 +48,7 @@ def _block(node: Node, depth: int) -> Iterator[Span]:
             yield from _list(node, depth)
         case "fence" | "code_block":
             language = re.match(r"[\w+#-]{0,30}", node.info.strip(), re.ASCII)
-            yield Span(
-                node.content.rstrip("\n"), frozenset({"pre"}), language=language[0] if language else ""
-            )
+            yield Span(node.content.rstrip("\n"), frozenset({"pre"}), language=language[0] if language else "")
         case "table":
             yield from _table(
                 [[tuple(_inline(cell)) for cell in row.children] for row in node.walk() if row.type == "tr"]
@@ -84,9 +80,7 @@ def _inline(parent: Node) -> Iterator[Span]:
             case "code_inline":
                 yield Span(node.content, frozenset({"code"}))
             case "link" | "image":
-                yield from _link(
-                    tuple(_inline(node)), str(node.attrs.get("href") or node.attrs.get("src", ""))
-                )
+                yield from _link(tuple(_inline(node)), str(node.attrs.get("href") or node.attrs.get("src", "")))
             case kind if kind in _MARKS:
                 yield from _marked(_MARKS[kind], _inline(node))
             case _:
