@@ -4,5 +4,7 @@
 2. `phrases` joins parts that touch, and `choice` tells the schedule's phrases from the task's own text,
    which `remainder` puts together.
 3. `plan` sorts the chosen parts into days, times, repetition and bounds.
-4. `resolve` turns the plan into a schedule. Any step may raise a `refusal`.
+4. `resolve` turns the plan into a schedule, and `leftovers` makes sure that none of it stayed in the text.
+
+Any step may raise a `refusal`.
 """

@@ -67,6 +67,8 @@ def _stretch(plan: Plan, group: Clause, context: Context) -> tuple[float, float]
     if group.has(MonthDays) and lengths and all(length.rough_seconds <= DAY for length in lengths):
         if len(group.values(MonthDays)) == 1 and not any(length.seconds for length in lengths):
             raise Refusal(Reason.TWO_READINGS)
+        if group.values(MonthDays)[0] < 0 < group.values(MonthDays)[-1]:
+            raise Refusal(Reason.TWO_READINGS)  # 3月20号是最后一天 names an end, not two days
         first = next(dates.candidates(group, context, context.today), None)
         if first is None or len(plan.groups) > 1:
             raise Refusal(Reason.INEXPRESSIBLE)

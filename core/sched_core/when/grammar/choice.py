@@ -48,10 +48,11 @@ _LOOKS_AHEAD = re.compile(
 # "Keep the backups for 30 days" says how long to keep them, not how long to go on.
 _TAKES_A_LENGTH = re.compile(
     r"(?:^|\bto |[,;\d] |[ap]m )(?:keep(?! \w+ing)|retain|store|mute|snooze|pause|block|ban|book|reserve|rent|renew"
-    r"|extend)\b[^,.;]{0,40}$"
+    r"|extend)\b[^,.;]{0,40}$|\b(?:no \w+|been \w+|idle|inactive|untouched|stale) $"
 )
 # What follows these is reported, not asked for: "ask Sam if 3pm works".
 _OPENS_A_CLAUSE = re.compile(r"^ that\b|\b(?:if|whether|because|happy|saying)\b|问|是否|如果|因为")
+_IN_A_CONDITION = re.compile(r"(?:\b(?:if|whether|when)\b|如果|是否)[^,;。]{0,60}$")
 _ONE_WORD_INTO_A_CLAUSE = re.compile(r", ?(?P<word>(?!and |also )[a-z]+ |[^ -~]{1,2})$")
 _ADDS_A_RUN = re.compile(r"(?:, (?:and|(?:and )?also)|\band again|, again) $|,(?:还有|另外|以及)$")
 _SETS_A_TIME = re.compile("(?:^|[,。;在于我要得])$")
@@ -62,18 +63,19 @@ class Choice:
     tokens: tuple[Token, ...]
     spans: tuple[tuple[int, int], ...]  # of the schedule's phrases
     frames: tuple[Token, ...]  # all framing words, also those that turn out to be the task's
+    unused: tuple[Token, ...]  # the other tokens, which stay in the text
 
 
 def choose(sentence: Sentence) -> Choice:
-    tokens = list(scan(sentence))
-    frames = [token for token in tokens if isinstance(token.part, Frame)]
-    return _Chooser(sentence, find_phrases(sentence.plain, tokens), frames).choose()
+    return _Chooser(sentence, list(scan(sentence))).choose()
 
 
 class _Chooser:
-    def __init__(self, sentence: Sentence, phrases: list[Phrase], frames: list[Token]) -> None:
+    def __init__(self, sentence: Sentence, tokens: list[Token]) -> None:
+        frames = [token for token in tokens if isinstance(token.part, Frame)]
         self.sentence, self.text, self.frames = sentence, sentence.plain, frames
-        self.phrases = phrases
+        self.times = [token for token in tokens if not isinstance(token.part, Frame)]
+        self.phrases = find_phrases(self.text, tokens)
         self.reminders = [frame for frame in frames if isinstance(frame.part, Frame) and frame.part.reminder]
         self.unframed = blanked(self.text, [(frame.start, frame.end) for frame in frames])
 
@@ -88,7 +90,8 @@ class _Chooser:
         spans = tuple((min(t.start for t in tokens), max(t.end for t in tokens)) for tokens in kept if tokens)
         if not spans:
             raise Refusal(Reason.NO_TIME)
-        return Choice(tuple(token for tokens in kept for token in tokens), spans, tuple(self.frames))
+        unused = tuple(token for token in self.times if not any(start <= token.start < end for start, end in spans))
+        return Choice(tuple(token for tokens in kept for token in tokens), spans, tuple(self.frames), unused)
 
     def _blank(self, start: int, end: int) -> bool:
         """Whether only framing and punctuation stand here."""
@@ -188,6 +191,8 @@ class _Chooser:
         if schedule.beat:
             narrows = phrase.has(Minutes) or (phrase.repeats and not phrase.beat) or Mark.TO in phrase.parts
             return at_edge and narrows
+        if phrase.beat and Mark.TO in schedule.parts:
+            return at_edge  # "between 1pm and 4pm, check the queue every 20 minutes"
         return at_edge and not phrase.is_timed and not schedule.has(Offset) and self._dates(schedule, phrase)
 
     def _limits(self, schedule: Phrase, phrase: Phrase, *, apart: bool) -> bool:
@@ -196,6 +201,8 @@ class _Chooser:
             return apart and self._ends_clause(phrase)
         if phrase.has(Clock) and not (schedule.beat or phrase.is_dated or phrase.has(Zone)) and schedule.has(Clock):
             return False  # "every day at 8, study until 10"
+        if not apart and phrase.has(Count | Lasting) and _IN_A_CONDITION.search(self.text, schedule.end, phrase.start):
+            return False  # "alert me if it fails 3 times"
         if not apart and self.text.startswith(("from", "从"), phrase.start):
             return schedule.beat > 0 and Mark.TO in phrase.parts
         return schedule.repeats or phrase.has(Zone)
@@ -238,7 +245,9 @@ class _Chooser:
             return True
         if isinstance(first.part, Lasting) and _TAKES_A_LENGTH.search(self.text, 0, phrase.start):
             return True
-        if _DESCRIBES.search(before) and not self.text.startswith(("every", "each", "每"), first.start):
+        stated = before.endswith(" is ") and any(other.is_timed for other in self.phrases if other is not phrase)
+        asks_to_repeat = self.text.startswith(("every", "each", "每"), first.start) and not stated
+        if _DESCRIBES.search(before) and not asks_to_repeat:
             return True
         if not self.text[first.start].isascii() or not self.text[phrase.end - 1].isascii():
             lone_noun = len(phrase.tokens) == 1 and first.trust is Trust.NOUN

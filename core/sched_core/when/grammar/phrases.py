@@ -39,6 +39,8 @@ _GLUE = re.compile(
     r"|\b(?:at|on|in|of|the|and|again|then|also)\b){0,8}",
     re.ASCII,
 )
+# These list only things of one kind, as in "Tue + Thu"; elsewhere they may be a sum.
+_PLUS = re.compile(r"\+|\b(?:plus|as well as|n)\b|外加|加上?", re.ASCII)
 _LISTING = re.compile("[,;、/&和与及跟]|还有|and")
 # What may follow a number that is an hour, or a noun that is a time.
 _CLOSED = re.compile(
@@ -162,6 +164,8 @@ def _runs(text: str, tokens: list[Token]) -> Iterator[list[Token]]:
             gap = gap.removesuffix("for ").removesuffix("about ")
             if run and isinstance(run[-1].part, DatePart | Interval | Period):
                 gap = gap.removeprefix(":")
+        if run and type(run[-1].part) is type(token.part) and token.trust is not Trust.NUMBER:
+            gap = _PLUS.sub("&", gap)
         if run and not _GLUE.fullmatch(gap):
             yield run
             run = []

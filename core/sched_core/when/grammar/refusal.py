@@ -15,6 +15,12 @@ class Reason(Enum):
         "{} does not name an exact time; write it like 'tomorrow at 9am' or 'every Friday at 17:00'.",
         "{} 不是确切的时间；请写成“明天上午9点”或“每周五17:00”这样。",
     )
+    LEFT_OVER = (
+        "{} seems to belong to the schedule but could not be read; write it like 'every day at 9am until June 30', "
+        "or, if it is the task's text, put it in quotation marks or give it with --message.",
+        "{} 像是时间安排的一部分，但没能读懂；请写成“每天9点，直到6月30日”这样；"
+        "如果它是任务内容，请加上引号或用 --message 给出。",
+    )
     NO_DAY = (
         "{} does not say which day; write it like 'next Monday at 9am' or 'every month on the 1st'.",
         "{} 没有说明是哪一天；请写成“下周一上午9点”或“每月1号”这样。",

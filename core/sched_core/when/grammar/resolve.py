@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from sched_core.model.schedule import Schedule
 from sched_core.when.grammar.choice import choose
 from sched_core.when.grammar.context import Context
+from sched_core.when.grammar.leftovers import check_leftovers
 from sched_core.when.grammar.once import BareDay, instant_named
 from sched_core.when.grammar.parts import WEEKEND, Clock, Interval, Lasting, Offset, Shift, Weekdays, Zone
 from sched_core.when.grammar.plan import Plan, make_plan
@@ -38,6 +39,7 @@ def read(text: str, now: float, tz: str, *, allow_past: bool = False, bare_day: 
             schedule = Schedule(tz, at=_instant(plan, context, bare_day))
         if schedule.at is not None and schedule.at <= now and not allow_past:
             raise Refusal(Reason.PAST)
+        check_leftovers(sentence, choice, repeats=schedule.at is None)
     except Refusal as refusal:
         raise refusal.as_error(understood, sentence.language) from None
     rest, reminder = remainder(sentence, choice)

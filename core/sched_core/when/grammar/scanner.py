@@ -24,7 +24,7 @@ _VARIANTS = (
 )
 _PLAIN = {ord(pair[0]): pair[1] for pair in _VARIANTS.split()}
 # Quotations, addresses, file names and references belong to the task, whatever words they hold.
-_OPAQUE = re.compile(
+OPAQUE = re.compile(
     r"""(?<![a-z0-9])(?:"[^"]{1,200}"|'[^']{1,200}'(?![a-z]))|“[^”]{1,200}”|「[^」]{1,200}」|《[^》]{1,200}》"""
     r"|`[^`]{1,200}`|https?://[!-~]+|[#$¥€£]\d[\d.,]*"
     r"|(?<![^ ])[~.]?/[a-z][!-~]*|[a-z][a-z0-9-]{0,40}(?:[_@]|\.(?=[a-z]{2}))[a-z][a-z0-9_.@/-]*"
@@ -62,7 +62,7 @@ def scan(sentence: Sentence) -> Iterator[Token]:
     text, position = sentence.plain, 0
     rules = _rules(sentence.language, lettered=re.search("[a-z]", text) is not None)
     while word := _WORD.match(text, position):
-        if opaque := _OPAQUE.match(text, position):
+        if opaque := OPAQUE.match(text, position):
             position = opaque.end()
             continue
         end = position

@@ -40,6 +40,10 @@ def _clock(found: Found) -> Parts:
     return (clock,)
 
 
+def _short_clock(found: Found) -> Parts:
+    return (Clock(number(found["hour"]), period=SHORT_PERIODS[found["period"]]),)
+
+
 RULES = [
     rule(rf"(?P<hour>{SMALL})[点时](?:钟|整)?{_MINUTE}", _clock),
     rule(rf"(?P<hour>{SMALL})(?:点钟|[点时]整)", _clock),
@@ -59,6 +63,11 @@ RULES = [
     rule(rf"[早晚](?={SMALL}[点时:]|\d\d?{TO})", lambda m: (SHORT_PERIODS[m[0]],)),
     rule(
         "(?<=[一二三四五六日天号末])[早晚](?![餐饭会点报安起睡班盘市自到退操读课宴])", lambda m: (SHORT_PERIODS[m[0]],)
+    ),
+    rule(rf"(?P<period>[早朝])(?P<hour>{SMALL})(?=晚{SMALL})", _short_clock),  # 早9晚6
+    rule(
+        rf"(?P<period>晚)(?P<hour>{SMALL})(?![点时:十])",
+        lambda m: _short_clock(m) if follows(m, f"[早朝]{SMALL}[点半]*") else None,
     ),
     words("早晚", Period.MORNING, Period.EVENING, trust=Trust.NOUN),
     words("(?:每个?|每逢|逢)整点", Interval(ONE_HOUR), Minutes((0,))),

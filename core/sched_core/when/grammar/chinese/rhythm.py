@@ -1,5 +1,6 @@
 """Chinese offsets, repetition and bounds."""
 
+import re
 from collections.abc import Callable
 
 from sched_core.when.grammar.chinese.words import (
@@ -37,6 +38,7 @@ _EVERY = "每(?:间?隔|过)?"
 _CYCLE = rf"(?P<unit>秒钟?|分钟|小时|钟头|天|日|{WEEK}|月|年)"
 _LATER = "(?:[之以过]?后)"
 _VERB = r"(?P<verb>[\u4e00-\u9fff]{1,2}?)"
+_ENOUGH = "(?:就(?:行|好|够|可以)了?|即可)?"
 _CLAUSE_ENDS = "(?=$|[,。)])"
 
 
@@ -114,23 +116,30 @@ RULES = [
     rule(rf"(?:持续|连续|连着|为期|坚持|一?共|总共)(?:提醒我?|执行)?(?P<n>{LENGTH})", _measured(Lasting)),
     rule(rf"(?:接下来|未来|今后|往后|这(?![一1]))的?(?P<n>{LENGTH})[内里]?", _measured(Lasting)),
     rule(
-        rf"(?:一?共|总共|总计|最多|重复|连续|只|仅)(?:提醒我?|执行|运行|发送?|跑)?(?P<n>{NUMBER})[次遍]"
-        rf"(?:就行|即可)?",
+        rf"(?:一?共|总共|总计|最多|重复|连续|只|仅)(?:提醒我?|执行|运行|发送?|跑)?(?P<n>{NUMBER})[次遍]{_ENOUGH}",
         lambda m: (Count(number(m["n"])),),
     ),
     # After "in all", any short verb may stand before the count: 共做两次, 一共练10次
     rule(
-        rf"(?:(?<!公)一?共|总共|总计)(?:(?!{NUMBER})[^,。]){{1,3}}(?P<n>{NUMBER})[次遍回](?=$|[,。就即])(?:就行|即可)?",
+        rf"(?:(?<!公)一?共|总共|总计)(?:(?!{NUMBER})[^,。]){{1,3}}(?P<n>{NUMBER})[次遍回](?=$|[,。就即]){_ENOUGH}",
         lambda m: (Count(number(m["n"])),),
     ),
-    rule(rf"(?:提醒|执行|运行)?(?P<n>{NUMBER})次后?(?:就?停止?|结束|为止)", lambda m: (Count(number(m["n"])),)),
     rule(
-        rf"(?:(?<=,)(?:提醒|执行|运行))?(?!一次|1次)(?P<n>{NUMBER})次",
+        rf"(?:提醒|执行|运行|(?<=,){_VERB}[满够])?(?P<n>{NUMBER})次后?(?:就?停止?|就?结束|为止)",
+        lambda m: (Count(number(m["n"])),),
+    ),
+    rule(
+        rf"(?:(?<=,)(?:提醒|执行|运行))?(?!一次|1次)(?P<n>{NUMBER})次{_ENOUGH}",
         lambda m: (Count(number(m["n"])),) if follows(m, "[,我时钟秒]") else None,
     ),
     words(
-        "左右|前后|整|准时|的时候|时分|之间|期间|各?[一1]次|都|各(?=提|发|叫)|(?<![点分半])(?:结束|截止|停止)(?=$|[,。])",
+        "左右|前后|整|准时|的时候|的样子|时分|之间|期间|各?[一1]次|都|各(?=提|发|叫)|(?<![点分半])(?:结束|截止|停止)(?=$|[,。])",
         Mark.FILLER,
+    ),
+    # An end is included anyway: 到周六（含周六）
+    rule(
+        r"\((?:含|包[括含])(?:[当那]天|(?P<day>[^()]{1,8}))?\)",
+        lambda m: (Mark.FILLER,) if follows(m, re.escape(m["day"] or "")) else None,
     ),
     words("止|重复|循环", Mark.FILLER, trust=Trust.NOUN),
     rule(

@@ -1,8 +1,8 @@
 """Chinese time words that name no exact time, and words that only look like times."""
 
 from sched_core.when.grammar.chinese.words import LENGTH, NAMED_WEEKDAY, NUMBER, SMALL, TO, WEEK
-from sched_core.when.grammar.parts import Mark, Vague
-from sched_core.when.grammar.rules import words
+from sched_core.when.grammar.parts import Frame, Mark, Vague
+from sched_core.when.grammar.rules import rule, words
 
 RULES = [
     # Words that must not be passed over
@@ -25,7 +25,11 @@ RULES = [
         rf"|[下上]一?个工作日|隔月|每隔一个月|每隔|白天|(?:工作|上班|营业|交易)时[间段]",
         Vague.TIME,
     ),
-    words("[早晚]一?[点些]儿?(?=再?(?:提醒|叫|喊|通知))|[早晚]些时候|[等待过]一?会儿?|一会儿?|稍后|改天", Vague.TIME),
+    words("[早晚]一?[点些]儿?(?=再?(?:提醒|叫|喊|通知))|[早晚]些时候|改天", Vague.TIME),
+    rule(
+        rf"(?:[等待过]一?会儿?|一会儿?|稍后)(?P<clock>(?=,?(?:[上中下]午|晚上)?{SMALL}[点:]))?",
+        lambda m: (Vague.TIME,) if m["clock"] is None else (Frame(),),  # 待会儿九点 is nine o'clock
+    ),
     words(
         "(?:[早午晚中][饭餐]|吃完?饭|[饭餐]|[上下]班|[上下]课|放学|睡觉?|起床|[开收]盘|日[出落]|天[黑亮])"
         "(?:[之以]?[前后]|的?时候?|(?=提醒|叫我))|临睡前?|(?<!没)有空",

@@ -80,7 +80,7 @@ RULES = [
     rule(rf"{_AT}?{_HOUR}{_OCLOCK}", _plain),
     rule(rf"{_AT}(?P<hour>[0-2]\d)h?(?P<minute>[0-5]\d)(?: ?h(?:ours|rs)?)?", _plain, Trust.NOUN),
     rule(rf"{_AT}{_SPOKEN}{_SHORT_HALF}?(?:-?ish|h)?{_NO_MORE_DIGITS}", _plain, Trust.NOUN),
-    rule(rf"{_SPOKEN}{_SHORT_HALF}?{_NO_MORE_DIGITS}", _plain, Trust.NUMBER),
+    rule(rf"{_SPOKEN}{_SHORT_HALF}?(?:-?ish)?{_NO_MORE_DIGITS}", _plain, Trust.NUMBER),
     rule(r"(?P<hour>[01]\d|2[0-3])h?(?P<minute>[0-5]\d)", _plain, Trust.NUMBER),
     rule(rf"{_AT}?{_MINUTES_PAST}[ -](?:past|after)[ -]{_NAMED_HOUR}", _past),
     rule(rf"{_AT}(?P<past>half) {_NAMED_HOUR}", _past),

@@ -74,6 +74,10 @@ RULES = [
         rf"(?:in|after) {_ROUGHLY}(?P<n>{LENGTH})(?:'?s?'? time| from now| or so)?", lambda m: (Offset(length(m["n"])),)
     ),
     rule(rf"{_ROUGHLY}(?P<n>{LENGTH}) (?:from (?:right )?now|later|hence)", lambda m: (Offset(length(m["n"])),)),
+    rule(
+        rf"(?:^|(?<=please ))wait (?:for )?{_ROUGHLY}(?P<n>{LENGTH}),? (?:and then|then|and)",
+        lambda m: (Offset(length(m["n"])),),
+    ),
     rule(rf"\+(?P<n>{LENGTH})", lambda m: (Offset(length(m["n"])),), Trust.NOUN),
     rule(rf"(?P<n>{LENGTH}) ago", lambda m: (Shift(length(m["n"]), -1), Offset(Length()))),
     rule(
