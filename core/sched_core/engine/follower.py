@@ -1,6 +1,7 @@
 """Following config.toml and the task files: saving is enough, and a bad save changes nothing."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -39,8 +40,10 @@ class Follower:
     async def run(self, worker: Worker, courier: Courier) -> NoReturn:
         moved = worker.progress.next
         while True:
-            await asyncio.sleep(_LOOK_SECONDS if self._files else 2 * _LOOK_SECONDS)
+            period = _LOOK_SECONDS if self._files else 2 * _LOOK_SECONDS
+            await asyncio.sleep(period - time.time() % period)  # with the scheduler, so that an idle daemon wakes less
             if await self._config.was_saved() and await self._reload_settings(courier):
+                worker.reloaded.beat()
                 await self._follow_the_wanted(worker)
             has_moved, moved = moved.is_set(), worker.progress.next
             for file in self._files.values():

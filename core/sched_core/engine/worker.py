@@ -48,6 +48,7 @@ class Worker:
         self.focus = focus
         self.url = url
         self.progress = progress
+        self.reloaded = Pulse()  # beats when there are new settings
         self.sources = [STORED]  # and the task files that it follows
         self.host = workspace.host
         workspace.home.create()

@@ -13,14 +13,14 @@ from sched_core.channels.courier import Courier
 from sched_core.channels.incoming import Incoming
 from sched_core.channels.registry import adapter_for
 from sched_core.engine.events import log
-from sched_core.engine.worker import Worker
+from sched_core.engine.worker import Worker, wait_for
 from sched_core.engine.workspace import Workspace
 from sched_core.model.errors import BadInput, SchedError
 from sched_core.settings.config import ChannelSettings, Settings
 from sched_core.store import inbound, workers
 from sched_core.store.workers import LeaseLost
 
-_LOOK_SECONDS = 1  # at the settings, and by a daemon that stands by, at the lease
+_LOOK_SECONDS = 1  # at whether a line is still wanted, and by a daemon that stands by, at the lease
 _POLL_SECONDS = 25
 _SHORTEST_POLL_SECONDS = 0.25  # a proxy may answer at once when there is nothing
 _LONGEST_BACK_OFF_SECONDS = 30
@@ -55,7 +55,7 @@ class Listener:
                     for channel in _listening(seen) - lines.keys():
                         line = _Line(worker, courier, channel, lambda: self._is_closed)
                         lines[channel] = line, group.create_task(line.listen())
-                await asyncio.sleep(_LOOK_SECONDS)
+                await wait_for(worker.reloaded.next, _LOOK_SECONDS if lines else None)
         raise AssertionError("the loop ends only when it is cancelled")
 
 
