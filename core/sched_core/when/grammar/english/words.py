@@ -59,7 +59,7 @@ ORDINAL_WORD = rf"(?:(?:twenty|thirty)[ -]?)?{any_of(_ORDINALS)}"
 ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|{ORDINAL_WORD})"
 WEEKDAY = any_of(WEEKDAYS)
 MONTH = any_of(MONTHS)
-TOMORROW = r"(?:tomm?[oa]rr?o?w|tomm?orr?o|tmrw?|tmw|tomo|2morrow)"
+TOMORROW = r"(?:tomm?[oa]rr?o?w|tomm?orr?o|tmrw?|tmw|tomo|2morr?ow?|2mrw?|2mro)"
 WORKDAY = r"(?:week ?day|work ?day|working day|business day)"
 UNIT = any_of(name for name in UNITS if len(name) > 1)
 
