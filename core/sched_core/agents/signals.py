@@ -5,7 +5,9 @@ When in doubt the text is left as it is: a stray token in a chat costs less than
 
 import json
 import re
+import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 
 NO_REPLY = "NO_REPLY"
 HEARTBEAT_OK = "HEARTBEAT_OK"
@@ -14,32 +16,45 @@ _TOKEN_PATTERN = r"(?i:NO\\?_REPLY|HEARTBEAT\\?_OK)"  # Markdown writers escape 
 _TOKEN = re.compile(_TOKEN_PATTERN)
 _TOKENS_IN_A_ROW = re.compile(rf"{_TOKEN_PATTERN}(?:(?:[^\w\n]|_)*+{_TOKEN_PATTERN})*+")
 _WORD = re.compile(r"[^\W_]")
-# Decoration that is spelled with letters or digits: a fence's language, formatting tags, a list's number.
+# Colour codes, characters of no width, and the one emoji that counts as a letter.
+_UNSEEN = re.compile(r"\x1b\[[\d;]*+m|[\u00ad\u200b-\u200f\u2060\ufeff\u2139]")
+# Decoration that is spelled with letters or digits.
 _MARKUP = re.compile(
-    r"^ *```(?:text|txt|plaintext|plain|markdown|md|json|bash|sh)\b|^1[.)] |&nbsp;"
-    r"|</?(?:b|i|u|p|em|strong|code|pre|br|final|answer|reply|response) ?/?>",
+    r"^ *+(?:```|~~~)(?:[a-z]++ *+$|text\b|json\b)"  # a fence's language
+    r"|^1[.)] |\[x\]"  # a list's number or tick
+    r"|&#?\w++;|(?<!\S):[a-z_]++:(?!\w)|\\(?:boxed|text|n)\b"  # an entity, an emoji's name, an escape
+    r"|<\|\w++\|>|</\w++>|<(?:b|i|u|p|br|final|answer|reply|response) ?/?>",  # a model's end mark, a tag
     re.MULTILINE,
 )
-_THOUGHT = re.compile(r"\s*+<(think|thinking|thought|reasoning)>.*?</\1>", re.DOTALL | re.IGNORECASE)
+_OPENING_TAG = re.compile(r'<(\w++)(?: (?:class|style)="[^"<>]*+")?>')
+_CLOSING_TAG = re.compile(r"</(\w++)>")
+_EMPHASIS_TAGS = re.compile(rf"<(b|i|em|strong|code)>{_TOKEN_PATTERN}</\1>")
+_THOUGHT = re.compile(r"[\s\ufeff]*+<(think|thinking|thought|reasoning)>.*?</\1>", re.DOTALL | re.IGNORECASE)
 _FENCE = re.compile(r"\s*```\w*\s*")
+_LIST_ITEM = re.compile(r" *+(?:[-*+•]|\d++[.)]) ")
 _RULE = re.compile(r"\s*(?:[-*_]{3,}\s*)?")  # or a blank line
 
 _OPENERS = "*_`~\"'“‘([<【「（"
 _CLOSERS = "*_`~\"'”’)]>】」）"
 _CJK = "\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"
+_FIELD_NAME = re.compile(rf"[A-Za-z_][A-Za-z0-9_-]*|[{_CJK}]{{2}}")  # a longer key may be the news
 # What parts a leading token from the text after it.
-_PUNCTUATION_AFTER = re.compile(rf" *(?:[—–：，；。！]+|[-.:,;!|]+(?= )|[.:,;!](?=[A-Z{_CJK}]))")
+_PUNCTUATION_AFTER = re.compile(rf" *(?:[—–：，、；。！…→]+|\.\.\.+|[-.:,;!|]+(?= )|[.:,;!](?=[A-Z{_CJK}]))")
 _SPACE_AFTER = re.compile(rf"\s|[{_CJK}]")
 # Words that make the token next to them a part of their sentence.
 _SENTENCE_GOES_ON = re.compile(
     r"\s*(?:(?:is|isn't|are|was|wasn't|were|has|have|had|does|doesn't|did|can|could|will|would|should|must|may"
     r"|means|tells|appears|shows|stands|signals|indicates|keeps|makes|suppresses|[a-z]+ed"
-    r"|and|or|as|in|of|from|to|for|tokens?|markers?)\b|表示|意味|代表|是|的|和|与|或|出现|用于|用来|会|被|标记)"
+    r"|not|never|missing|absent|seen|sent|found|came|went|seems|and|or|as|in|of|from|to|for|on|at|by"
+    r"|count|(?:token|marker|message|signal|line|response)s?)\b"
+    r"|表示|意味|代表|是|的|和|与|或|出现|用于|用来|会|被|标记|信号|次数|丢失|缺失|(?:没有?|未)(?:收到|出现|返回))"
 )
 _SENTENCE_LEADS_IN = re.compile(
     r"(?:\b(?:is|are|was|were|be|says?|said|answers?|answered|reply|replies|replied|returns?|returned|prints?"
-    r"|printed|sends?|sent|got|use|uses|contains?|called|named|not|only|just|exactly|token|marker|word"
-    r"|the|an?|and|or|as|in|of|from|to|for|with|by|than)|[:：=是为]|回复了?|返回了?|输出了?|叫做?)$",
+    r"|printed|sends?|sent|got|saw|wrote|use|uses|contains?|called|named|not|no|only|just|exactly|token|marker|word"
+    r"|(?:send|say|answer|reply|return|print|logg|emitt|receiv|report|expect|miss|show)(?:ed|ing)|emits|expects|shows"
+    r"|the|an?|and|or|as|in|of|from|to|for|with|without|by|than)|[:：=是为]|叫做?"
+    r"|(?<!已)(?:回复|返回|输出|发送|[找收看]到|出现|显示|包含|缺少)了?)$",
     re.IGNORECASE,
 )
 _SENTENCE_ENDS = tuple(".!?…。！？")
@@ -50,19 +65,30 @@ def judge_reply(reply: str, *, signals: bool) -> str | None:
     text = _without_thoughts(reply).strip()
     if not signals:
         return text
-    if is_lone_signal(text) or _is_cut_token(text):
+    if _is_silence(text) or _is_cut_token(text):
         return None
-    if not _TOKEN.search(text):
+    if not _TOKEN.search(text) or _as_json(text) is not None:
         return text
-    if (data := _as_json(text)) is not None:
-        return None if _holds_only_signals(data) else text
+    # Some servers open the thought in their prompt template, so the reply only closes it.
+    if "<think>" not in text and _is_silence(text.partition("</think>")[2]):
+        return None
+    if all(map(_is_silence, filter(str.strip, text.split("\n")))):
+        return None
     return _without_last_token(_without_first_token(_without_signal_lines(text)))
 
 
 def is_lone_signal(output: str) -> bool:
     """Whether the text is tokens and decoration, and nothing else."""
-    rest, tokens = _TOKEN.subn(" ", output)
-    return tokens > 0 and not _WORD.search(_MARKUP.sub("", rest))
+    rest, tokens = _TOKEN.subn("*", unicodedata.normalize("NFKC", _UNSEEN.sub("", output)).replace("\r", ""))
+    if not tokens:
+        return False
+    closed = set(_CLOSING_TAG.findall(rest))  # a tag that wraps nothing, like <DiskFull>, may be the news
+    rest = _OPENING_TAG.sub(lambda tag: "" if tag[1] in closed else tag[0], rest)
+    return not _WORD.search(_MARKUP.sub("", rest))
+
+
+def _is_silence(text: str) -> bool:
+    return is_lone_signal(text) or _holds_only_signals(_as_json(text))
 
 
 def _without_thoughts(reply: str) -> str:
@@ -74,16 +100,20 @@ def _without_thoughts(reply: str) -> str:
 
 def _is_cut_token(text: str) -> bool:
     """`NO_REP`, from a stream that broke off. Without the underscore it could be a word."""
-    return "_" in text and (NO_REPLY.startswith(text) or HEARTBEAT_OK.startswith(text))
+    start = text.lstrip(_OPENERS)
+    return "_" in start and (NO_REPLY.startswith(start) or HEARTBEAT_OK.startswith(start))
 
 
 def _as_json(text: str) -> object:
-    """The object or array that the whole text is, fenced or not. An object is a list of (key, value)."""
-    body = text.strip("`").removeprefix("json").strip()
-    try:
-        return json.loads(body, object_pairs_hook=list) if body.startswith(("{", "[")) else None
-    except (ValueError, RecursionError):
-        return None
+    """The object or array that the whole text is, even if it is fenced, unclosed or in single quotes.
+
+    An object is a list of (key, value).
+    """
+    body = text.strip().strip("`").removeprefix("json").removeprefix("JSON").strip()
+    for spelling in (body, body + "}", body.replace("'", '"')) if body.startswith(("{", "[")) else ():
+        with suppress(ValueError, RecursionError):
+            return json.loads(spelling, object_pairs_hook=list)
+    return None
 
 
 def _holds_only_signals(data: object) -> bool:
@@ -95,7 +125,7 @@ def _holds_only_signals(data: object) -> bool:
                 waiting += items
             case (str(key), True) if is_lone_signal(key):
                 signalled = True
-            case (str(key), value) if key.isascii() and key.isidentifier():
+            case (str(key), value) if _FIELD_NAME.fullmatch(key):
                 waiting.append(value)
             case str(value) if is_lone_signal(value):
                 signalled = True
@@ -110,9 +140,14 @@ def _without_signal_lines(text: str) -> str:
     lines = text.split("\n")
     lines = lines[_count_signal_lines(lines) :]
     kept = lines[: len(lines) - _count_signal_lines(lines[::-1])]
-    if kept and kept[-1].rstrip().endswith((":", "：")):
-        kept = lines  # "The script printed:" announces the token as content
+    # After "The script printed:", or as the next item of a list, the token is content.
+    if kept and (kept[-1].rstrip().endswith((":", "：")) or _is_list(lines[len(kept) - 1 : len(kept) + 1])):
+        kept = lines
     return "\n".join(kept).strip() or text
+
+
+def _is_list(lines: Sequence[str]) -> bool:
+    return all(map(_LIST_ITEM.match, lines))
 
 
 def _count_signal_lines(lines: Sequence[str]) -> int:
@@ -133,8 +168,8 @@ def _count_signal_lines(lines: Sequence[str]) -> int:
 
 
 def _without_first_token(text: str) -> str:
-    tokens = _TOKENS_IN_A_ROW.search(text)
-    if not tokens or not tokens[0].isupper():
+    tokens = _EMPHASIS_TAGS.match(text) or _TOKENS_IN_A_ROW.search(text)
+    if not tokens or tokens[0].islower():
         return text
     before, after = text[: tokens.start()], text[tokens.end() :]
     if _WORD.search(before) or "\n" in before:
@@ -146,7 +181,8 @@ def _without_first_token(text: str) -> str:
         after = after[closing.end() :]
     if punctuation := _PUNCTUATION_AFTER.match(after):
         return after[punctuation.end() :].lstrip()
-    return after.lstrip() if _SPACE_AFTER.match(after) and not _SENTENCE_GOES_ON.match(after) else text
+    is_exact = _CLOSING_TAG.search(tokens[0]) or tokens[0].isupper()
+    return after.lstrip() if is_exact and _SPACE_AFTER.match(after) and not _SENTENCE_GOES_ON.match(after) else text
 
 
 def _without_last_token(text: str) -> str:
@@ -155,7 +191,8 @@ def _without_last_token(text: str) -> str:
         return text
     tokens = found[-1]
     before, after = text[: tokens.start()], text[tokens.end() :]
-    if _WORD.search(after) or "\n" in after:
+    line = before.rpartition("\n")[2]
+    if _WORD.search(after) or "\n" in after or line.startswith("|") or _LIST_ITEM.fullmatch(line):
         return text
     closers = sum(char in _CLOSERS for char in after)
     openers = len(before) - len(before.rstrip(_OPENERS))

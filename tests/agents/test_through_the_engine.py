@@ -1,0 +1,83 @@
+"""Ways in which a scheduled turn could pass for a success, or spoil the next one."""
+
+import pytest
+
+from tests.support.agents.model_server import Completion, Error, ModelServer
+from tests.support.agents.scripted import AcpAgent
+from tests.support.clock import HOUR, Clocked
+
+HOURLY = "0 * * * *"
+
+
+@pytest.fixture
+def clocked(sched, hook, monkeypatch):
+    monkeypatch.chdir(sched.folder)
+    return Clocked(sched)
+
+
+@pytest.fixture
+def model(clocked):
+    with ModelServer() as server:
+        clocked.configure(agents={"model": server.table})
+        yield server
+
+
+def test_an_acp_agent_that_dies_after_a_tool_fails_with_its_cause_and_is_not_asked_again(clocked, hook, tmp_path):
+    step = {"narration": "NO_REPLY", "tools": [{"title": "Bash"}], "stderr": "out of memory", "exit": 9}
+    agent = AcpAgent(tmp_path / "agent", step)
+    clocked.configure(agents={"helper": agent.table})
+    clocked.api.add(id="ask", cron=HOURLY, prompt="work")
+
+    clocked.after(HOUR)
+
+    [run] = clocked.runs("ask")
+    assert (run["status"], run["exit_code"], run["attempts"]) == ("failed", 9, 1)
+    assert hook.texts == ["⚠ Task ask failed: The agent exited with code 9 before it replied: out of memory"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (Completion("NO_REPLY", refusal="I cannot help"), "The model refused: I cannot help"),
+        (Completion("NO_REP", finish_reason="length"), "cut off"),
+        (Error(404, "no such model"), "404: no such model"),
+    ],
+)
+def test_a_models_failure_is_told_and_leaves_the_history_as_it_was(clocked, hook, model, answer, cause):
+    model.script("First.", answer, "Third.")
+    clocked.api.add(id="ask", cron=HOURLY, prompt="work", session_mode="isolated", retries=0)
+
+    clocked.after(HOUR, times=3)
+
+    assert clocked.statuses("ask") == ["ok", "failed", "ok"]
+    assert cause in hook.texts[1]
+    assert ('"First."' in model.prompts[2], cause in model.prompts[2]) == (True, False)
+
+
+def test_silence_is_never_retried_and_no_token_joins_the_history(clocked, hook, model):
+    model.script("HEARTBEAT_OK", "HEARTBEAT_OK — the disk is full")
+    clocked.api.add(id="beat", every="1h", prompt="look", retries=3)
+
+    clocked.after(HOUR / 2, times=4)
+
+    assert (clocked.statuses("beat"), len(model.requests), hook.texts) == (["silent", "ok"], 2, ["the disk is full"])
+    assert [turn["content"] for turn in clocked.api.session("ops")["turns"]][1:] == ["the disk is full"]
+
+
+def test_a_reminder_due_with_a_heartbeat_never_passes_through_the_agent(clocked, hook, model):
+    model.script("HEARTBEAT_OK")
+    clocked.api.add(id="beat", every="1h", prompt="look")
+    clocked.api.add(id="pills", every="1h", message="Take the pills")
+
+    clocked.after(HOUR)
+
+    assert (clocked.statuses("beat"), hook.texts) == (["silent"], ["Take the pills"])
+
+
+def test_quiet_hours_cost_no_call(clocked, model):
+    clocked.api.add(id="beat", every="1h", prompt="look", active_hours="09:00-11:30", tz="UTC")
+
+    clocked.after(HOUR, times=24)
+
+    assert [run["scheduled_at"][11:13] for run in clocked.runs("beat")] == ["09", "10", "11"]
+    assert len(model.requests) == 3
