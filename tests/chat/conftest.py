@@ -8,7 +8,8 @@ from sched_core.channels.incoming import Incoming
 from sched_core.engine.workspace import Workspace
 from sched_core.gateway.chat.reception import Rules, receive
 from sched_core.settings.home import Home
-from sched_core.store import sessions
+from sched_core.settings.locks import try_lock
+from sched_core.store import sessions, workers
 from tests.support.agents.scripted import CliAgent
 from tests.support.services.telegram import TelegramService
 
@@ -66,5 +67,11 @@ def desk(sched, bot, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     sched.configure(timezone="Asia/Shanghai")
     workspace = Workspace(Home(sched.home), lambda: datetime.fromisoformat("2036-03-12T10:20+08:00").timestamp())
+    # Only a daemon takes messages, so there must seem to be one.
+    workspace.home.worker_lock("desk").parent.mkdir(exist_ok=True)
+    lock = try_lock(workspace.home.worker_lock("desk"))
     with closing(workspace.database):
+        with workspace.database.write() as tx:
+            workers.register(tx, "desk", True, workspace.host, 0, None)
         yield Desk(workspace)
+    lock.release()

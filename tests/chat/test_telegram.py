@@ -84,14 +84,17 @@ def test_a_groups_chatter_gets_no_message_and_can_be_summarised(sched, bot, agen
 
 def test_with_answer_all_the_agent_judges_members_messages(sched, bot, agent):
     bot.configure(answer="all")
-    agent.script("NO_REPLY", "Friday.")
+    agent.script("NO_REPLY", {"exit": 1}, "Friday.", {"exit": 1, "stderr": "no login"})
     sched.daemon()
     bot.push("anyone?", chat=-5, sender=9)
     bot.push("lunch at 1pm", chat=-5, sender=2)
+    bot.push("nobody hears that this turn fails", chat=-5, sender=2)
     assert bot.ask("when is the release?", chat=-5) == "Friday."
-    assert ["not addressed to you" in prompt for prompt in agent.prompts] == [True, True]
+    assert ["not addressed to you" in prompt for prompt in agent.prompts] == [True] * 3
     contents = [turn["content"] for turn in sched.api.session(GROUP)["turns"]]
-    assert contents == ["lunch at 1pm", "when is the release?", "Friday."]
+    assert contents == ["lunch at 1pm", "nobody hears that this turn fails", "when is the release?", "Friday."]
+    assert "no login" in bot.ask(f"@{bot.USERNAME} are you there?", chat=-5)
+    assert [run["status"] for run in sched.api.runs()[::-1]] == ["silent", "failed", "ok", "failed"]
 
 
 def test_each_message_is_handled_once_across_a_crash(sched, bot):

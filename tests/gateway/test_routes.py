@@ -191,3 +191,14 @@ def test_programs_need_allow_commands(site, sched):
     daemon = sched.daemon(env={"TOKEN": "chosen-token"})
     for keys in programs:
         assert daemon.request("POST", "/api/cron", {"every": "1h", **keys}, token="chosen-token")[0] == 201
+
+
+def test_requests_as_scripts_really_write_them_are_understood(site):
+    request = site.daemon.request
+    unset = dict.fromkeys(("target", "key", "markdown", "timeout", "session_id"))
+    assert request("POST", "/api/send", unset | {"targets": OURS, "text": 42})[0] == 200
+    assert request("POST", "/api/send", {"target": [OURS], "text": "hi", "key": 7})[0] == 200
+    assert site.hook.texts == ["42", "hi"]
+    assert request("GET", "/api/health?_=1", token=None)[0] == 200
+    _, preview = request("GET", "/api/next?when=0+9+*+*+*&from=2030-01-01T10:00:00+08:00&tz=Etc/GMT+8&count=1")
+    assert preview["next"] == ["2030-01-01T09:00:00-08:00"]

@@ -3,6 +3,7 @@
 from typing import Any
 
 from sched_core.gateway import shapes
+from sched_core.gateway.chat.route import take_in
 from sched_core.gateway.routing import ROUTES, Call, route
 from sched_core.model import records
 from sched_core.model.delivery import SendRequest
@@ -37,9 +38,13 @@ def health(call: Call) -> shapes.Health:
 def send(call: Call) -> Pending[records.SendRecord]:
     """Send a text now, and wait up to `timeout` seconds for it to arrive."""
     body: shapes.SendBody = call.body
-    targets = body.targets if body.target is None else [body.target, *body.targets]
+    targets = [*_listed(body.target), *_listed(body.targets)]
     request = SendRequest(body.text, targets, body.key, body.markdown, call.files, body.session_id, body.timeout)
     return sending.send(call.context, request, "gateway")
+
+
+def _listed(targets: str | list[str]) -> list[str]:
+    return [targets] if isinstance(targets, str) else targets
 
 
 @route("GET", "/api/cron", shapes.Jobs, query=shapes.TasksQuery)
@@ -164,6 +169,12 @@ def get_session(call: Call) -> records.SessionRecord:
 def clear_session(call: Call) -> records.SessionRecord:
     """Forget a session's turns."""
     return history.clear_session(call.context, call.id)
+
+
+@route("POST", "/api/inbound", records.InboundRecord, body=shapes.InboundBody, code=202)
+def take_message(call: Call) -> records.InboundRecord:
+    """Hand over a message that someone wrote in a chat. Any answer goes to that chat."""
+    return take_in(call.context, call.body)
 
 
 @route("GET", "/api/access", shapes.Allowed)

@@ -106,7 +106,8 @@ class _Gateway:
         access = Access(False, (), ()) if route.is_public else await self._off_loop(self._identify, _token(request))
         is_chinese = request.headers.get("Accept-Language", "").startswith("zh")
         context = Context(self._engine.workspace, access, "zh" if is_chinese else "en")
-        query = validate(route.query, {name: value for name, value in request.query.items() if name != "token"})
+        given = {name: value for name, value in request.query.items() if name != "token"}
+        query = validate(route.query, {} if route.is_public else given)  # monitors add parameters to defeat caches
         fields: object
         files: list[Attachment] = []
         if route.takes_files and request.content_type == "multipart/form-data":

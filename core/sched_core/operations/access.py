@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, pairwise
-from typing import Any
+from typing import Any, Literal
 
 from sched_core.channels.registry import resolve_target
 from sched_core.model import limits
@@ -17,6 +17,16 @@ from sched_core.tasks.spec import MACHINE_KEYS
 from sched_core.when.times import fire_times
 
 _SAMPLED_OCCURRENCES = 100
+
+Cap = Literal["too many tasks", "too often", "too many turns"]
+
+
+class OverCap(Forbidden):
+    """`cap` lets a chat be told in its own language."""
+
+    def __init__(self, cap: Cap, message: str) -> None:
+        super().__init__(message)
+        self.cap = cap
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,14 +134,20 @@ class Access:
     def check_room(self, tx: Transaction, task: Task) -> None:
         """Call it once the task is written."""
         if self.chats is not None and any(tasks.count_open(tx, chat) > limits.CHAT_TASKS for chat in task.targets):
-            raise Forbidden(f"A chat may have {limits.CHAT_TASKS} tasks at most; remove one first.")
+            raise OverCap("too many tasks", f"A chat may have {limits.CHAT_TASKS} tasks at most; remove one first.")
+
+
+def check_waiting_turns(tx: Transaction, turn: Task) -> None:
+    """Call it once the turn is queued."""
+    if len(runs.active(tx)[turn.key]) > (most := limits.CHAT_WAITING_TURNS):
+        raise OverCap("too many turns", f"A chat may have {most} turns waiting at most; try again later.")
 
 
 def _check_interval(task: Task, now: float) -> None:
     shortest = limits.CHAT_SHORTEST_INTERVAL_SECONDS
     times = islice(fire_times(task.schedule, now), _SAMPLED_OCCURRENCES)
     if any(round(later - earlier, 3) < shortest for earlier, later in pairwise(times)):
-        raise Forbidden(f"A chat's task may repeat every {shortest} seconds at most; use a longer interval.")
+        raise OverCap("too often", f"A chat's task may repeat every {shortest} seconds at most; use a longer interval.")
 
 
 def _check_retry_delay(task: Task) -> None:

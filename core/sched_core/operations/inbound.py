@@ -9,12 +9,11 @@ from sched_core.engine.ledger import Ledger, open_ledger
 from sched_core.engine.workspace import Workspace
 from sched_core.model import limits
 from sched_core.model.delivery import Delivery
-from sched_core.model.errors import Forbidden
 from sched_core.model.language import Language, language_of
 from sched_core.model.schedule import Schedule
 from sched_core.model.session import ChatMessage, Turn, TurnSource
 from sched_core.model.task import PERMISSIONS, Task
-from sched_core.operations.access import Access
+from sched_core.operations.access import Access, check_waiting_turns
 from sched_core.operations.context import Context
 from sched_core.store import deliveries, runs, sessions
 from sched_core.store.inbound import Lent
@@ -53,7 +52,7 @@ class Exchange:
         ledger.deliveries.append(Delivery(deliveries.new_id(), chat, text))
 
     def ask_agent(self) -> None:
-        """Queue a turn of the chat agent. Raises Forbidden, having changed nothing, when too many wait."""
+        """Queue a turn of the chat agent. Raises OverCap, having changed nothing, when too many wait."""
         message, settings = self._message, self._workspace.settings
         task = Task(
             f"chat:{message.target}",
@@ -67,9 +66,7 @@ class Exchange:
         with self._workspace.database.write() as tx:
             run = runs.queue(tx, task, tx.now, manual=True, chat_message=about)
             sessions.append(tx, [self._turn("chat")], answered_by=run)
-            # Counted last: the session's row lock has put this chat's messages in a line.
-            if len(runs.active(tx)[task.key]) > limits.CHAT_WAITING_TURNS:
-                raise Forbidden(f"A chat may have {limits.CHAT_WAITING_TURNS} turns waiting at most; try again later.")
+            check_waiting_turns(tx, task)  # last: the session's row lock has put this chat's messages in a line
 
     def _turn(self, source: TurnSource) -> tuple[str, Turn]:
         message = self._message

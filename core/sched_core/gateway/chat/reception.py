@@ -11,10 +11,10 @@ from sched_core.engine.workspace import Workspace
 from sched_core.gateway.chat.answers import answer
 from sched_core.gateway.chat.intent import read_intent
 from sched_core.gateway.chat.wording import refusal
-from sched_core.model.errors import Forbidden
 from sched_core.model.language import Language, language_of, locale_language
 from sched_core.model.records import InboundRecord
 from sched_core.model.target import Target
+from sched_core.operations.access import OverCap
 from sched_core.operations.inbound import Exchange, open_exchange
 from sched_core.settings.config import Settings
 
@@ -63,7 +63,7 @@ def receive(workspace: Workspace, message: Incoming, rules: Rules) -> InboundRec
             try:
                 exchange.ask_agent()
                 return {"status": "queued"}
-            except Forbidden as cap:
+            except OverCap as cap:
                 if is_for_sched:
                     exchange.answer(refusal(cap, _language(message, exchange)))
                     return {"status": "answered"}

@@ -1,35 +1,21 @@
-"""The route by which any bot hands over a message."""
+"""What `/api/inbound` does with the message that a bot hands over."""
 
 from dataclasses import replace
 
-from pydantic import Field, StrictInt
-
 from sched_core.channels.incoming import Incoming
 from sched_core.channels.registry import resolve_target
-from sched_core.gateway.routing import Call, route
+from sched_core.gateway.shapes import InboundBody
 from sched_core.model.errors import BadInput
 from sched_core.model.records import InboundRecord
-from sched_core.model.validation import Strict
 from sched_core.operations.checks import check_name
+from sched_core.operations.context import Context
 
 
-class InboundBody(Strict):
-    target: str
-    text: str
-    sender: str | StrictInt | None = None
-    message_id: str | StrictInt | None = Field(default=None, description="Each is handled once in its chat.")
-    addressed: bool = Field(default=True, description="False for a message that was not meant for the bot.")
-    quoted: str | None = Field(default=None, description="The text that this message replies to.")
-
-
-@route("POST", "/api/inbound", InboundRecord, body=InboundBody, code=202)
-def take_message(call: Call) -> InboundRecord:
-    """Hand over a message that someone wrote in a chat. Any answer goes to that chat."""
+def take_in(context: Context, body: InboundBody) -> InboundRecord:
     from sched_core.gateway.chat.reception import Rules, receive
 
-    call.context.access.require_owner()
-    body: InboundBody = call.body
-    workspace = call.context.workspace
+    context.access.require_owner()
+    workspace = context.workspace
     target = resolve_target(body.target, workspace.settings)
     if not body.text.strip():
         raise BadInput("The text is empty; give what the person wrote.")
@@ -42,7 +28,7 @@ def take_message(call: Call) -> InboundRecord:
 
 
 def _id(name: str, value: str | int | None) -> str:
-    if value is None:
+    if value in (None, ""):
         return ""
     check_name(name, str(value))
     return str(value)

@@ -1,4 +1,4 @@
-"""All that sched says in answer to a chat, in both languages. None of it sends a person to the terminal."""
+"""All that sched says in answer to a chat, in both languages."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -7,6 +7,7 @@ from sched_core.model import limits
 from sched_core.model.errors import BadInput, SchedError, TooLarge
 from sched_core.model.language import Language
 from sched_core.model.records import TaskRecord
+from sched_core.operations.access import OverCap
 from sched_core.when.wording import WORDING
 
 _SHORT_TEXT = 80
@@ -105,8 +106,6 @@ _STATUSES = {
     "missed": ("Missed", "已错过"),
     "unknown": ("Interrupted", "被中断"),
 }
-# The operations refuse in English; these words tell which cap was met.
-_CAPS = {"tasks at most": "too many tasks", "may repeat every": "too often", "turns waiting": "too many turns"}
 
 
 def say(kind: str, language: Language, **details: object) -> str:
@@ -120,8 +119,8 @@ def unreadable(error: BadInput, language: Language) -> str:
 
 def refusal(error: SchedError, language: Language) -> str:
     """An operation's refusal, less the advice after its semicolon, which is meant for the owner."""
-    if cap := next((kind for words, kind in _CAPS.items() if words in str(error)), None):
-        return say(cap, language)
+    if isinstance(error, OverCap):
+        return say(error.cap, language)
     return say("refused", language, reason=str(error).partition("; ")[0].rstrip("."))
 
 
@@ -131,7 +130,7 @@ def headline(kind: str, task: TaskRecord, language: Language) -> str:
 
 def card(kind: str, task: TaskRecord, now: float, language: Language) -> str:
     """What was understood."""
-    notes = [note for note in task.get("notes", ()) if "sched " not in note]
+    notes = () if task["source"] else task["notes"]  # those on a file's task may name the owner's file
     return "\n".join([headline(kind, task, language), *_facts(task, now, language), *notes])
 
 
