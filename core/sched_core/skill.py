@@ -11,14 +11,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from sched_core.model.errors import BadInput
+from sched_core.model.schedule import Schedule
 from sched_core.model.validation import validate
 from sched_core.settings.config import load_settings
 from sched_core.settings.home import Home
-from sched_core.taskfiles.clawdboz import FILE_NAME, Clawdboz, TaskRecord
+from sched_core.taskfiles.clawdboz import FILE_NAME, Clawdboz, TaskRecord, even_period
 from sched_core.taskfiles.document import Document, apply_changes, naming
 from sched_core.taskfiles.editing import edit_file
 from sched_core.taskfiles.parsing import load_text, parse_document
-from sched_core.when.reader import interval_seconds, read_sentence
+from sched_core.when.reader import read_sentence
 from sched_core.when.times import next_time
 
 __all__ = [
@@ -155,17 +156,24 @@ def delete_task(task_id: str | int, data_dir: Folder | None = None) -> bool:
 
 def parse_time(text: str) -> float | None:
     """The next Unix time that a phrase like 明天上午9点 names in sched's zone, or None if it names none."""
-    now, zone = time.time(), load_settings(Home()).zone
-    try:
-        return next_time(read_sentence(text, now, zone).schedule, now)
-    except BadInput:
-        return None
+    now = time.time()
+    schedule = _schedule_in(text, now)
+    instant = next_time(schedule, now) if schedule else None
+    return None if instant is None else float(instant)
 
 
 def parse_interval(text: str) -> int | None:
-    """The seconds in a phrase like 每5分钟, 2小时一次 or 每3天, or None if it is not one."""
+    """The seconds in a phrase like 每5分钟, 2小时一次 or 每3天, or None if it names no even repeat."""
+    schedule = _schedule_in(text, time.time())
+    if not schedule or schedule.active_hours or schedule.workdays:
+        return None
+    return round(schedule.every.total_seconds) if schedule.every else even_period(schedule.cron)
+
+
+def _schedule_in(text: str, now: float) -> Schedule | None:
+    zone = load_settings(Home()).zone
     try:
-        return interval_seconds(text) or None
+        return read_sentence(text, now, zone).schedule
     except BadInput:
         return None
 

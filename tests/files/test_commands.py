@@ -1,6 +1,7 @@
 """Looking at a file's tasks and changing them."""
 
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -126,6 +127,40 @@ def test_adding_again_is_harmless_and_a_refusal_leaves_the_file_alone(request, s
     assert "T10:00:00" in file.api.edit("job", cron="0 10 * * *")["next_run"]
     file.api.remove("job")
     assert file.api.tasks() == []
+
+
+@pytest.mark.parametrize("format", ["toml", "pi_cron"])
+def test_a_number_is_given_out_once_to_adds_at_one_time_and_after_a_removal(request, format):
+    file = request.getfixturevalue(format)
+
+    def add(_=None):
+        return file.api.add(cron="* * * * *", command="pi --version")["id"]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(pool.map(add, range(4))) == ["1", "2", "3", "4"]
+    file.api.remove("4")
+    assert add() == "5"
+
+
+def test_a_number_that_was_deleted_by_hand_does_not_pass_its_runs_on(toml):
+    toml.save({"id": "1", "cron": "* * * * *", "message": "old"})
+    toml.once(NINE)
+    toml.save()
+    added = toml.api.add(cron="* * * * *", message="new")
+    assert (added["id"], added["last_run"]) == ("2", None)
+
+
+def test_a_reminder_in_a_clawdboz_file_does_not_become_an_order_to_the_agent(sched, clawdboz):
+    sched.configure(agents={"helper": {"argv": ["true"]}})
+    for sentence in ("明天上午9点提醒我开会", "in 1 hour remind me to delete the backups", "每5分钟查询汇率"):
+        clawdboz.api.add(sentence)
+    assert [record["description"] for record in clawdboz.records.values()] == [
+        "提醒我开会",
+        "Remind me: delete the backups",
+        "查询汇率",
+    ]
+    assert clawdboz.api.edit("1", message="吃药")["prompt"] == "提醒我吃药"
+    assert clawdboz.api.edit("1", when="in 2 hours")["prompt"] == "提醒我吃药"
 
 
 def test_a_clawdboz_task_is_moved_in_scheds_zone_and_a_bad_record_can_be_mended(sched, clawdboz):

@@ -77,6 +77,17 @@ def test_an_interval_keeps_its_grid_and_runs_what_the_file_says_now(toml):
     assert toml.fired() == [(600, "ok")]
 
 
+def test_a_saved_interval_takes_the_place_of_a_heartbeats_old_one(sched, toml):
+    sched.configure(agents={"helper": {"argv": ["echo", "fine"]}})
+    beat = {"id": "beat", "every": "10m", "prompt": "Look around"}
+    toml.save(beat)
+    toml.once(NINE)
+    toml.save(beat | {"every": "3m"})
+    for seconds in (1, 61, 241, 421, 601):
+        toml.once(NINE + seconds)
+    assert toml.fired() == [(60, "ok"), (240, "ok"), (420, "ok"), (600, "ok")]
+
+
 def test_a_manual_run_follows_the_file_and_not_the_row_of_an_earlier_day(toml):
     toml.save({"id": "job", "every": "10m", "command": "echo old"})
     toml.once(NINE)

@@ -5,6 +5,7 @@ import time
 import pytest
 
 from sched_core.model.errors import SchedError
+from tests.cluster.machines import Cluster
 from tests.support.services.webhook import WebhookService
 from tests.support.waiting import until
 
@@ -64,7 +65,9 @@ def test_a_bad_save_is_reported_once_and_an_active_run_outlives_its_task(sched, 
 
 def test_an_invalid_file_stops_the_start(sched, pi_cron):
     pi_cron.save({"id": "job", "cron": "61 * * * *", "args": []})
+    saved = pi_cron.path.read_bytes()
     done = sched("start", "--port", "0", "-f", pi_cron.path, code=2)
+    assert pi_cron.path.read_bytes() == saved
     assert all(word in done.stderr for word in (str(pi_cron.path), "'job'", "61"))
     assert not (sched.home / "gateway.json").exists()
 
@@ -79,6 +82,22 @@ def test_a_followed_file_is_neither_followed_nor_imported_by_another_home(sched,
         sched.api.import_file(toml.path)
     daemon.stop()
     assert sched.api.import_file(toml.path)["added"] == ["later"]
+
+
+def test_of_two_machines_with_one_file_one_runs_it_and_the_other_takes_over(sched, postgres, hook, toml):
+    toml.save(TICK)
+    with Cluster(sched.folder, postgres, hook) as cluster:
+        machines = cluster.machine(), cluster.machine()
+        first = machines[0].daemon("-f", toml.path, env={"TMPDIR": str(machines[0].folder)})
+        first.wait_for_log("task tick")
+        second = machines[1].daemon("-f", toml.path, env={"TMPDIR": str(machines[1].folder)})
+        hook.wait_for(len(hook.texts) + 1)
+        assert "task tick" not in second.log
+        first.stop()
+        second.wait_for_log("ok task tick")
+        second.stop()
+    times = [message.body["scheduled_at"] for message in hook.wait_for(2)]
+    assert len(times) == len(set(times))
 
 
 def test_settings_take_effect_when_saved_and_a_bad_save_keeps_the_last_good(sched, toml, monkeypatch):

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -75,10 +76,10 @@ def test_finished_clawdboz_tasks_are_left_behind(sample):
 
 
 def test_names_become_ids_whatever_the_order_of_the_list(jobs):
-    names = ["#Daily  brief: a/b", "早报", "早报", "早报-2", "", "x" * 150, "x" * 150]
+    names = ["#Daily  brief #1: a/b", "早报", "早报", "早报-2", "", "x" * 150, "x" * 150]
     records = [HERMES | {"id": f"id{n}", "name": name, "prompt": str(n)} for n, name in enumerate(names)]
     tasks, _ = jobs(*records)
-    assert list(tasks) == ["Daily-brief-a-b", "早报", "早报-3", "早报-2", "id4", "x" * 100, "x" * 98 + "-2"]
+    assert list(tasks) == ["Daily-brief-1-a-b", "早报", "早报-3", "早报-2", "id4", "x" * 100, "x" * 98 + "-2"]
     assert jobs(*reversed(records))[0] == tasks
 
 
@@ -100,6 +101,8 @@ def test_names_become_ids_whatever_the_order_of_the_list(jobs):
         (OPENCLAW | {"delivery": {"mode": "none"}}, {"targets": ["none"]}),
         (OPENCLAW | {"delivery": {"to": "telegram:-1:topic:2"}}, {"targets": ["telegram:group:-1:2"]}),
         (OPENCLAW | {"delivery": {"channel": "discord", "to": "user:5"}}, {"targets": ["discord:private:5"]}),
+        (OPENCLAW | {"payload": {"kind": "command", "argv": ["ls"], "cwd": "~"}}, {"cwd": str(Path.home())}),
+        (HERMES | {"workdir": "~"}, {"cwd": str(Path.home())}),
         (HERMES | {"state": "paused"}, {"enabled": False}),
         (HERMES | {"repeat": {"times": 5, "completed": 2}}, {"max_runs": 3}),
         (HERMES | {"schedule": {"kind": "cron", "expr": "0 9 * * * 30"}}, {"cron": "30 0 9 * * *"}),
@@ -124,6 +127,7 @@ def test_what_carries_over(jobs, job, expected):
         (OPENCLAW | {"schedule": {"kind": "on-exit"}}, "'on-exit'", False),
         (HERMES | {"skills": ["news"], "base_url": "http://127.0.0.1/secret"}, "'news'", True),
         (HERMES | {"deliver": "discord:#ops"}, "default target", True),
+        (HERMES | {"prompt": "If all is well, say [SILENT]"}, "NO_REPLY", True),
         (HERMES | {"state": "completed"}, "completed", False),
     ],
 )

@@ -90,8 +90,18 @@ def test_phrases(tmp_path, monkeypatch):
     assert skill.parse_time("2099-01-01 09:00") == datetime(2099, 1, 1, 1, tzinfo=UTC).timestamp()
     assert skill.parse_time("10分钟后") == pytest.approx(time.time() + 600, abs=30)
     assert skill.parse_time("随便") is None
-    phrases = ["每5分钟", "2小时一次", "每3天", "随便"]
-    assert [skill.parse_interval(text) for text in phrases] == [300, 7200, 259200, None]
+    assert type(skill.parse_time("两个小时后")) is float
+    even = {"每5分钟": 300, "2小时一次": 7200, "每3天": 259200, "每天早上8点": 86400, "每周一9点提醒我开会": 604800}
+    others = (
+        "随便",
+        "一天两次",
+        "每天早上8点和晚上8点",
+        "每天9点到18点每小时",
+        "每个法定工作日9点",
+        "10分钟后提醒我每天喝水",
+    )
+    expected = even | dict.fromkeys(others)
+    assert {text: skill.parse_interval(text) for text in expected} == expected
 
 
 def test_twenty_threads_and_four_processes_lose_nothing_while_progress_is_written(tmp_path):

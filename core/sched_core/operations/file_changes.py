@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from sched_core.agents.registry import default_agent
 from sched_core.model.task import Task
 from sched_core.model.waiting import POLL_SECONDS
 from sched_core.operations.catalog import Catalog
@@ -26,11 +27,18 @@ _FOLLOWER_SECONDS = 3
 def add(context: Context, task_id: str, keys: Mapping[str, Any], now: float, *, replacing: bool) -> TaskRow:
     source = context.file or ""
     # Read even for a new id, so that an invalid file is refused before it is written to.
-    existing = _read(context, source, task_id) if fingerprint(Path(source)) else None
+    existing, former_ids = _read(context, source, task_id) if fingerprint(Path(source)) else (None, [])
     task = _checked(context, task_id, keys, source, now, existing.task if existing else None)
     if existing and not replacing and is_same(existing.task, task):
         return existing
-    task_id = formats.add_entry(Path(source), task_id or None, _written(keys, task), replace=replacing)
+    task_id = formats.add_entry(
+        Path(source),
+        task_id or None,
+        _written(keys, task),
+        replace=replacing,
+        has_agent=_has_agent(context),
+        former_ids=former_ids,
+    )
     return _changed_row(context, replace(task, id=task_id), existing.task if existing else None)
 
 
@@ -43,7 +51,7 @@ def edit(context: Context, row: TaskRow, changes: Mapping[str, Any], now: float)
         unused = keys_without_use(task.action) if task.action != old.action else ()
         changes = dict.fromkeys(unused) | _written(changes, task)
     if changes != {"enabled": old.enabled}:
-        formats.change_entry(Path(source), old.id, changes, zone=old.schedule.tz)
+        formats.change_entry(Path(source), old.id, changes, zone=old.schedule.tz, has_agent=_has_agent(context))
     if changes.get("enabled") and row.status == "paused" and row.problem:  # sched paused it, not the file
         with context.workspace.database.write() as tx:
             tasks.put_state(tx, scheduled_after(replace(row, failures=0), now))
@@ -56,6 +64,13 @@ def remove(context: Context, task: Task) -> None:
         row = tasks.get(tx, task.key)
     if row:
         _bring_the_store_along(context, replace(row, present=False, next_run=None), row.task)
+    elif task.id.isdecimal():  # the file no longer shows that this number has been given out
+        with context.workspace.database.write() as tx:
+            tasks.put(tx, TaskRow(task, present=False))
+
+
+def _has_agent(context: Context) -> bool:
+    return default_agent(context.workspace.settings) is not None
 
 
 def _checked(
@@ -90,9 +105,11 @@ def _written(keys: Mapping[str, Any], task: Task) -> dict[str, Any]:
     return written
 
 
-def _read(context: Context, source: str, task_id: str) -> TaskRow | None:
+def _read(context: Context, source: str, task_id: str) -> tuple[TaskRow | None, list[str]]:
+    """The file's task of this id, and every id under which the store may hold runs of that file."""
     with context.workspace.database.read() as tx:
-        return next(iter(Catalog(replace(context, file=source), tx).with_id(task_id)), None)
+        found = Catalog(replace(context, file=source), tx).with_id(task_id)
+        return next(iter(found), None), list(tasks.of_source(tx, source))
 
 
 def _changed_row(context: Context, task: Task, before: Task | None) -> TaskRow:

@@ -13,6 +13,7 @@ from pydantic import BeforeValidator, Field
 from sched_core.model.duration import DAY, HOUR, MINUTE, Duration
 from sched_core.model.errors import BadInput, quoted
 from sched_core.model.instant import iso
+from sched_core.model.language import language_of
 from sched_core.model.schedule import Schedule
 from sched_core.model.target import Target
 from sched_core.model.validation import validate
@@ -185,16 +186,23 @@ class Clawdboz(Document):
         from sched_core.when.times import next_time
 
         expressions = (cron,) if isinstance(cron, str) else tuple(cron)
-        period = _even_period(expressions[0]) if len(expressions) == 1 else None
+        period = even_period(expressions)
         first = period and next_time(Schedule(tz, cron=expressions, start=start), now)
         if not first:
             raise self.cannot_hold(f"the uneven schedule {quoted(cron)}", "give a time or an interval")
         return {"execute_time": plain_number(first), "time_interval": period}
 
 
-def _even_period(expression: str) -> int | None:
-    """The seconds between the times of a cron expression, if they are always equally far apart."""
-    text = " ".join(expression.lower().split())
+def as_reminder(message: str) -> str:
+    """A description is an agent's instruction, and "delete the backups" must not be taken for an order."""
+    return f"提醒我{message}" if language_of(message) == "zh" else f"Remind me: {message}"
+
+
+def even_period(cron: Sequence[str]) -> int | None:
+    """The seconds between the times of these cron expressions, if they are always equally far apart."""
+    if len(cron) != 1:
+        return None
+    text = " ".join(cron[0].lower().split())
     if found := re.fullmatch(r"\*(?:/([1-9]\d?))? \* \* \* \*", text):
         minutes = int(found[1] or 1)
         return None if 60 % minutes else minutes * MINUTE

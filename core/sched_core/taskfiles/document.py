@@ -42,8 +42,7 @@ class Document(ABC):
     def text(self) -> str: ...
 
     def last_number(self) -> int:
-        """The highest id that is a number."""
-        return max((int(name) for name in self.ids() if name.isdecimal() and len(name) < 19), default=0)
+        return highest_number(self.ids())
 
     def resolve(self, cwd: str) -> str:
         return os.path.normpath(self.path.absolute().parent / cwd)
@@ -65,6 +64,10 @@ def naming(place: object) -> Iterator[None]:
         yield
     except BadInput as refusal:
         raise type(refusal)(f"{place}: {refusal}") from None
+
+
+def highest_number(ids: Iterable[str]) -> int:
+    return max((int(name) for name in ids if name.isdecimal() and len(name) < 19), default=0)
 
 
 def index_by_id(records: Iterable[object]) -> dict[str, int]:

@@ -1,13 +1,13 @@
 """Reading and changing a task file, whatever its format."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace as replaced
 from pathlib import Path
 from typing import Any
 
 from sched_core.model.errors import Conflict, NotFound, did_you_mean, quoted
-from sched_core.taskfiles.clawdboz import Clawdboz
-from sched_core.taskfiles.document import Document, naming
+from sched_core.taskfiles.clawdboz import Clawdboz, as_reminder
+from sched_core.taskfiles.document import Document, highest_number, naming
 from sched_core.taskfiles.editing import edit_file
 from sched_core.taskfiles.entry import Keys, Progress, TaskFile
 from sched_core.taskfiles.json_text import parse_json
@@ -57,15 +57,25 @@ def _read_job_list(path: Path, jobs: list[Any], wrapping: Keys) -> TaskFile:
     return hermes.read(path, jobs)
 
 
-def add_entry(path: Path, task_id: str | None, keys: Keys, *, replace: bool = False) -> str:
-    """Add a task, under the next number if it has no id. A missing file's name tells its format."""
+def add_entry(
+    path: Path,
+    task_id: str | None,
+    keys: Keys,
+    *,
+    replace: bool = False,
+    has_agent: bool = False,
+    former_ids: Iterable[str] = (),
+) -> str:
+    """Add a task, under a number past all `former_ids` if it has no id. A missing file's name tells its format."""
+    last_former = highest_number(former_ids)
 
     def add(document: Document) -> str:
-        name = task_id or str(document.last_number() + 1)
+        name = task_id or str(max(document.last_number(), last_former) + 1)
+        worded = _worded_for(document, keys, has_agent)
         if name not in document.ids():
-            document.add(name, keys)
+            document.add(name, worded)
         else:
-            document.replace(name, keys)
+            document.replace(name, worded)
             if document.is_changed() and not replace:
                 raise Conflict(f"The task {quoted(name)} exists and differs; give another id, or --replace.")
         return name
@@ -73,12 +83,12 @@ def add_entry(path: Path, task_id: str | None, keys: Keys, *, replace: bool = Fa
     return edit_file(path, add, create=True)
 
 
-def change_entry(path: Path, task_id: str, changes: Keys, *, zone: str | None = None) -> None:
+def change_entry(path: Path, task_id: str, changes: Keys, *, zone: str | None = None, has_agent: bool = False) -> None:
     """A value of None removes its key. `zone` is the task's, for a format that has no place for one."""
 
     def change(document: Document) -> None:
         implied = {"tz": zone} if isinstance(document, Clawdboz) else {}
-        document.change(_known(document, task_id), {**implied, **changes})
+        document.change(_known(document, task_id), {**implied, **_worded_for(document, changes, has_agent)})
 
     edit_file(path, change)
 
@@ -96,6 +106,13 @@ def write_progress(path: Path, updates: Sequence[Progress]) -> None:
 
     if updates:
         edit_file(path, record)
+
+
+def _worded_for(document: Document, keys: Keys, has_agent: bool) -> Keys:
+    """Where there is an agent, a clawdboz file has no way to say that a text is only a message."""
+    if has_agent and isinstance(document, Clawdboz) and keys.get("message"):
+        return {**keys, "message": as_reminder(keys["message"])}
+    return keys
 
 
 def _known(document: Document, task_id: str) -> str:

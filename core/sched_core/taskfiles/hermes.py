@@ -95,7 +95,7 @@ def _translate(scripts: Path, record: dict[str, Any], note: Note) -> Keys:
         **timing,
         "max_runs": None if "at" in timing else runs_left,
         **_action(job, scripts, note),
-        "cwd": job.workdir or None,
+        "cwd": expand_home(job.workdir) if job.workdir else None,
         "targets": _targets(job, note),
         "enabled": job.enabled and job.state != "paused",
     }
@@ -124,6 +124,8 @@ def _action(job: _Job, scripts: Path, note: Note) -> Keys:
         return {"command": _script_argv(job, scripts, note)}
     if not (job.prompt or "").strip():
         raise Skipped("it has no prompt, and sched cannot run Hermes's skills")
+    if "[SILENT]" in (job.prompt or ""):
+        note("its prompt names Hermes's [SILENT], which sched would deliver, so change that to NO_REPLY")
     # Hermes runs an agent job's script first and shows the agent its output, as `check` does.
     check = shlex.join(_script_argv(job, scripts, note)) if job.script else None
     return {"text": job.prompt, "check": check, "session_mode": "fresh"}

@@ -69,7 +69,7 @@ def _task_ids(jobs: Sequence[Any], created_key: str) -> list[str]:
 
 def _usable_id(name: object) -> str:
     printable = "".join(character if character.isprintable() else " " for character in str(name or ""))
-    return re.sub(r"[\s:/\\]+", "-", printable).lstrip("#-.")[:ID_CHARACTERS].rstrip("-")
+    return re.sub(r"[\s:/\\#]+", "-", printable).lstrip("-.")[:ID_CHARACTERS].rstrip("-")
 
 
 def required(value: Value | None, key: str) -> Value:
@@ -97,7 +97,7 @@ def chat_target(channel: str, address: str | None, thread: str | None, note: Not
     channel = channel.strip().lower()
     channel = _SPELLINGS.get(channel, channel)
     if channel not in _SERVICES:
-        note(f"sched has no built-in {quoted(channel)} delivery, so add a channel of that name")
+        note(f"sched has no built-in {quoted(channel)} delivery, so it needs a channel of that name before the import")
         return f"{channel}:private:{re.sub(r'[: ]', '', address)}" if address else channel
     parts = [part for part in (address or "").strip().split(":") if part not in ("", "topic", "thread")]
     if parts and _SPELLINGS.get(parts[0], parts[0]) == channel:

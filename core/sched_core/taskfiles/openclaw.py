@@ -12,6 +12,7 @@ from pydantic.alias_generators import to_camel
 from sched_core.model.errors import quoted
 from sched_core.model.instant import iso
 from sched_core.model.validation import validate
+from sched_core.taskfiles.document import expand_home
 from sched_core.taskfiles.entry import Keys, TaskFile
 from sched_core.taskfiles.jobs import (
     NO_CHAT,
@@ -139,7 +140,8 @@ def _action(job: _Job, payload: _Payload, note: Note) -> Keys:
             return {"message": required(payload.text, "payload.text")}
         case "command":
             argv = required(payload.argv, "payload.argv")
-            return {"command": argv, "cwd": payload.cwd, "env": payload.env or None, "timeout": timeout}
+            cwd = expand_home(payload.cwd) if payload.cwd else None
+            return {"command": argv, "cwd": cwd, "env": payload.env or None, "timeout": timeout}
         case "agentTurn":
             if payload.tools_allow not in (None, ["*"]):
                 note(f"its toolsAllow limit {quoted(payload.tools_allow)} is not carried over")
