@@ -2,7 +2,7 @@ import pytest
 
 from sched_core.model.errors import BadInput, TooLarge
 from sched_core.when.describe import describe
-from sched_core.when.reader import interval_seconds, read_every, read_instant, read_sentence
+from sched_core.when.reader import read_every, read_instant, read_sentence
 from tests.when.helpers import NOW, TZ, instant, short
 
 
@@ -115,9 +115,3 @@ def test_repetitions(text, expected):
 def test_what_is_not_a_repetition(text):
     with pytest.raises(BadInput):
         read_every(text, NOW, TZ)
-
-
-def test_plain_intervals():
-    expected = {"每5分钟": 300, "2小时一次": 7200, "每3天": 259200, "每天": 86400, "每周": 604800, "hourly": 3600}
-    expected |= {"每隔半小时提醒我喝水": 1800, "每周一9点": None, "每月": None, "每0分钟": None, "10分钟后": None}
-    assert {text: interval_seconds(text) for text in expected} == expected

@@ -18,7 +18,7 @@ from sched_core.when.reading import Reading
 from sched_core.when.times import check_schedule
 from sched_core.when.wall import LAST_INSTANT, advance, instant_of, wall_time
 
-__all__ = ["Reading", "interval_seconds", "read_every", "read_instant", "read_sentence"]
+__all__ = ["Reading", "read_every", "read_instant", "read_sentence"]
 
 _ISO = re.compile(
     r"\d{4}-\d\d-\d\d(?P<t>T| )\d\d:\d\d(?P<seconds>:\d\d(?:[.,]\d{1,9})?)?"
@@ -95,13 +95,6 @@ def read_every(text: str, now: float, tz: str) -> Reading:
     if says_every:
         resolve.read(text, now, tz)  # its own refusal says more than the general one
     raise _refused(Reason.NOT_A_REPEAT, text)
-
-
-def interval_seconds(text: str) -> int | None:
-    """The plain interval that a text names, if any. Months and years have no fixed length."""
-    from sched_core.when.grammar import resolve
-
-    return round(resolve.named_interval(text[:SENTENCE_CHARACTERS]) or 0) or None
 
 
 def _checked(text: str, tz: str) -> str:

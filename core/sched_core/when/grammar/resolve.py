@@ -8,12 +8,12 @@ from sched_core.when.grammar.choice import choose
 from sched_core.when.grammar.context import Context
 from sched_core.when.grammar.leftovers import check_leftovers
 from sched_core.when.grammar.once import BareDay, instant_named
-from sched_core.when.grammar.parts import WEEKEND, Clock, Interval, Lasting, Offset, Shift, Weekdays, Zone
+from sched_core.when.grammar.parts import WEEKEND, Clock, Lasting, Offset, Shift, Weekdays, Zone
 from sched_core.when.grammar.plan import Plan, make_plan
 from sched_core.when.grammar.refusal import Note, Reason, Refusal
 from sched_core.when.grammar.remainder import remainder
 from sched_core.when.grammar.repeating import repeating_schedule
-from sched_core.when.grammar.scanner import Sentence, scan
+from sched_core.when.grammar.scanner import Sentence
 from sched_core.when.reading import Reading
 from sched_core.when.wall import wall_time
 
@@ -44,12 +44,6 @@ def read(text: str, now: float, tz: str, *, allow_past: bool = False, bare_day: 
         raise refusal.as_error(understood, sentence.language) from None
     rest, reminder = remainder(sentence, choice)
     return Reading(schedule, rest, reminder, tuple(context.notes))
-
-
-def named_interval(text: str) -> float | None:
-    """The seconds of the finest interval among the words, wherever it stands."""
-    lengths = [token.part.length for token in scan(Sentence.of(text)) if isinstance(token.part, Interval)]
-    return min((length.rough_seconds for length in lengths if not length.months), default=None)
 
 
 def _check_weekend(plan: Plan) -> None:
