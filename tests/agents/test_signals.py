@@ -121,6 +121,7 @@ UNTOUCHED = [
     '{"磁盘满了": "NO_REPLY"}',
 ]
 TRIMMED = [
+    ("NO_REPLY on second thought, no", "on second thought, no"),
     ("NO_REPLY The build is red.", "The build is red."),
     ("HEARTBEAT_OK: 3 new mails", "3 new mails"),
     ("HEARTBEAT_OK. But the disk is full.", "But the disk is full."),

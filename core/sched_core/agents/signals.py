@@ -5,19 +5,19 @@ When in doubt the text is left as it is: a stray token in a chat costs less than
 
 import json
 import re
-import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 
 NO_REPLY = "NO_REPLY"
 HEARTBEAT_OK = "HEARTBEAT_OK"
 
-_TOKEN_PATTERN = r"(?i:NO\\?_REPLY|HEARTBEAT\\?_OK)"  # Markdown writers escape the underscore
+# Markdown writers escape the underscore, and Chinese and Japanese text may have it all in full width.
+_TOKEN_PATTERN = r"(?i:NO\\?_REPLY|HEARTBEAT\\?_OK|ＮＯ＿ＲＥＰＬＹ|ＨＥＡＲＴＢＥＡＴ＿ＯＫ)"
 _TOKEN = re.compile(_TOKEN_PATTERN)
 _TOKENS_IN_A_ROW = re.compile(rf"{_TOKEN_PATTERN}(?:(?:[^\w\n]|_)*+{_TOKEN_PATTERN})*+")
 _WORD = re.compile(r"[^\W_]")
 # Colour codes, characters of no width, and the one emoji that counts as a letter.
-_UNSEEN = re.compile(r"\x1b\[[\d;]*+m|[\u00ad\u200b-\u200f\u2060\ufeff\u2139]")
+_UNSEEN = re.compile(r"\x1b\[[\d;]*+m|[\r\u00ad\u200b-\u200f\u2060\ufeff\u2139]")
 # Decoration that is spelled with letters or digits.
 _MARKUP = re.compile(
     r"^ *+(?:```|~~~)(?:[a-z]++ *+$|text\b|json\b)"  # a fence's language
@@ -45,7 +45,7 @@ _SPACE_AFTER = re.compile(rf"\s|[{_CJK}]")
 _SENTENCE_GOES_ON = re.compile(
     r"\s*(?:(?:is|isn't|are|was|wasn't|were|has|have|had|does|doesn't|did|can|could|will|would|should|must|may"
     r"|means|tells|appears|shows|stands|signals|indicates|keeps|makes|suppresses|[a-z]+ed"
-    r"|not|never|missing|absent|seen|sent|found|came|went|seems|and|or|as|in|of|from|to|for|on|at|by"
+    r"|not|never|missing|absent|seen|sent|found|came|went|seems|and|or|as|in|of|from|to|for"
     r"|count|(?:token|marker|message|signal|line|response)s?)\b"
     r"|表示|意味|代表|是|的|和|与|或|出现|用于|用来|会|被|标记|信号|次数|丢失|缺失|(?:没有?|未)(?:收到|出现|返回))"
 )
@@ -79,7 +79,7 @@ def judge_reply(reply: str, *, signals: bool) -> str | None:
 
 def is_lone_signal(output: str) -> bool:
     """Whether the text is tokens and decoration, and nothing else."""
-    rest, tokens = _TOKEN.subn("*", unicodedata.normalize("NFKC", _UNSEEN.sub("", output)).replace("\r", ""))
+    rest, tokens = _TOKEN.subn("*", _UNSEEN.sub("", output))
     if not tokens:
         return False
     closed = set(_CLOSING_TAG.findall(rest))  # a tag that wraps nothing, like <DiskFull>, may be the news
