@@ -124,3 +124,18 @@ def test_ctrl_c_between_two_attempts_leaves_no_retry_behind(sched, hook):
 
     assert foreground.wait(30) == 130
     assert sched.api.runs()[0]["status"] == "cancelled"
+
+
+def test_a_queued_run_outlasts_the_following_of_its_file(sched, hook, gate):
+    file = sched.folder / "tasks.toml"
+    sched.configure(max_parallel=1, files=[str(file)])
+    file.write_text('[[task]]\nid = "filed"\ncron = "* * * * *"\nmax_runs = 1\ncommand = "echo ran"\ntarget = "ops"\n')
+    start(sched, "slot", gate.hold)
+    daemon = sched.daemon()
+    until(lambda: "queued" in [run["status"] for run in sched.api.runs("filed")])
+
+    sched.configure(files=[])
+    daemon.wait_for_log("No longer following")
+    gate.open()
+
+    until(lambda: hook.texts == ["ran"])

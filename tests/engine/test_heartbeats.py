@@ -77,3 +77,9 @@ def test_a_broken_check_does_not_hide_the_failure_of_the_turn(clocked, agent, ho
 
     check, turn = hook.texts
     assert "check exited with code 9" in check and "no credit" in turn
+
+
+def test_waiting_for_a_files_heartbeat_runs_it_with_no_daemon(sched, hook, agent, each_store):
+    task = sched.json("add", "-f", "tasks.toml", "--id", "beat", "--every", "1s", "-p", "look", "-t", "ops", "--wait")
+
+    assert task["last_run"]["status"] == "ok"

@@ -36,14 +36,14 @@ class Candidate(NamedTuple):
 
 def earliest(tx: Transaction, sources: Sequence[str], key: str | None) -> float | None:
     """When the next queued run may start."""
-    where, values = _within(sources, key)
+    where, values = _within(tx, sources, key)
     time: float | None = tx.value(f"SELECT min(not_before) FROM runs WHERE {_QUEUED} AND {where}", *values)
     return time
 
 
 def candidates(tx: Transaction, sources: Sequence[str], key: str | None, limit: int) -> list[Candidate]:
     """Queued runs, oldest first, whose time has come and whose session is free."""
-    where, values = _within(sources, key)
+    where, values = _within(tx, sources, key)
     rows = tx.all(
         f"SELECT id, session, beat, scheduled_at FROM runs WHERE {_QUEUED} AND {where} AND not_before <= ? "
         "AND NOT EXISTS (SELECT 1 FROM leases WHERE kind = 'session' AND name = session) ORDER BY id LIMIT ?",
@@ -57,8 +57,9 @@ def start(
 ) -> list[ActiveRun]:
     """Start the run, with the heartbeats that share its turn. Nothing when another worker was first."""
     if candidate.beat:
-        which = f"beat = ? AND not_before <= ? AND source IN {marks(sources)}"
-        values: Row = (candidate.beat, tx.now, *sources)
+        within, scope = _within(tx, sources, None)
+        which = f"beat = ? AND not_before <= ? AND (id = ? OR {within})"
+        values: Row = (candidate.beat, tx.now, candidate.id, *scope)
     else:
         which, values = "id = ?", (candidate.id,)
     rows = tx.all(
@@ -139,8 +140,15 @@ def unstart(tx: Transaction, run_id: int) -> None:
     tx.change(f"UPDATE runs SET status = 'queued', attempts = attempts - 1, {_RELEASED} WHERE id = ?", run_id)
 
 
-def _within(sources: Sequence[str], key: str | None) -> tuple[str, Sequence[str]]:
-    return ("task_key = ?", [key]) if key else (f"source IN {marks(sources)}", sources)
+def _within(tx: Transaction, sources: Sequence[str], key: str | None) -> tuple[str, Sequence[str]]:
+    """The queued runs that a worker may start: one task's, or else those of the sources that it follows.
+
+    A claimed occurrence outlasts the following of its file, unless that file may be another machine's.
+    """
+    if key:
+        return "task_key = ?", [key]
+    is_followed = f"source IN {marks(sources)}"
+    return is_followed if tx.is_shared else f"({is_followed} OR manual = 0)", sources
 
 
 def _active(

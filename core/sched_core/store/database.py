@@ -33,6 +33,7 @@ class Transaction:
     """Runs SQL that has `?` for parameters and PostgreSQL's row locks, which SQLite has no need of."""
 
     def __init__(self, database: "Database", connection: Connection) -> None:
+        self.is_shared = database.is_shared
         self._database = database
         self._connection = connection
 
