@@ -88,3 +88,27 @@ def test_a_missing_task_suggests_the_near_one(api):
 
     with pytest.raises(NotFound, match="did you mean 'backup'"):
         api.remove("bakup")
+
+
+def test_overdue_tasks_can_be_paused_or_moved_and_what_they_pass_over_is_recorded(open_home):
+    open_home().add("1h", message="once", id="once")
+    open_home().add(every="1h", message="often", id="often")
+    later = open_home(at=NOW + 3.5 * 3600)
+
+    assert later.edit("once", enabled=False)["status"] == "paused"
+    assert later.edit("often", every="1d")["next_run"] == "2027-03-11T13:50:00+08:00"
+    with pytest.raises(BadInput, match="past"):
+        later.edit("once", enabled=True)
+
+    assert [(run["task"], run["status"], run["count"]) for run in later.runs()] == [
+        ("often", "skipped", 3),
+        ("once", "skipped", 1),
+    ]
+
+
+def test_an_overdue_task_shows_one_past_time_and_then_the_coming_ones(open_home):
+    open_home().add(every="1h", message="often", id="often")
+
+    times = open_home(at=NOW + 5.5 * 3600).preview("often", count=3)["next"]
+
+    assert [time[11:16] for time in times] == ["11:20", "16:20", "17:20"]

@@ -32,7 +32,7 @@ from sched_core.tasks.placing import (
     scheduled_after,
 )
 from sched_core.tasks.spec import check_id
-from sched_core.when.times import check_schedule
+from sched_core.when.times import check_schedule, overdue
 
 _ID_COUNTER = "task id"
 _NO_DAEMON = {
@@ -147,11 +147,23 @@ def _store(
     if before is None or is_lifted or row.status == "invalid" or not fires_alike(before.task, task):
         row = scheduled_after(replace(row, failures=0) if is_lifted else row, now)
         if row.status in ("completed", "failed"):
-            raise never_fires(task, now)
+            if not before or before.next_run is None or before.task.schedule != task.schedule:
+                raise never_fires(task, now)
+            row = replace(row, status="paused")  # with its last occurrence overdue
+        if before:
+            _skip_overdue(tx, before, now)
     tasks.put(tx, row)
     if before is None or before.status in ("completed", "failed") or before.task.targets != task.targets:
         context.access.check_room(tx, task)
     return row
+
+
+def _skip_overdue(tx: Transaction, row: TaskRow, now: float) -> None:
+    """Account for the occurrences that no daemon has claimed, and that none will under the new schedule."""
+    if row.next_run is not None and row.next_run <= now:
+        count, _ = overdue(row.task.schedule, row.next_run, now, seed=row.task.id)
+        reason = "It was overdue when the task was paused or given another schedule."
+        runs.record_not_run(tx, row.task, row.next_run, "skipped", reason, occurrences=count)
 
 
 def _described(context: Context, row: TaskRow, notes: list[str]) -> TaskRecord:

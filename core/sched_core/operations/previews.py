@@ -27,19 +27,19 @@ def preview(context: Context, when: str, start: str | None, tz: str | None, coun
     zone = check_zone(tz) if tz else context.workspace.settings.zone
     with context.workspace.database.read() as tx:
         catalog, after = Catalog(context, tx), _read_start(start, tx.now, zone)
-        row, text, notes = None, "", []
+        row, text, notes, now = None, "", [], tx.now
         with suppress(NotFound, Forbidden):
             context.access.require("list")
             row = catalog.find(when)
             text, notes = row.task.text, [] if row.next_run else [f"The task is {row.status}."]
         if row is None:
-            row, text, notes = _read_phrase(catalog, when, tx.now if after is None else after, zone)
-            after = None
+            now, after = now if after is None else after, None
+            row, text, notes = _read_phrase(catalog, when, now, zone)
     zone = tz or row.task.schedule.tz
     return PreviewRecord(
         description=describe(row.task.schedule, context.language) if row.status != "invalid" else "",
         text=text,
-        next=[iso(time, zone) for time in islice(coming_times(row, after), count)],
+        next=[iso(time, zone) for time in islice(coming_times(row, now, after), count)],
         notes=notes,
     )
 
@@ -51,7 +51,7 @@ def agenda(context: Context, start: str | None, tz: str | None, count: int) -> l
     with context.workspace.database.read() as tx:
         catalog, after = Catalog(context, tx), _read_start(start, tx.now, zone)
         rows = catalog.listed(status="open", limit=count if after is None else None)
-        merged = heapq.merge(*(zip(coming_times(row, after), repeat(place)) for place, row in enumerate(rows)))
+        merged = heapq.merge(*(zip(coming_times(row, tx.now, after), repeat(place)) for place, row in enumerate(rows)))
         occurrences = [(time, rows[place].task) for time, place in islice(merged, count)]
         return [
             AgendaRecord(

@@ -58,12 +58,12 @@ def run_record(tx: Transaction, row: RunRow) -> RunRecord:
     )
 
 
-def coming_times(row: TaskRow, after: float | None = None) -> Iterator[float]:
-    """From the task's next run on; with `after`, only those later than it."""
+def coming_times(row: TaskRow, now: float, after: float | None = None) -> Iterator[float]:
+    """From the task's next run on, which stands for all that are overdue; with `after`, only those later than it."""
     schedule = row.task.schedule
     if row.next_run is None:
         return iter(())
-    times: Iterator[float] = chain([row.next_run], fire_times(schedule, row.next_run, seed=row.task.id))
+    times: Iterator[float] = chain([row.next_run], fire_times(schedule, max(row.next_run, now), seed=row.task.id))
     if schedule.max_runs is not None:
         times = islice(times, max(schedule.max_runs - row.run_count, 0))
         return (time for time in times if after is None or time > after)
@@ -77,7 +77,7 @@ def task_records(catalog: Catalog, rows: Sequence[TaskRow]) -> list[TaskRecord]:
 
 def detailed_record(catalog: Catalog, row: TaskRow) -> TaskRecord:
     record = _task_record(catalog, row, has_run=True)
-    record["upcoming"] = [iso(time, record["tz"]) for time in islice(coming_times(row), 3)]
+    record["upcoming"] = [iso(time, record["tz"]) for time in islice(coming_times(row, catalog.tx.now), 3)]
     return record
 
 
