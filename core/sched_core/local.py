@@ -36,9 +36,7 @@ class LocalSched:
         self, home: Home, file: Path | None = None, language: Language = "en", clock: Clock | None = None
     ) -> None:
         workspace = Workspace(home, clock)
-        self._context = Context(
-            workspace, language=language, file=source_of(file) if file else None, folder=str(Path.cwd())
-        )
+        self._context = Context(workspace, language=language, file=source_of(file) if file else None, folder=_here())
         weakref.finalize(self, workspace.database.close)
 
     def add(self, /, when: str | None = None, *, replace: bool = False, **keys: object) -> "records.TaskRecord":
@@ -269,3 +267,10 @@ class LocalSched:
         with suppress(SchedError):
             return bool((gateway := self._gateway()) and gateway.call("GET", "health", patience=_POKE_SECONDS))
         return False
+
+
+def _here() -> str | None:
+    """None when the working folder has been removed, as a script's often is before it reports."""
+    with suppress(FileNotFoundError):
+        return str(Path.cwd())
+    return None

@@ -101,3 +101,21 @@ def test_a_damaged_or_newer_database_stops_everything_and_is_left_alone(sched, h
 
     assert str(database) in sentence
     assert database.read_bytes() == content
+
+
+def test_a_removed_working_folder_stops_nothing(sched, hook, monkeypatch):
+    (gone := sched.folder / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    gone.rmdir()
+
+    assert sched.api.send("cleaned up", targets=["ops"])["status"] == "sent"
+    assert sched.api.add("1h", command="true")["cwd"] is None
+
+
+def test_a_machine_zone_without_a_name_is_not_passed_over_in_silence(sched):
+    assert "no IANA name" in sched("add", "9am", "-m", "hi", env={"TZ": "XYZ-8:07"}).stderr
+
+
+def test_a_send_needs_a_real_target(sched):
+    with pytest.raises(BadInput, match="'none' means no delivery"):
+        open_with(sched, b'default_target = "none"').send("hi")

@@ -23,6 +23,7 @@ from sched_core.store.queues import Claim
 _MOST_IN_FLIGHT = 500
 _POLL_SECONDS = 0.1
 _SHORT_TEXT = 2000  # splitting more than this is worth a thread
+_SETBACKS = {"queued": "will be retried", "failed": "has failed", "unknown": "is unknown"}
 
 
 class _Attempt(NamedTuple):
@@ -160,6 +161,6 @@ def _report(attempt: _Attempt) -> None:
     """Log the first setback and the final failure, not each try."""
     delivery, progress = attempt.claim.delivery, attempt.verdict.progress
     if progress.status in ("failed", "unknown") or (progress.status == "queued" and progress.setbacks == 1):
-        state = "will be retried" if progress.status == "queued" else f"is {progress.status}"
+        state = _SETBACKS[progress.status]
         fields = {"event": "undelivered", "task": delivery.task, "run": delivery.run}
         log.warning("Delivery %s to %s %s: %s", delivery.id, delivery.target, state, progress.error, extra=fields)

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from sched_core.agents.registry import default_agent
 from sched_core.model.errors import BadInput, quoted
@@ -21,6 +23,10 @@ _NO_AGENT = {
     "en": "No agent is configured, so the text will be sent as a message.",
     "zh": "未配置智能体，这段文字将作为消息原样发送。",
 }
+_UNNAMED_ZONE = {
+    "en": "This machine's time zone has no IANA name, so {tz} is used; give --tz, or set 'timezone' in config.toml.",
+    "zh": "本机时区没有 IANA 名称，因此使用 {tz}；请加上 --tz，或在 config.toml 中设置 timezone。",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +40,8 @@ def compose_new(context: Context, given: Mapping[str, Any], now: float) -> Compo
     settings, sentence = context.workspace.settings, keys.get("when", "")
     understood = understand(keys, now, keys.setdefault("tz", settings.zone))
     keys, notes = understood.keys, list(understood.notes)
+    if not (given.get("tz") or settings.timezone or _agrees_with_machine(settings.zone, now)):
+        notes.append(_UNNAMED_ZONE[context.language].format(tz=keys["tz"]))
     if understood.reminder and not understood.text and not _gives(keys, ACTION_KEYS):
         keys["message"] = _TIME_IS_UP[language_of(sentence)]
     if understood.text:
@@ -92,6 +100,12 @@ def _checked(context: Context, given: Mapping[str, Any]) -> dict[str, Any]:
         except (RuntimeError, OSError):
             raise BadInput(f"The cwd {quoted(keys['cwd'])} is not a folder; give another.") from None
     return keys
+
+
+def _agrees_with_machine(tz: str, now: float) -> bool:
+    """Not so under TZ=CST-8, say, which leaves only the system's default zone to go by."""
+    moment = datetime.fromtimestamp(now, ZoneInfo(tz))
+    return moment.utcoffset() == moment.astimezone().utcoffset()
 
 
 def _gives(keys: Mapping[str, Any], names: tuple[str, ...]) -> bool:

@@ -63,6 +63,8 @@ def _checked_targets(context: Context, request: SendRequest) -> list[str]:
         limits.check_size(f"The file {quoted(file.name)}", len(file.content), limits.ATTACHMENT_BYTES)
     access.check_spelt_targets(request.targets, settings)
     spelt = request.targets or (access.chats if access.chats is not None else [settings.default_target])
+    if "none" in spelt:
+        raise BadInput("The target 'none' means no delivery, so nothing can be sent there; give another target.")
     targets = list(dict.fromkeys(resolve_target(text, settings) for text in spelt))
     access.check_targets(targets)
     for target in targets:
