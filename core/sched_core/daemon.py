@@ -17,7 +17,6 @@ from sched_core.engine.focus import Focus
 from sched_core.engine.follower import Follower
 from sched_core.engine.pruner import Pruner, prune_home
 from sched_core.engine.workspace import Workspace
-from sched_core.gateway.chat import route  # noqa: F401 (importing it adds the route)
 from sched_core.gateway.chat.listener import Listener
 from sched_core.gateway.server import serving
 from sched_core.model.errors import SchedError
@@ -48,6 +47,7 @@ def run_daemon(
         # A thread that reads a long file must not keep the loop waiting for the interpreter.
         sys.setswitchinterval(0.001)
         gc.freeze()
+        gc.set_threshold(5000, 5, 5)  # what is loaded is frozen, so collecting is cheap, and keeps memory level
         settings = workspace.settings.gateway
         if once:  # only agents call its gateway, so it need not claim the daemon's port
             address = (host or "127.0.0.1", port or 0)

@@ -27,3 +27,10 @@ def test_send_goes_directly_without_a_daemon_and_through_one_that_runs(sched, ho
     assert (direct["via"], through["via"]) == ("direct", "gateway")
     assert hook.texts == ["one", "two"]
     assert [turn["content"] for turn in sched.json("session", "show", "ops")["turns"]] == ["one", "two"]
+
+
+def test_a_local_send_shows_once_in_the_log(sched):
+    for _ in range(2):
+        sched.api.send("hello", targets=["local"], key="once")
+
+    assert [(run["task"], run["output"]) for run in sched.json("log")] == [("local:send", "hello")]

@@ -170,3 +170,15 @@ def test_a_minute_in_which_pi_cron_was_running_is_not_fired(pi_cron, pi):
         os.utime(runtime, (NINE + saved, NINE + saved))
         pi_cron.once(NINE + started)
     assert pi_cron.fired() == [(60, "ok"), (240, "ok")]
+
+
+def test_what_was_overdue_when_the_file_paused_a_task_is_on_record(toml):
+    task = {"id": "a", "cron": "*/10 * * * *", "message": "hi", "tz": "UTC"}
+    toml.save(task)
+    toml.once(NINE)
+    toml.save(task | {"enabled": False})
+
+    toml.once(NINE + 1500)
+
+    assert toml.fired() == [(0, "ok"), (600, "skipped")]
+    assert toml.api.runs()[0]["count"] == 2

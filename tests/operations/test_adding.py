@@ -158,3 +158,9 @@ def test_limits_are_exact(api, within, beyond):
 
     with pytest.raises(TooLarge, match="limit"):
         api.add("1h", **{"message": "hi"} | beyond)
+
+
+def test_add_warns_when_its_agents_program_is_missing(open_home):
+    task = open_home(agents={"helper": {"argv": ["no-such-agent"]}}).add("1h", prompt="look")
+
+    assert any("'no-such-agent' is not on PATH" in note for note in task["notes"])

@@ -112,3 +112,12 @@ def test_an_overdue_task_shows_one_past_time_and_then_the_coming_ones(open_home)
     times = open_home(at=NOW + 5.5 * 3600).preview("often", count=3)["next"]
 
     assert [time[11:16] for time in times] == ["11:20", "16:20", "17:20"]
+
+
+def test_a_named_session_cannot_be_changed_in_either_key(with_agent):
+    with_agent.add(every="1h", prompt="look", session_name="notes", id="x")
+
+    for keys in ({"session_mode": "main"}, {"session_name": "other"}):
+        with pytest.raises(BadInput, match="fixed"):
+            with_agent.edit("x", **keys)
+    assert with_agent.edit("x", session_mode="named", prompt="again")["session_name"] == "notes"

@@ -15,6 +15,7 @@ from sched_core.operations import file_changes
 from sched_core.operations.catalog import Catalog
 from sched_core.operations.composing import compose_changes, compose_new
 from sched_core.operations.context import Context
+from sched_core.operations.needs import agent_fault
 from sched_core.operations.records import detailed_record
 from sched_core.store import claims, counters, runs, tasks
 from sched_core.store.database import Transaction
@@ -30,9 +31,10 @@ from sched_core.tasks.placing import (
     never_fires,
     redefined,
     scheduled_after,
+    skip_overdue,
 )
 from sched_core.tasks.spec import check_id
-from sched_core.when.times import check_schedule, overdue
+from sched_core.when.times import check_schedule
 
 _ID_COUNTER = "task id"
 _NO_DAEMON = {
@@ -134,6 +136,8 @@ def remove_task(context: Context, reference: str) -> TaskRecord:
 def _build(context: Context, task_id: str, keys: Mapping[str, Any], now: float, notes: list[str]) -> Task:
     task = bind(draft(task_id, keys, context.workspace.settings), context.workspace.settings)
     notes += check_schedule(task.schedule, now)
+    if task.agent and context.access.chats is None and (fault := agent_fault(task.agent, context.workspace.settings)):
+        notes.append(fault)  # only a warning, since the daemon may have another environment
     return task
 
 
@@ -151,19 +155,11 @@ def _store(
                 raise never_fires(task, now)
             row = replace(row, status="paused")  # with its last occurrence overdue
         if before:
-            _skip_overdue(tx, before, now)
+            skip_overdue(tx, before, now)
     tasks.put(tx, row)
     if before is None or before.status in ("completed", "failed") or before.task.targets != task.targets:
         context.access.check_room(tx, task)
     return row
-
-
-def _skip_overdue(tx: Transaction, row: TaskRow, now: float) -> None:
-    """Account for the occurrences that no daemon has claimed, and that none will under the new schedule."""
-    if row.next_run is not None and row.next_run <= now:
-        count, _ = overdue(row.task.schedule, row.next_run, now, seed=row.task.id)
-        reason = "It was overdue when the task was paused or given another schedule."
-        runs.record_not_run(tx, row.task, row.next_run, "skipped", reason, occurrences=count)
 
 
 def _described(context: Context, row: TaskRow, notes: list[str]) -> TaskRecord:
@@ -172,10 +168,8 @@ def _described(context: Context, row: TaskRow, notes: list[str]) -> TaskRecord:
         record = detailed_record(catalog, row)
         source = row.task.source
         if row.next_run and source and source not in catalog.followed:
-            notes = [
-                *notes,
-                f"No daemon is following this file; start one with: sched daemon -f {shlex.quote(source)}",
-            ]
+            path = shlex.quote(source) if context.access.chats is None else "FILE"  # a path is the owner's to know
+            notes = [*notes, f"No daemon is following this file; start one with: sched daemon -f {path}"]
         elif row.next_run and not catalog.daemons:
             notes = [*notes, _NO_DAEMON[context.language]]
     record["notes"] = notes

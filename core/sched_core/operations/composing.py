@@ -18,6 +18,7 @@ from sched_core.tasks.phrases import Understood, understand
 from sched_core.tasks.spec import ACTION_KEYS, SCHEDULE_KEYS, check_keys
 
 _BOUNDS = ("start", "until", "max_runs", "active_hours", "workdays")
+_SESSION_KEYS = ("session_mode", "session_name")
 _TIME_IS_UP = {"en": "Time's up", "zh": "时间到了"}
 _NO_AGENT = {
     "en": "No agent is configured, so the text will be sent as a message.",
@@ -84,6 +85,8 @@ def _outdated_by(keys: Mapping[str, Any], task: Task) -> set[str]:
             outdated.update(_BOUNDS)
         elif task.schedule.every:
             outdated.add("start")  # the old grid; an unchanged interval finds it again
+    if _gives(keys, _SESSION_KEYS) and keys.get("session_mode") != task.session_mode:
+        outdated.update(_SESSION_KEYS)  # so that the refusal is about the change, not about a mix of old and new
     for action in ACTION_KEYS:
         if keys.get(action) is not None:
             outdated.update(ACTION_KEYS, keys_without_use(action))

@@ -11,15 +11,19 @@ from sched_core.model.duration import DAY
 from sched_core.model.errors import BadInput, Conflict, NotFound, quoted
 from sched_core.model.interface import SEND_TIMEOUT
 from sched_core.model.records import DeliveryRecord, SendRecord
+from sched_core.model.schedule import Schedule
 from sched_core.model.session import Turn
+from sched_core.model.target import Target
+from sched_core.model.task import Task
 from sched_core.operations.checks import MOST_RECORDS, check_choice, check_name, check_range
 from sched_core.operations.context import Context, Pending
 from sched_core.operations.records import delivery_record
-from sched_core.store import deliveries, queues, sessions
+from sched_core.store import deliveries, queues, runs, sessions
 from sched_core.store.database import Transaction
 from sched_core.store.deliveries import DeliveryRow
 
 _WORST_FIRST: tuple[DeliveryStatus, ...] = ("failed", "unknown", "queued", "sent")
+_LOCAL_SENDER = "local:send"  # no task's id has a colon
 
 
 def send(context: Context, request: SendRequest, via: Literal["gateway", "direct"]) -> Pending[SendRecord]:
@@ -28,10 +32,11 @@ def send(context: Context, request: SendRequest, via: Literal["gateway", "direct
         Delivery(deliveries.new_id(), target, request.text, request.markdown, tuple(request.attachments))
         for target in targets
     ]
+    said = "\n".join(filter(None, [request.text, *(f"[file: {file.name}]" for file in request.attachments)]))
     with context.workspace.database.write() as tx:
         added = deliveries.add(tx, fresh, key=request.key)
         queues.hurry(tx, targets)
-        said = "\n".join(filter(None, [request.text, *(f"[file: {file.name}]" for file in request.attachments)]))
+        _log_local(context, tx, added, said)
         joined = dict.fromkeys(request.session_id or delivery.target for delivery in added)
         sessions.append(tx, [(session, Turn("assistant", said, "send", tx.now)) for session in joined])
         ids = [each.id for each in (deliveries.with_key(tx, request.key, targets) if request.key else added)]
@@ -44,6 +49,15 @@ def send(context: Context, request: SendRequest, via: Literal["gateway", "direct
         return SendRecord(status=status, via=via, session_id=request.session_id or targets[0], deliveries=records)
 
     return Pending(look, lambda sent: _have_ended(sent["deliveries"]), request.timeout, Focus(tuple(targets)))
+
+
+def _log_local(context: Context, tx: Transaction, added: Sequence[Delivery], said: str) -> None:
+    """The local channel has no chat to look back in, so what is sent there also shows in `sched log`."""
+    settings = context.workspace.settings
+    if any(settings.channels[Target.from_canonical(each.target).channel].type == "local" for each in added):
+        sender = Task(_LOCAL_SENDER, Schedule(settings.zone), message=said)
+        output = context.workspace.secrets.redact(said)[-limits.RUN_OUTPUT_CHARACTERS :]
+        runs.record_message(tx, sender, tx.now, output, manual=True)
 
 
 def _checked_targets(context: Context, request: SendRequest) -> list[str]:

@@ -16,6 +16,8 @@ from sched_core.store.database import SCHEMA_VERSION, Connection, Database, Tran
 
 _SERIAL_KEY = "INTEGER PRIMARY KEY AUTOINCREMENT"
 _BUSY_SECONDS = 60
+_CACHE_KIB = 256
+_CACHED_STATEMENTS = 48
 _PASSING_FAULTS = {
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_LOCKED,
@@ -76,7 +78,11 @@ class SQLite(Database):
         if not self._home.database.exists():
             self._create()
         connection = sqlite3.connect(
-            self._home.database, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            self._home.database,
+            timeout=_BUSY_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            cached_statements=_CACHED_STATEMENTS,
         )
         try:
             (version,) = connection.execute("PRAGMA user_version").fetchone()
@@ -84,6 +90,8 @@ class SQLite(Database):
                 raise self._damaged("it is empty, or another program's")
             self._check_version(version)
             connection.execute("PRAGMA synchronous = FULL")
+            # A daemon has several connections, and each one's cache is void after another has written.
+            connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
         except BaseException:
             connection.close()
             raise

@@ -10,7 +10,7 @@ from sched_core.store import tasks, workers
 from sched_core.store.database import Database, Transaction, in_batches
 from sched_core.store.tasks import TaskRow
 from sched_core.tasks.loading import FileTask, LoadedFile
-from sched_core.tasks.placing import anchored, check_session, fires_alike, redefined, scheduled_after
+from sched_core.tasks.placing import anchored, check_session, fires_alike, redefined, scheduled_after, skip_overdue
 from sched_core.tasks.tracking import owed
 from sched_core.when.times import catch_up_limit
 
@@ -46,8 +46,13 @@ def sync(database: Database, file: LoadedFile, follower: str) -> dict[str, str]:
                 workers.hold(tx, follower)
                 before = tasks.lock(tx, [item.task.key for item in stale])
                 for item in stale:
-                    rows[item.task.id] = mirrored(tx, file, item, before.get(item.task.key), now)
-                    tasks.put(tx, rows[item.task.id])
+                    previous = before.get(item.task.key)
+                    row = rows[item.task.id] = mirrored(tx, file, item, previous, now)
+                    # What is overdue and still owed under the new definition is the scheduler's to account for.
+                    is_owed = row.next_run is not None and row.next_run <= now
+                    if previous and not is_owed and not fires_alike(previous.task, row.task):
+                        skip_overdue(tx, previous, now)
+                    tasks.put(tx, row)
     return {task_id: row.problem or "" for task_id, row in rows.items() if row.status == "invalid"}
 
 

@@ -9,11 +9,11 @@ from zoneinfo import ZoneInfo
 from sched_core.model.errors import BadInput, Conflict
 from sched_core.model.instant import iso_seconds
 from sched_core.model.task import Task
-from sched_core.store import tasks
+from sched_core.store import runs, tasks
 from sched_core.store.database import Transaction
 from sched_core.store.tasks import TaskRow
 from sched_core.when.describe import describe
-from sched_core.when.times import next_time
+from sched_core.when.times import next_time, overdue
 from sched_core.when.wall import advance
 
 
@@ -63,6 +63,14 @@ def scheduled_after(row: TaskRow, after: float) -> TaskRow:
     if not task.enabled:
         return replace(row, next_run=None, status="paused", problem=None)
     return replace(row, next_run=next_run, status="pending", problem=None)
+
+
+def skip_overdue(tx: Transaction, row: TaskRow, now: float) -> None:
+    """Account for the occurrences that no daemon has claimed, and that none will under the new schedule."""
+    if row.next_run is not None and row.next_run <= now:
+        count, _ = overdue(row.task.schedule, row.next_run, now, seed=row.task.id)
+        reason = "It was overdue when the task was paused or given another schedule."
+        runs.record_not_run(tx, row.task, row.next_run, "skipped", reason, occurrences=count)
 
 
 def fires_alike(one: Task, other: Task) -> bool:
