@@ -66,6 +66,7 @@ def test_many_stuck_targets_hold_up_no_other():
     ("kind", "target", "place"),
     [
         (TelegramService, "chat:-100:topic:42", ("-100", "42")),
+        (TelegramService, "chat:group:123", ("123", "")),
         (SlackService, "chat:C1:1.000100", ("C1", "1.000100")),
         (DiscordService, "chat:private:5", ("95", "")),
         (DiscordWebhookService, "chat:thread:7", ("100", "7")),
@@ -99,6 +100,7 @@ def test_onebot_shows_an_image_in_the_chat():
         (SlackService, Fail(200, {"ok": False, "error": "service_unavailable"}), Temporary),
         (FeishuService, Fail(400, {"code": 230020, "msg": "rate limit"}), Temporary),
         (FeishuService, Fail(200, {"code": 2200, "msg": "internal error"}), Temporary),
+        (FeishuService, Fail(200, {"code": 11232, "msg": "frequency limited"}), Temporary),
         (DiscordService, Fail(400, {"code": 40003, "message": "too fast"}), Temporary),
         (DiscordWebhookService, Fail(204, ""), Unknown),
         (

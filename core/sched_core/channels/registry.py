@@ -76,7 +76,7 @@ def resolve_target(text: str, settings: Settings, *, configured: bool = True) ->
     text = _follow_aliases(text.strip(), settings.targets)
     if "://" in text:  # not quoted, since a URL may hold a secret
         raise BadInput(
-            "A target cannot be a URL; save the URL with `sched channel add NAME --type webhook`, then use NAME."
+            "A target cannot be a URL; save the URL with 'sched channel add NAME --type webhook', then use NAME."
         )
     if not text or len(text) > _TARGET_CHARACTERS or not text.isprintable():
         raise BadInput(
@@ -142,7 +142,9 @@ def _read_target(channel: str, words: list[str]) -> Target:
 
 
 def _unknown_channel(name: str, settings: Settings) -> BadInput:
+    if name == "none":
+        return BadInput("The target 'none' only turns a task's delivery off; name a chat, or 'local'.")
     if name in _entry_points():
-        return BadInput(f"The channel {name!r} is not configured; run `sched channel add {name}`.")
+        return BadInput(f"The channel {name!r} is not configured; run 'sched channel add {name}'.")
     near = did_you_mean(name, [*settings.channels, *settings.targets, *_entry_points()])
-    return BadInput(f"Unknown channel {quoted(name)}{near}; see `sched channel ls`, or run `sched channel add`.")
+    return BadInput(f"Unknown channel {quoted(name)}{near}; see 'sched channel ls', or run 'sched channel add'.")

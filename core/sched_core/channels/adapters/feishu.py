@@ -13,7 +13,6 @@ from sched_core.channels.outcomes import MarkupRejected
 from sched_core.channels.reply import Reply
 from sched_core.channels.text.dialect import BARE_URL, Dialect
 from sched_core.channels.text.spans import ZERO_WIDTH_SPACE, Text, characters, is_styled
-from sched_core.model.errors import BadInput
 from sched_core.model.limits import MIB
 from sched_core.model.target import Target
 
@@ -83,13 +82,9 @@ class Feishu(Adapter):
         refuse_thread(target)
         example = f"{target.channel}:group:oc_123 or {target.channel}:private:ou_123"
         # An email or a user id has no prefix to tell its kind by.
-        pattern = r"[\w.+@-]+" if target.kind == "private" else r"o[cun]_[\w-]+"
-        chat = require(pattern, target.id, "a Feishu id", example)
+        chat = require(r"[\w.+@-]+" if target.kind else r"o[cun]_[\w-]+", target.id, "a Feishu id", example)
         # A one-to-one chat has an `oc_` id too, just like a group's, so the two share one kind.
-        kind = "group" if chat.startswith("oc_") else "private"
-        if kind == "private" and target.kind not in ("", "private"):
-            raise BadInput(f"that id is a person's; write it like {example}")
-        return Target(target.channel, kind, chat)
+        return Target(target.channel, "group" if _id_type(target) == "chat_id" else "private", chat)
 
     def fits(self, text: Text) -> bool:
         content = _json(_content(text)[1])
@@ -103,10 +98,8 @@ class Feishu(Adapter):
             body = {"msg_type": kind, "content" if kind == "text" else "card": content, **self._signature()}
             _checked(await http.request(self.url, json=body))
             return
-        chat = message.target.id
-        id_type = _ID_TYPES.get(chat[:3], "email" if "@" in chat else "user_id")
-        body = {"receive_id": chat, "msg_type": kind, "content": _json(content), "uuid": message.key}
-        await self._call(http, "im/v1/messages", query={"receive_id_type": id_type}, json=body)
+        body = {"receive_id": message.target.id, "msg_type": kind, "content": _json(content), "uuid": message.key}
+        await self._call(http, "im/v1/messages", query={"receive_id_type": _id_type(message.target)}, json=body)
 
     async def verify(self, http: "Http") -> str | None:
         if self.url:
@@ -151,6 +144,11 @@ class Feishu(Adapter):
 def sign(secret: str, timestamp: str) -> str:
     """Feishu puts both into the key, and signs an empty message."""
     return b64encode(hmac.digest(f"{timestamp}\n{secret}".encode(), b"", "sha256")).decode()
+
+
+def _id_type(target: Target) -> str:
+    unmarked = "email" if "@" in target.id else "user_id" if target.kind == "private" else "chat_id"
+    return _ID_TYPES.get(target.id[:3], unmarked)
 
 
 def _content(text: Text) -> tuple[str, dict[str, Any]]:

@@ -11,7 +11,6 @@ from sched_core.channels.outcomes import NotSent, Unknown
 from sched_core.channels.reply import Reply
 from sched_core.channels.text.dialect import Dialect
 from sched_core.channels.text.spans import ZERO_WIDTH_SPACE, Text, characters, is_styled, utf16_length
-from sched_core.model.errors import BadInput
 from sched_core.model.limits import ATTACHMENT_BYTES
 from sched_core.model.target import Target
 
@@ -19,6 +18,8 @@ if TYPE_CHECKING:
     from sched_core.channels.http import Http
 
 _LONGEST_TEXT = 4000
+# By the first sign of an id. A name has no capitals.
+_KINDS = dict.fromkeys("CG#", "channel") | dict.fromkeys("DUW", "private")
 _BUSY = {"ratelimited", "rate_limited", "service_unavailable", "request_timeout"}
 _HALF_DONE = {"internal_error", "fatal_error"}
 _FIXES = {
@@ -66,11 +67,9 @@ class Slack(Adapter):
         if self.url:
             return super().canonical(target)
         example = f"{target.channel}:channel:C0123ABC or {target.channel}:private:U0123ABC"
-        chat = require("[CGDUW][A-Z0-9]+", target.id, "a Slack id", example)
+        chat = require(r"#?[\w.-]+", target.id, "a Slack id or channel name", example)
         require(r"(\d+\.\d+)?", target.thread, "a thread's ts", f"{target.channel}:{chat}:1700000000.000100")
-        kind = "channel" if chat[0] in "CG" else "private"
-        if target.kind not in ("", "thread") and (target.kind == "private") != (kind == "private"):
-            raise BadInput(f"that id is of the kind {kind!r}; write it like {example}")
+        kind = _KINDS.get(chat[0], "private" if target.kind == "private" else "channel")
         return Target(target.channel, kind, chat, target.thread)
 
     def fits(self, text: Text) -> bool:

@@ -27,7 +27,7 @@ _MENTION = re.compile(r"(?<![\w/])@\w{3,32}", re.ASCII)
 _CODE: frozenset[Mark] = frozenset({"code"})
 _STYLES: dict[Mark, str] = {"bold": "bold", "italic": "italic", "strike": "strikethrough"}
 _FIXES = {
-    "chat not found": "check the chat's id, and write to the bot or add it to that chat first",
+    "chat not found": "check the chat's id (a group's is negative), and write to the bot or add it to that chat first",
     "thread not found": "check the topic's number",
     "blocked": "unblock the bot in Telegram",
     "initiate": "open the bot in Telegram and press Start",
@@ -60,8 +60,11 @@ class Telegram(Adapter):
         require(r"([1-9]\d{0,9})?", target.thread, "a topic number", f"{target.channel}:group:-100123:42")
         # A channel's numeric id looks just like a group's, so the two share one kind.
         kind = {"-": "group", "@": "channel"}.get(chat[0], "private")
-        if target.kind not in ("", "thread") and (target.kind == "private") != (kind == "private"):
-            raise BadInput(f"a person's id is positive and a group's is negative; write it like {example}")
+        if (target.kind, kind) == ("private", "channel"):
+            raise BadInput(f"a bot can reach a person only by number; write it like {example}")
+        # Telegram is the judge of the number. What is called a group keeps a group's pace and its rules on strangers.
+        if target.kind in ("group", "channel") and kind == "private":
+            kind = "group"
         is_general = kind != "private" and target.thread == _GENERAL_TOPIC
         return Target(target.channel, kind, chat, "" if is_general else target.thread)
 
