@@ -10,6 +10,8 @@ import sys
 import pytest
 from aiohttp import web
 from aiosmtpd.controller import Controller
+from apprise.plugins.dingtalk import NotifyDingTalk
+from apprise.plugins.wecombot import NotifyWeComBot
 
 from sched_core.channels.outcomes import Permanent, Sent, Temporary, Unknown
 from sched_core.model.delivery import Attachment
@@ -42,6 +44,17 @@ class JsonService(Service):
     async def _post(self, request):
         await self.receive(request, Received("", (await request.json())["message"]))
         return web.Response()
+
+
+class RobotService(Service):
+    """A DingTalk or WeCom group robot."""
+
+    def routes(self):
+        return [web.post("/", self._post)]
+
+    async def _post(self, request):
+        await self.receive(request, Received("", (await request.json())["text"]["content"]))
+        return web.json_response({"errcode": 0, "errmsg": "ok"})
 
 
 @pytest.fixture
@@ -95,6 +108,18 @@ def test_an_http_fault_is_classified_and_nothing_is_logged(fault, kind, monkeypa
         outcome = send(service)
     assert type(outcome) is kind
     assert "the-secret-path" not in outcome.error + log.getvalue()
+
+
+@pytest.mark.parametrize(("plugin", "busy"), [(NotifyDingTalk, 410100), (NotifyWeComBot, 45009)])
+def test_a_robots_refusal_inside_http_200_is_a_failure(plugin, busy, monkeypatch):
+    table = {"type": "apprise", "url": f"{plugin.secure_protocol}://abcdef123456"}
+    with RobotService() as robot:
+        monkeypatch.setattr(plugin, "notify_url", robot.url)
+        robot.script(Fail(200, {"errcode": 310000, "errmsg": "keywords not in content"}), Fail(200, {"errcode": busy}))
+        refused, throttled, sent = (send_by(table) for _ in range(3))
+    assert [type(refused), type(throttled), sent] == [Permanent, Temporary, Sent()]
+    assert "310000: keywords not in content" in refused.error
+    assert robot.texts == ["hello"]
 
 
 def test_a_text_service_gets_no_markup_and_no_mention():

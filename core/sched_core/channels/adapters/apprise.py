@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from sched_core.channels.adapter import Adapter, Message, Traits
+from sched_core.channels.adapters.apprise_robots import heed_refusals
 from sched_core.channels.outcomes import NotSent, Permanent, Temporary, Unknown
 from sched_core.channels.parts import MOST_TEXT_PARTS, cut_notice, file_notice, text_file
 from sched_core.channels.text.spans import ZERO_WIDTH_SPACE, plain
@@ -66,6 +67,7 @@ class Apprise(Adapter):
         service = apprise.Apprise.instantiate(self.url)
         if service is None:
             raise SchedError("Apprise cannot read the channel's url; compare it with Apprise's page for the service.")
+        heed_refusals(type(service).__module__)
         if "overflow=" not in self.url:
             service.overflow_mode = apprise.OverflowMode.SPLIT
         if "rto=" not in self.url:
