@@ -5,13 +5,14 @@ import random
 
 import pytest
 
+from sched_core.channels.outcomes import Sent
 from sched_core.channels.text.markdown import parse_markdown
 from sched_core.channels.text.spans import characters, literal, plain, utf16_length
 from sched_core.channels.text.splitting import split_text
 from tests.channels.sending import send
 from tests.support.services.discord import DiscordService
 from tests.support.services.feishu import FeishuService
-from tests.support.services.slack import SlackService
+from tests.support.services.slack import SlackService, SlackWebhookService
 from tests.support.services.telegram import TelegramService
 
 SAMPLE = "# Day\n\n**a *b* c** ~~d~~ `x<y` [e](https://example.com/(f)?a&b) 2 \\* 3\n\n> g\n\n```py\nh = 1\n```"
@@ -135,3 +136,17 @@ def test_splitting_keeps_every_letter_with_its_style_and_within_the_limit(measur
         parts = list(split_text(text, lambda piece, limit=limit: measure(characters(piece)) <= limit))
         assert letters(*parts) == letters(text), seed
         assert all(characters(part).strip() and measure(characters(part)) <= limit for part in parts), seed
+
+
+def test_long_markdown_is_cut_as_if_all_of_it_had_been_read():
+    source = "".join(f"**{number}** {'word ' * 100}\n\n" for number in range(400))
+    with SlackWebhookService() as long, SlackWebhookService() as short:
+        assert send(long, source, markdown=True) == send(short, source[:50_000], markdown=True) == Sent()
+    assert len(long.texts) == 10
+    assert long.texts[:9] == short.texts[:9]
+
+
+def test_long_markdown_with_little_to_show_is_read_to_its_end():
+    with SlackWebhookService() as slack:
+        assert send(slack, f"[first][1]{' ' * 200_000}\n\nlast\n\n[1]: http://127.0.0.1/", markdown=True) == Sent()
+    assert slack.texts == ["<http://127.0.0.1/|first>\n\nlast"]

@@ -1,5 +1,6 @@
 """A delivery as the requests that will carry it."""
 
+import math
 from itertools import islice
 
 from sched_core.channels.adapter import Adapter, Part
@@ -10,6 +11,7 @@ from sched_core.model.errors import BadInput
 
 MOST_TEXT_PARTS = 10
 _PREVIEW_CHARACTERS = 500
+_FIRST_READ = 2**16  # characters of Markdown
 
 
 def plan_parts(delivery: Delivery, adapter: Adapter) -> list[Part]:
@@ -39,8 +41,8 @@ def _text_parts(delivery: Delivery, adapter: Adapter) -> list[Part]:
         plain = unstyled(text)
         return adapter.fits(text) and (plain == text or adapter.fits(plain))
 
-    text = _read(delivery)
-    pieces = list(islice(split_text(text, fits), MOST_TEXT_PARTS + 1))
+    pieces = _markdown_pieces(delivery.text, fits) if delivery.markdown else []
+    pieces = pieces or _first_pieces(literal(delivery.text), fits)
     if len(pieces) <= MOST_TEXT_PARTS:
         return [Part(piece) for piece in pieces]
     if adapter.traits.long_text_as_file:
@@ -50,14 +52,24 @@ def _text_parts(delivery: Delivery, adapter: Adapter) -> list[Part]:
     return [Part(piece) for piece in (*kept, _opening(last, cut_notice(delivery), fits, len(characters(last))))]
 
 
-def _read(delivery: Delivery) -> Text:
-    if delivery.markdown:
-        from sched_core.channels.text.markdown import parse_markdown
+def _first_pieces(text: Text, fits: Fits, count: int = MOST_TEXT_PARTS + 1) -> list[Text]:
+    """By default, enough to tell whether there are too many."""
+    return list(islice(split_text(text, fits), count))
 
-        text = parse_markdown(delivery.text)
-        if characters(text).strip():
-            return text
-    return literal(delivery.text)
+
+def _markdown_pieces(source: str, fits: Fits) -> list[Text]:
+    """Empty when it has nothing to show. Parsing is slow, so a long source is read only as far as needed."""
+    from sched_core.channels.text.markdown import parse_markdown
+
+    # The spare pieces keep what is sent well away from the place where the source is broken off.
+    enough = MOST_TEXT_PARTS + 2
+    length = _FIRST_READ
+    while length < len(source):
+        pieces = _first_pieces(parse_markdown(source[:length]), fits, enough)
+        if len(pieces) == enough:
+            return pieces
+        length *= math.ceil(enough / max(len(pieces) - 1, 1))
+    return _first_pieces(parse_markdown(source), fits)
 
 
 def _opening(text: Text, notice: str, fits: Fits, longest: int) -> Text:
