@@ -1,5 +1,6 @@
 """Typer's command and group, with sched's global options, help and wording."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,8 @@ from sched_core.model.errors import did_you_mean, quoted
 
 GLOBAL = "Global options"
 Parameter = TyperArgument | TyperOption
+# What no option looks like: a list item, a rule, a negative number.
+_DASHED_TEXT = re.compile("--?[^a-zA-Z-]|---")
 
 
 def _show_help(cli: Cli, wanted: bool) -> None:
@@ -54,7 +57,10 @@ class Command(TyperCommand):
     context_class = Cli
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        ctx.trailing_count = _count_trailing(self, args)
+        options, words, trailing = _sort_arguments(self, args)
+        ctx.trailing_count = len(trailing)
+        if any(map(_DASHED_TEXT.match, words)):
+            args = [*options, "--", *words, *trailing]
         return _parse(super().parse_args, ctx, args)
 
 
@@ -144,12 +150,19 @@ def _parse(parse: Callable[[Cli, list[str]], list[str]], cli: Cli, args: list[st
     return rest
 
 
-def _count_trailing(command: Command, args: list[str]) -> int:
+def _sort_arguments(command: Command, args: list[str]) -> tuple[list[str], list[str], list[str]]:
+    """The options with their values, the other words, and what follows `--`."""
     takes_value = options_with_values(command)
+    options: list[str] = []
+    words: list[str] = []
     remaining = iter(args)
     for arg in remaining:
         if arg == "--":
             break
         if arg in takes_value:
-            next(remaining, None)
-    return len(list(remaining))
+            options += [arg, next(remaining, "")]
+        elif arg.startswith("-") and arg != "-" and not _DASHED_TEXT.match(arg):
+            options.append(arg)
+        else:
+            words.append(arg)
+    return options, words, list(remaining)

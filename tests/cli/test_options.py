@@ -77,6 +77,11 @@ def test_words_are_when_and_an_argv_follows_the_dashes(sched):
     assert sched.json("add", "-m", "--", "in", "5", "minutes")["message"] == "--"
 
 
+def test_text_may_start_with_a_dash(sched, hook):
+    sched("send", "- milk\n- the eggs", "-t", "ops", "and", "-5°C")
+    assert hook.texts == ["- milk\n- the eggs and -5°C"]
+
+
 def test_edit_changes_only_what_is_given(sched):
     before = sched.json("add", "--id", "a", "--every", "1h", "-c", "true", "--timeout", "5s", "--only-changes")
     after = sched.json("edit", "a", "--retries", "2", "--unset", "only-changes")

@@ -56,6 +56,7 @@ def test_add_wait_gives_the_task_with_its_run(sched):
     result = sched("add", "in 1 second", "-m", "now", "--wait", "--json")
     task = json.loads(result.stdout)
     assert (task["status"], task["last_run"]["status"], result.stderr) == ("completed", "ok", "")
+    assert task["notes"] == []
 
 
 def test_a_waiting_run_shows_progress_and_ctrl_c_cancels_it(sched):

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import TextIO
 
+from rich.box import ROUNDED
 from rich.cells import cell_len, chop_cells
-from rich.console import Console, ConsoleOptions, RenderResult
-from rich.panel import Panel
-from rich.segment import Segment
+from rich.console import Console
+from rich.segment import Segment, SegmentLines
+from rich.style import Style
 from rich.text import Text
 
 from sched_cli.views.layout import Block, Line, Row, harmless
@@ -19,59 +21,65 @@ _NARROWEST_TEXT = 24
 _CHINESE = "\u2e80-\u9fff\uff00-\uffef"
 _WORD = re.compile(f"((?:[{_CHINESE}]|[^ {_CHINESE}]*)[，。、；：！？）」》…]*)( *)")
 
+Drawn = list[Segment]  # one line, or one cell of it
+
 
 def render(blocks: Iterable[Block], terminal: TextIO) -> Iterator[str]:
-    console = Console(file=terminal, markup=False, emoji=False, highlight=False)
-    previous = None
+    """Lines are put together from segments, since rich's own `Panel` and `Table` would make a long list crawl."""
+    console = Console(file=terminal)
+    width, previous = console.width, None
     for block in blocks:
+        lines = _panel(console, block, min(width, _WIDEST_PANEL)) if block.border else _unframed(console, block, width)
         with console.capture() as drawn:
             if previous and (previous.rows or block.rows) and not (previous.border and block.border):
                 console.line()
-            _draw(console, block)
+            console.print(SegmentLines(lines, new_lines=True), crop=False)
         yield drawn.get()
         previous = block
 
 
-def _draw(console: Console, block: Block) -> None:
-    if block.border:
-        width = min(console.width, _WIDEST_PANEL)
-        # The title would otherwise take on the border's style.
-        title = _text(block.title, style="default not dim")
-        title.truncate(width - 6, overflow="ellipsis")
-        console.print(Panel(_Rows(block.rows), title=title, title_align="left", border_style=block.border, width=width))
-    else:
-        # The terminal wraps a title itself, so that a log line or an error can be copied whole.
-        console.print(Text("\n  ").join(_text(block.title).split(allow_blank=True)), soft_wrap=True)
-        console.print(_Rows(block.rows, indent=_GAP), end="")
+def _panel(console: Console, block: Block, width: int) -> Iterator[Drawn]:
+    box, border = ROUNDED.substitute(console.options), Style.parse(block.border or "")
+    title = _segments(block.title)
+    if Segment.get_line_length(title) > width - 6:
+        title = [*Segment.adjust_line_length(title, width - 7), Segment("…")]
+    rule = box.top * (width - 5 - Segment.get_line_length(title))
+    yield [Segment(f"{box.top_left}{box.top} ", border), *title, Segment(f" {rule}{box.top_right}", border)]
+    left, right = Segment(f"{box.mid_left} ", border), Segment(f" {box.mid_right}", border)
+    for line in _columns(console, block.rows, width - 4):
+        yield [left, *Segment.adjust_line_length(line, width - 4), right]
+    yield [Segment(box.get_bottom([width - 2]), border)]
 
 
-class _Rows:
-    """Columns whose last one wraps. A `rich.table.Table` in every panel would make a long list crawl."""
+def _unframed(console: Console, block: Block, width: int) -> Iterator[Drawn]:
+    # The terminal wraps a title itself, so that a log line or an error can be copied whole.
+    indent = Segment(" " * _GAP)
+    first, *rest = list(Segment.split_lines(_segments(block.title))) or [[]]
+    yield first
+    for line in (*rest, *_columns(console, block.rows, width - _GAP)):
+        yield [indent, *line]
 
-    def __init__(self, rows: Sequence[Row], indent: int = 0) -> None:
-        self.rows = [[_text(cell) for cell in row] for row in rows]
-        self.indent = indent
 
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        columns = zip(*(row[:-1] for row in self.rows), strict=True)
-        widths = [max(cell.cell_len for cell in column) + _GAP for column in columns]
-        margin = self.indent + sum(widths)
-        # With too little room beside the other columns, the last one goes below them.
-        stacked = bool(widths) and options.max_width - margin < _NARROWEST_TEXT
-        if stacked:
-            margin = self.indent + _GAP
-        room = max(options.max_width - margin, _GAP)
-        for *leading, last in self.rows:
-            yield Segment(" " * self.indent)
-            for cell, width in zip(leading, widths, strict=True):
-                yield from cell.render(console)
-                yield Segment(" " * (width - cell.cell_len))
-            fits = last.cell_len <= room and "\n" not in last.plain
-            for number, line in enumerate([last] if fits else _wrap(last, room)):
-                if number or stacked:
-                    yield from (Segment.line(), Segment(" " * margin))
-                yield from line.render(console)
-            yield Segment.line()
+def _columns(console: Console, rows: Sequence[Row], width: int) -> Iterator[Drawn]:
+    """Columns whose last one wraps."""
+    cells = [[_segments(cell) for cell in row] for row in rows]
+    columns = zip(*(row[:-1] for row in cells), strict=True)
+    widths = [max(map(Segment.get_line_length, column)) + _GAP for column in columns]
+    # With too little room beside the other columns, the last one goes below them.
+    stacked = bool(widths) and width - sum(widths) < _NARROWEST_TEXT
+    margin = _GAP if stacked else sum(widths)
+    for *leading, last in cells:
+        start = list(chain.from_iterable(map(Segment.adjust_line_length, leading, widths)))
+        lines = _fitted(console, last, max(width - margin, _GAP))
+        yield start if stacked else start + lines.pop(0)
+        yield from ([Segment(" " * margin), *line] for line in lines)
+
+
+def _fitted(console: Console, cell: Drawn, width: int) -> list[Drawn]:
+    if Segment.get_line_length(cell) <= width and not any("\n" in segment.text for segment in cell):
+        return [cell]
+    text = Text.assemble(*((segment.text, segment.style or "") for segment in cell))
+    return [list(line.render(console)) for line in _wrap(text, width)]
 
 
 def _wrap(text: Text, width: int) -> Iterator[Text]:
@@ -92,9 +100,8 @@ def _wrap(text: Text, width: int) -> Iterator[Text]:
             yield line
 
 
-def _text(line: Line, style: str = "") -> Text:
-    text = Text()
-    for span in line:
-        content, own_style = (span, "") if isinstance(span, str) else span
-        text.append(harmless(content), f"{style} {own_style}".strip())
-    return text
+def _segments(line: Line) -> Drawn:
+    return [
+        Segment(harmless(span)) if isinstance(span, str) else Segment(harmless(span.text), Style.parse(span.style))
+        for span in line
+    ]
