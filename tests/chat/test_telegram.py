@@ -1,6 +1,7 @@
 """A person and a bot: a real daemon that polls the Telegram stand-in."""
 
 import signal
+import time
 from datetime import UTC, datetime
 
 from tests.chat.conftest import CHAT
@@ -95,6 +96,17 @@ def test_with_answer_all_the_agent_judges_members_messages(sched, bot, agent):
     assert contents == ["lunch at 1pm", "nobody hears that this turn fails", "when is the release?", "Friday."]
     assert "no login" in bot.ask(f"@{bot.USERNAME} are you there?", chat=-5)
     assert [run["status"] for run in sched.api.runs()[::-1]] == ["silent", "failed", "ok", "failed"]
+
+
+def test_a_message_that_waited_for_the_daemon_counts_from_when_it_was_written(each_store, sched, bot):
+    written = int(time.time()) - 3600
+    for text in ("in 10 minutes remind me to stir", "in 3 hours remind me to eat", "move task 2 to in 2 hours"):
+        bot.push(text, date=written)
+    sched.daemon()
+    bot.wait_for(4)
+    [run] = sched.finished_runs("1")
+    times = [datetime.fromisoformat(each).timestamp() for each in (run["scheduled_at"], sched.api.task("2")["at"])]
+    assert (run["status"], times) == ("ok", [written + 600, written + 7200])
 
 
 def test_each_message_is_handled_once_across_a_crash(sched, bot):

@@ -1,6 +1,6 @@
 """A message that someone wrote to a bot."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,3 +12,4 @@ class Incoming:
     message_id: str  # unique within its chat only
     addressed: bool  # meant for this bot
     quoted: str | None = None  # the text that it replies to
+    written_at: float | None = field(default=None, compare=False)  # by the service's clock

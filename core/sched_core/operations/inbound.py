@@ -32,10 +32,12 @@ class Exchange:
         self._message = message
         self.is_new = not message.message_id or sessions.note_inbound(ledger.tx, message.target, message.message_id)
 
-    def context(self, language: Language) -> Context:
-        """For the ordinary operations, with the chat's reach and caps."""
-        access = Access.of_chat(self._message.target, self._workspace.settings.chat_agent)
-        return Context(self._workspace, access, language)
+    def context(self, language: Language, as_of: float | None = None) -> Context:
+        """For the ordinary operations, with the chat's reach and caps. They take `as_of` for the present."""
+        workspace, tx = copy(self._workspace), copy(self._ledger.tx)
+        tx.now = as_of or self._ledger.tx.now
+        workspace.database = Lent(workspace.database, tx)
+        return Context(workspace, Access.of_chat(self._message.target, workspace.settings.chat_agent), language)
 
     def recent_language(self) -> Language | None:
         turns = sessions.history(self._ledger.tx, self._message.target, _RECENT_CHARACTERS)

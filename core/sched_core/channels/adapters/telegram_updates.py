@@ -46,6 +46,7 @@ def _incoming(channel: str, message: Json, username: str) -> Incoming:
         message_id=str(message["message_id"]),
         addressed=addressed or message["chat"]["id"] > 0,
         quoted=message.get("quote", {}).get("text") or _words(replied) or None,
+        written_at=message.get("date"),
     )
 
 

@@ -58,6 +58,7 @@ _POINTER = _pattern(r"(?:this|that|it|这个|这件事|这条|此事)?[.。]?")
 @dataclass(frozen=True, slots=True)
 class Add:
     keys: dict[str, Any]
+    is_once: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,9 +90,15 @@ def read_intent(message: Incoming, now: float, tz: str, *, has_agent: bool) -> I
         return refusal if command or (is_meant and not _is_only_talk(text)) else conversation
     if not command and not _is_request(text, reading, has_agent):
         return conversation
+    is_once = reading.schedule.at is not None
     if message.quoted and (reading.reminder or command) and _POINTER.fullmatch(reading.text):
-        return Add(schedule_keys(reading.schedule) | {"message": message.quoted})
-    return Add({"when": text}) if reading.text or reading.reminder else Say("add what")
+        return Add(schedule_keys(reading.schedule) | {"message": message.quoted}, is_once)
+    return Add({"when": text}, is_once) if reading.text or reading.reminder else Say("add what")
+
+
+def sets_a_moment(intent: Intent) -> bool:
+    """Whether it may hold words such as "tomorrow", which mean something else on another day."""
+    return intent.is_once if isinstance(intent, Add) else isinstance(intent, Order) and bool(intent.when)
 
 
 def names_no_time(refusal: BadInput, text: str) -> bool:

@@ -9,7 +9,7 @@ from sched_core.channels.registry import adapter_for
 from sched_core.engine.events import log
 from sched_core.engine.workspace import Workspace
 from sched_core.gateway.chat.answers import answer
-from sched_core.gateway.chat.intent import read_intent
+from sched_core.gateway.chat.intent import read_intent, sets_a_moment
 from sched_core.gateway.chat.wording import refusal
 from sched_core.model.language import Language, language_of, locale_language
 from sched_core.model.records import InboundRecord
@@ -17,6 +17,8 @@ from sched_core.model.target import Target
 from sched_core.operations.access import OverCap
 from sched_core.operations.inbound import Exchange, open_exchange
 from sched_core.settings.config import Settings
+
+_LATE_SECONDS = 60  # less than this may be a difference between two clocks
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +54,14 @@ def receive(workspace: Workspace, message: Incoming, rules: Rules) -> InboundRec
         return None
     # Read first: the grammar takes a moment to load, and the transaction holds up every other writer.
     has_agent = settings.chat_agent is not None
-    intent = read_intent(message, workspace.now(), settings.zone, has_agent=has_agent) if is_for_sched else None
+    now = workspace.now()
+    earlier = message.written_at if message.written_at and message.written_at < now - _LATE_SECONDS else None
+    intent = read_intent(message, earlier or now, settings.zone, has_agent=has_agent) if is_for_sched else None
+    as_of = earlier if intent and sets_a_moment(intent) else None
     with open_exchange(workspace, message) as exchange:
         if not exchange.is_new:
             return {"status": "duplicate"}
-        if intent and (reply := answer(exchange.context(_language(message, exchange)), intent)):
+        if intent and (reply := answer(exchange.context(_language(message, exchange), as_of), intent)):
             exchange.answer(reply)
             return {"status": "answered"}
         if is_for_sched or (has_agent and rules.answers_all and not is_stranger):
