@@ -41,7 +41,7 @@ def test_none_puts_a_key_back_to_its_default(api):
 
 def test_a_refused_edit_changes_nothing(with_agent):
     before = with_agent.add(every="1h", prompt="look", id="x")
-    del before["notes"]
+    del before["notes"], before["needs_daemon"]
 
     for keys, complaint in [
         ({"session_mode": "isolated"}, "fixed"),

@@ -55,8 +55,8 @@ def command(
 
     if not cli.options.json:
         show([task_panel(task)])
-    # Waiting does the daemon's work, so the advice to start one would mislead.
-    task["notes"] = [note for note in task.get("notes", ()) if "sched daemon" not in note]
+    if task["needs_daemon"]:  # waiting does the daemon's work, so the advice to start one would mislead
+        task["notes"].pop()
     notify(*task["notes"])
     with foreground_log(local_text=None), progress(say("Waiting for the first run", "等待首次运行")):
         run = sched.wait_for_task(task["ref"])

@@ -27,7 +27,7 @@ def task_panel(task: TaskRecord, *, detailed: bool = False) -> Block:
     action, text = _action(task)
     rows = [
         field(action_label(action), text if detailed else head(text)),
-        field(say("When", "时间"), task["description"], dim(f"  {task['tz']}")),
+        field(say("When", "时间"), task["description"] or "?", dim(f"  {task['tz']}")),
         *coming_rows(_next_times(task), now),
         field(say("To", "发往"), *_targets(task["targets"])),
         *_history_rows(task, now),

@@ -91,6 +91,7 @@ class TaskRecord(TypedDict):
     source: str | None
     upcoming: NotRequired[list[str]]  # the next three times; absent in lists
     notes: NotRequired[list[str]]  # after `add` and `edit`: what was assumed, and warnings
+    needs_daemon: NotRequired[bool]  # beside `notes`: none would run it, and the last note says how to start one
 
 
 class SendRecord(TypedDict):

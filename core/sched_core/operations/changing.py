@@ -166,11 +166,14 @@ def _described(context: Context, row: TaskRow, notes: list[str]) -> TaskRecord:
     with context.workspace.database.read() as tx:
         catalog = Catalog(context, tx)
         record = detailed_record(catalog, row)
-        source = row.task.source
-        if row.next_run and source and source not in catalog.followed:
-            path = shlex.quote(source) if context.access.chats is None else "FILE"  # a path is the owner's to know
-            notes = [*notes, f"No daemon is following this file; start one with: sched daemon -f {path}"]
-        elif row.next_run and not catalog.daemons:
-            notes = [*notes, _NO_DAEMON[context.language]]
-    record["notes"] = notes
+        advice = _daemon_advice(catalog, row.task.source) if row.next_run else None
+    record["notes"] = [*notes, advice] if advice else notes
+    record["needs_daemon"] = advice is not None
     return record
+
+
+def _daemon_advice(catalog: Catalog, source: str | None) -> str | None:
+    if source and source not in catalog.followed:
+        path = shlex.quote(source) if catalog.context.access.chats is None else "FILE"  # only the owner's to know
+        return f"No daemon is following this file; start one with: sched daemon -f {path}"
+    return None if catalog.daemons else _NO_DAEMON[catalog.context.language]

@@ -84,7 +84,8 @@ def _exactly_one(keys: Mapping[str, Any], names: Sequence[str], purpose: str) ->
     if len(given) > 1:
         raise BadInput(f"Both {given[0]!r} and {given[1]!r} say {purpose}; give one of them.")
     if not given:
-        raise BadInput(f"Nothing says {purpose}; give {names[0]!r}, {names[1]!r} or {names[2]!r}.")
+        keys_named, flags = ", ".join(names), ", ".join(f"--{name}" for name in names)
+        raise BadInput(f"Nothing says {purpose}; give one of the keys {keys_named} (as options: {flags}).")
     return given[0]
 
 

@@ -130,7 +130,7 @@ def headline(kind: str, task: TaskRecord, language: Language) -> str:
 
 def card(kind: str, task: TaskRecord, now: float, language: Language) -> str:
     """What was understood."""
-    notes = () if task["source"] else task["notes"]  # those on a file's task may name the owner's file
+    notes = () if task["needs_daemon"] else task["notes"]  # advice on starting one is for the owner
     return "\n".join([headline(kind, task, language), *_facts(task, now, language), *notes])
 
 
