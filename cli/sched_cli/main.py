@@ -6,6 +6,7 @@ import io
 import os
 import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -27,17 +28,20 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # So that a foreground run that is told to stop ends its processes and records that, as on Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Most of what a command allocates is imported code, which is never garbage. Searching it for cycles,
-    # while it loads and again at exit, would take a fifth of the command's time.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    # Most of what a command allocates is imported code, which is never garbage. Searching it for cycles while it
+    # loads, and taking it apart at exit, would be a fifth of the command's time.
+    gc.set_threshold(200_000)
+    code = 1
+    atexit.register(lambda: _leave(code))  # registered first, so it runs last
     args = sys.argv[1:]
     if args[:1] == ["__complete"]:
         from sched_cli.completion.candidates import print_candidates
 
         print_candidates(" ".join(args[1:]))
+        code = 0
     else:
-        sys.exit(run(args))
+        code = run(args)
+    sys.exit(code)
 
 
 def run(args: list[str]) -> int:
@@ -59,6 +63,13 @@ def run(args: list[str]) -> int:
         report_error(_sentence(error))
         return error.exit_code if isinstance(error, SchedError | typer.TyperException) else 1
     return 0
+
+
+def _leave(code: int) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            stream.flush()
+    os._exit(code)
 
 
 def _nowhere() -> TextIO:

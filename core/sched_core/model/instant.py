@@ -15,6 +15,10 @@ def iso(instant: float, tz: str) -> str:
     return moment.isoformat(timespec="milliseconds" if moment.microsecond else "seconds")
 
 
+def optional_iso(instant: float | None, tz: str) -> str | None:
+    return None if instant is None else iso(instant, tz)
+
+
 def iso_seconds(instant: float, tz: str) -> str:
     """As `iso`, to the second: for people to read."""
     return iso(instant // 1, tz)

@@ -19,6 +19,8 @@ PERMISSIONS: tuple[Permission, ...] = get_args(Permission)
 DEFAULT_ALLOW: tuple[Permission, ...] = ("send", "list", "history")
 DEFAULT_TIMEOUT = 30 * MINUTE
 DEFAULT_RETRY_DELAY = MINUTE
+# Whoever may set these can run any program as the daemon's user.
+MACHINE_KEYS = ("command", "check", "args", "cwd", "env")
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,12 +9,10 @@ from typing import Any, Literal
 from sched_core.channels.registry import resolve_target
 from sched_core.model import limits
 from sched_core.model.errors import BadInput, Forbidden, quoted
-from sched_core.model.task import DEFAULT_ALLOW, PERMISSIONS, Permission, Task
+from sched_core.model.task import DEFAULT_ALLOW, MACHINE_KEYS, PERMISSIONS, Permission, Task
 from sched_core.settings.config import Settings
 from sched_core.store import runs, tasks
 from sched_core.store.database import Transaction
-from sched_core.tasks.spec import MACHINE_KEYS
-from sched_core.when.times import fire_times
 
 _SAMPLED_OCCURRENCES = 100
 
@@ -144,6 +142,8 @@ def check_waiting_turns(tx: Transaction, turn: Task) -> None:
 
 
 def _check_interval(task: Task, now: float) -> None:
+    from sched_core.when.times import fire_times
+
     shortest = limits.CHAT_SHORTEST_INTERVAL_SECONDS
     times = islice(fire_times(task.schedule, now), _SAMPLED_OCCURRENCES)
     if any(round(later - earlier, 3) < shortest for earlier, later in pairwise(times)):

@@ -16,7 +16,7 @@ from sched_core.operations.catalog import Catalog
 from sched_core.operations.composing import compose_changes, compose_new
 from sched_core.operations.context import Context
 from sched_core.operations.needs import agent_fault
-from sched_core.operations.records import detailed_record
+from sched_core.operations.task_records import detailed_record
 from sched_core.store import claims, counters, runs, tasks
 from sched_core.store.database import Transaction
 from sched_core.store.tasks import TaskRow

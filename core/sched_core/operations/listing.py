@@ -8,7 +8,7 @@ from sched_core.model.task import TaskStatus
 from sched_core.operations.catalog import Catalog
 from sched_core.operations.checks import check_choice, check_range
 from sched_core.operations.context import Context
-from sched_core.operations.records import detailed_record, task_records
+from sched_core.operations.task_records import detailed_record, task_records
 
 
 def list_tasks(

@@ -12,7 +12,7 @@ from sched_core.model.task import Task
 from sched_core.operations.catalog import Catalog
 from sched_core.operations.checks import MOST_TIMES, check_range
 from sched_core.operations.context import Context
-from sched_core.operations.records import coming_times
+from sched_core.operations.task_records import coming_times
 from sched_core.store.tasks import TaskRow
 from sched_core.tasks.placing import anchored, scheduled_after
 from sched_core.when.describe import describe

@@ -5,7 +5,7 @@ from sched_core.model.records import RunRecord
 from sched_core.operations.catalog import Catalog
 from sched_core.operations.checks import check_range
 from sched_core.operations.context import Context
-from sched_core.operations.records import run_record
+from sched_core.operations.run_records import run_record
 from sched_core.store import runs, tasks
 from sched_core.store.database import Transaction
 from sched_core.store.runs import RunRow

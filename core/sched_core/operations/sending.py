@@ -17,7 +17,7 @@ from sched_core.model.target import Target
 from sched_core.model.task import Task
 from sched_core.operations.checks import MOST_RECORDS, check_choice, check_name, check_range
 from sched_core.operations.context import Context, Pending
-from sched_core.operations.records import delivery_record
+from sched_core.operations.run_records import delivery_record
 from sched_core.store import deliveries, queues, runs, sessions
 from sched_core.store.database import Transaction
 from sched_core.store.deliveries import DeliveryRow

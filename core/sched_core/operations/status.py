@@ -3,12 +3,11 @@
 import socket
 from collections import Counter
 
-from sched_core.model.instant import iso
+from sched_core.model.instant import iso, optional_iso
 from sched_core.model.records import DaemonRecord, FailingRecord, StatusRecord
 from sched_core.model.version import __version__
 from sched_core.operations.catalog import Catalog
 from sched_core.operations.context import Context
-from sched_core.operations.records import optional_iso
 from sched_core.store import deliveries, runs, tasks
 from sched_core.store.database import Transaction
 from sched_core.store.tasks import TaskRow

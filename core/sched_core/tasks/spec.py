@@ -15,8 +15,6 @@ from sched_core.model.validation import Strict, validate
 
 SCHEDULE_KEYS = ("at", "every", "cron")
 ACTION_KEYS = ("message", "command", "prompt")
-# Whoever may set these can run any program as the daemon's user.
-MACHINE_KEYS = ("command", "check", "args", "cwd", "env")
 UNIX_SECONDS = re.compile(r"\d{9,}(\.\d+)?")
 
 _OTHER_SPELLINGS = {
