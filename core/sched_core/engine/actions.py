@@ -145,7 +145,7 @@ async def _ask_agent(work: Work, run: ActiveRun, jobs: list[Job]) -> Result:
     )
     turn = {"SCHED_URL": work.worker.url or "", "SCHED_TOKEN": work.token}
     launcher = work.launcher(run, workspace.secrets.agent_environment(), turn)
-    mcp_argv = (sys.executable, "-m", "sched_cli", "mcp") if task.allow and find_spec("mcp") else None
+    mcp_argv = (sys.executable, "-P", "-m", "sched_cli", "mcp") if task.allow and find_spec("mcp") else None
     reply = await ask(agent, Question(prompt, task.args, launcher, mcp_argv, turn))
     exit_code = 0 if agent.type == "cli" else None
     text = judge_reply(reply.text, signals=settings.enable_silent_reply)
