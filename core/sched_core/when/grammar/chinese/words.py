@@ -39,7 +39,7 @@ TO = "[-~到至]"
 # 3月 is March, where 3个月 is three months; 2027年 is a date.
 _UNIT = rf"(?:(?<=[个半])月|(?<=个)钟头?|(?<!\d{{4}})年|{any_of(set(UNITS) - {'月', '年', '钟'})})"
 _AMOUNT = rf"(?:\d{{1,9}}\.\d{{1,6}}|{NUMBER}|半)"
-_TERM = rf"{_AMOUNT}(?:个半?)?{_UNIT}(?:半(?!个|小时))?"
+_TERM = rf"{_AMOUNT}(?:个半?)?{_UNIT}(?:半(?!个|小时)(?:(?<=[分秒]半)钟)?)?"
 LENGTH = rf"(?:(?<!月){_TERM}(?:[零又]?{_TERM}){{0,3}})"
 
 
