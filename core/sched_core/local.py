@@ -260,7 +260,8 @@ class LocalSched:
     def _poke_daemon(self) -> None:
         """It would notice the new work within a second anyway."""
         with suppress(SchedError):
-            if self._has_daemon_for(None) and (gateway := self._gateway()):
+            # The file spares loading the client; asking for the gateway is what probes the daemon's lock.
+            if self._context.workspace.home.gateway.exists() and (gateway := self._gateway()):
                 gateway.call("POST", "wake", patience=_POKE_SECONDS)
 
     def _is_daemon_turning(self) -> bool:

@@ -12,6 +12,7 @@ import pytest
 import tomli_w
 
 from tests.support.agents.model_server import API_KEY, MODEL, ModelServer
+from tests.support.waiting import until
 
 LIVE = Path(__file__).parents[2] / ".live"
 SCHED = Path(sys.executable).with_name("sched")
@@ -112,8 +113,4 @@ class LiveSched:
 
     @staticmethod
     def wait_until(condition):
-        deadline = time.monotonic() + DEADLINE_SECONDS
-        while not (result := condition()):
-            assert time.monotonic() < deadline
-            time.sleep(0.1)
-        return result
+        return until(condition, DEADLINE_SECONDS)

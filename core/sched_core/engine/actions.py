@@ -2,7 +2,6 @@
 
 import os
 import sys
-import sysconfig
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -24,6 +23,7 @@ from sched_core.model.limits import MIB, TEXT_BYTES
 from sched_core.processes.identity import ProcessId
 from sched_core.processes.launcher import Exit, Launcher
 from sched_core.processes.log import RunLog
+from sched_core.processes.paths import run_path
 from sched_core.settings.variables import expand
 from sched_core.store import tasks
 from sched_core.store.claims import ActiveRun
@@ -59,8 +59,7 @@ class Work:
         task = run.task
         env = {
             **inherited,
-            # So that a script finds the `sched` that is running it, also under a service manager.
-            "PATH": os.pathsep.join([inherited.get("PATH", os.defpath), sysconfig.get_path("scripts")]),
+            "PATH": run_path(),
             "SCHED_HOME": str(self.worker.workspace.home.path),
             **{name: expand(value) for name, value in task.env.items()},
             "SCHED_TASK": task.id,

@@ -23,6 +23,11 @@ DEFAULT_RETRY_DELAY = MINUTE
 MACHINE_KEYS = ("command", "check", "args", "cwd", "env")
 
 
+def task_key(source: str | None, task_id: str) -> str:
+    """What the store files a task and its runs under."""
+    return f"{source}#{task_id}" if source else task_id
+
+
 @dataclass(frozen=True, slots=True)
 class Task:
     """A checked definition. A key that is None takes the default that its action and schedule imply."""
@@ -54,8 +59,7 @@ class Task:
 
     @property
     def key(self) -> str:
-        """What the store files this task and its runs under."""
-        return f"{self.source}#{self.id}" if self.source else self.id
+        return task_key(self.source, self.id)
 
     @property
     def action(self) -> Action:

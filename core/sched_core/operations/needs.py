@@ -6,7 +6,6 @@ A fault is a sentence like any error's: what is wrong, a semicolon, and the fix.
 import os
 import re
 import shutil
-import sysconfig
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
@@ -14,6 +13,7 @@ from pathlib import Path
 
 from sched_core.agents.registry import find_agent
 from sched_core.model.errors import BadInput, MissingExtra, quoted
+from sched_core.processes.paths import run_path
 from sched_core.settings.config import Settings
 from sched_core.settings.variables import UnsetVariable, expand, variables_in
 
@@ -48,7 +48,7 @@ def search_path(env: Mapping[str, str] = {}) -> str:
     """The PATH of a run that has this `env`."""
     with suppress(KeyError, UnsetVariable):
         return expand(env["PATH"])
-    return os.pathsep.join([os.environ.get("PATH", os.defpath), sysconfig.get_path("scripts")])
+    return run_path()
 
 
 def program_of(command: str | Sequence[str]) -> str | None:

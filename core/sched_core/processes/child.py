@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from sched_core.model import limits
-from sched_core.processes.log import RunLog
+from sched_core.processes.log import RunLog, decode_output
 
 _STDOUT, _STDERR = 1, 2
 _STDERR_TAIL_CHARACTERS = 1000
@@ -47,11 +47,11 @@ class Child(SubprocessStreamProtocol):
     async def wait(self) -> Exit:
         """Wait until the process has exited and what it wrote has been read."""
         await self._over.wait()
-        stdout = _decode(self._output).encode()
+        stdout = decode_output(self._output).encode()
         return Exit(
             code=cast(int, self._process.get_returncode()),
             stdout=stdout[: limits.TEXT_BYTES].decode(errors="ignore"),
-            stderr_tail=_decode(self._log.mask(self._errors)).strip()[-_STDERR_TAIL_CHARACTERS:],
+            stderr_tail=decode_output(self._log.mask(self._errors)).strip()[-_STDERR_TAIL_CHARACTERS:],
             cut=len(stdout) > limits.TEXT_BYTES,
         )
 
@@ -102,7 +102,3 @@ class Child(SubprocessStreamProtocol):
             self._event_loop.call_later(_DRAIN_TURN_SECONDS, self._drain, turns - 1)
         else:
             self.close()
-
-
-def _decode(data: bytes | bytearray) -> str:
-    return data.decode(errors="replace").replace("\0", "\ufffd")

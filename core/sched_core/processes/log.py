@@ -15,6 +15,10 @@ _STDOUT = 1
 _TAIL_BYTES = 8 * limits.RUN_OUTPUT_CHARACTERS  # ample, so that a secret at the start of what is kept is still whole
 
 
+def decode_output(data: bytes | bytearray) -> str:
+    return data.decode(errors="replace").replace("\0", "\ufffd")
+
+
 class RunLog:
     """Appends to `path` with secrets masked, up to the limit. A log that cannot be written fails nothing."""
 
@@ -30,7 +34,7 @@ class RunLog:
     @property
     def tail(self) -> str:
         """How stdout ended, unmasked: for a run that says more than the limits hold, or is stopped midway."""
-        return self._tail.decode(errors="replace").replace("\0", "\ufffd")
+        return decode_output(self._tail)
 
     def __enter__(self) -> Self:
         return self

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sched_core.model.duration import MINUTE
 from sched_core.model.errors import BadInput
 from sched_core.model.instant import iso
-from sched_core.model.task import Task
+from sched_core.model.task import Task, task_key
 from sched_core.store import tasks, workers
 from sched_core.store.database import Database, Transaction, in_batches
 from sched_core.store.tasks import TaskRow
@@ -30,7 +30,7 @@ def sync(database: Database, file: LoadedFile, follower: str) -> dict[str, str]:
     for batch in in_batches(gone, _BATCH):
         with database.write() as tx:
             workers.hold(tx, follower)
-            for row in tasks.lock(tx, [f"{file.source}#{task_id}" for task_id in batch]).values():
+            for row in tasks.lock(tx, [task_key(file.source, task_id) for task_id in batch]).values():
                 tasks.put_state(tx, replace(row, present=False, next_run=None))
     rows: dict[str, TaskRow] = {}
     for batch in in_batches(file.tasks, _BATCH):
