@@ -52,13 +52,51 @@ March 20 at 5pm | 9:30 | Once, on Fri 20 Mar 2026 at 09:30 | 03-20 09:30
 March 20 at 5pm | 3:30 | Once, on Fri 20 Mar 2026 at 15:30 | 03-20 15:30
 March 20 at 5pm | Thursday | Once, on Thu 12 Mar 2026 at 17:00 | 03-12 17:00
 March 20 at 5pm | today | Once, on Wed 11 Mar 2026 at 17:00 | 03-11 17:00
-March 20 at 5pm | every month | On the 20th of every month at 17:00 | 03-20 17:00
+June 20 at 5pm | every month | On the 20th of every month at 17:00, from Sat 20 Jun 2026 | 06-20 17:00
 today at 5pm | 9:30 | Once, on Thu 12 Mar 2026 at 09:30 | 03-12 09:30
 每天晚上8点 | 8点半 | Every day at 20:30 | 03-11 20:30
 每周一晚上8点 | 周四 | Every Thursday at 20:00 | 03-12 20:00
 每年中秋晚上8点 | 9:30 | Every year on the Mid-Autumn Festival at 09:30 | 09-25 09:30
 每年中秋晚上8点 | 端午 | Every year on the Dragon Boat Festival at 20:00 | 06-19 20:00
 每月第三个工作日上午9点 | 下午3点 | On the 3rd working day of every month at 15:00 | 04-03 15:00
+daily at 8pm | 9pm instead | Every day at 21:00 | 03-11 21:00
+daily at 8pm | Please change it to 9. | Every day at 21:00 | 03-11 21:00
+daily at 8pm | an hour earlier | Every day at 19:00 | 03-11 19:00
+daily at 8pm | not on Sundays | Every Monday to Saturday at 20:00 | 03-11 20:00
+daily at 8pm | skip weekends | Every weekday at 20:00 | 03-11 20:00
+daily at 8pm | only on Mondays | Every Monday at 20:00 | 03-16 20:00
+daily at 8pm | end on Friday | Every day at 20:00, until Fri 13 Mar 2026 | 03-11 20:00
+daily at 8pm | starting Monday at 9pm | Every day at 21:00, from Mon 16 Mar 2026 | 03-16 21:00
+daily at 6:30am | weekday mornings | Every weekday at 06:30 | 03-12 06:30
+weekdays at 8am | also Saturday | Every Monday to Saturday at 08:00 | 03-12 08:00
+weekdays at 8am | 5pm too | Every weekday at 08:00 and 17:00 | 03-11 17:00
+daily at 8am and 8pm | remove 8pm | Every day at 08:00 | 03-12 08:00
+daily at 8am and 8pm | 9pm instead of 8pm | Every day at 08:00 and 21:00 | 03-11 21:00
+every Monday and Thursday at 6pm | change Thursday to Friday | Every Monday and Friday at 18:00 | 03-13 18:00
+every Monday at 11:30pm | an hour later | Every Tuesday at 00:30 | 03-17 00:30
+every other Friday at 5pm | a week later | Every 2 weeks on Friday at 17:00 | 03-20 17:00
+every other Friday at 5pm starting May 1 | every week | Every Friday at 17:00, from Fri 1 May 2026 | 05-01 17:00
+every month on the 15th at 10am | 2 days earlier | On the 13th of every month at 10:00 | 03-13 10:00
+first Monday of every month | every 6 months | On the first Monday of April and October at 09:00 | 04-06 09:00
+every 30 minutes | from 9am to 5pm | Every 30 minutes from 09:00 to 17:00 | 03-11 10:30
+every 30 minutes | make it 45m | Every 45 minutes | 03-11 11:05
+every 2 hours from 8am to 8pm | until 10pm | Every 2 hours from 08:00 to 22:00 | 03-11 12:00
+every 15 minutes from 9am to 5pm on weekdays | every day | Every 15 minutes from 09:00 to 17:00 | 03-11 10:30
+March 20 at 5pm | an hour later | Once, on Fri 20 Mar 2026 at 18:00 | 03-20 18:00
+March 20 at 5pm | from 5pm to 6pm | Once, on Fri 20 Mar 2026 at 18:00 | 03-20 18:00
+March 20 at 5pm | postpone to Monday | Once, on Mon 23 Mar 2026 at 17:00 | 03-23 17:00
+March 20 at 5pm | also at 8pm | Fri 20 Mar 2026 at 17:00 and 20:00 | 03-20 17:00
+tomorrow at 7am | next week | Once, on Thu 19 Mar 2026 at 07:00 | 03-19 07:00
+tomorrow at 7am | today at 3 | Once, on Wed 11 Mar 2026 at 15:00 | 03-11 15:00
+每天晚上8点 | 改成9点 | Every day at 21:00 | 03-11 21:00
+每天晚上8点 | 周末改成9点 | Every weekday at 20:00; every Saturday and Sunday at 21:00 | 03-11 20:00
+每天晚上8点 | 去掉周日 | Every Monday to Saturday at 20:00 | 03-11 20:00
+每天晚上8点 | 再加早上8点 | Every day at 08:00 and 20:00 | 03-11 20:00
+每天晚上8点 | 到6月底 | Every day at 20:00, until Tue 30 Jun 2026 | 03-11 20:00
+每天晚上8点 | 从下周一开始 | Every day at 20:00, from Mon 16 Mar 2026 | 03-16 20:00
+每天早上7点和晚上8点 | 晚上的改成9点 | Every day at 07:00 and 21:00 | 03-11 21:00
+每周一晚上11点半 | 12点 | Every Tuesday at 00:00 | 03-17 00:00
+3月20日下午5点 | 提前半小时 | Once, on Fri 20 Mar 2026 at 16:30 | 03-20 16:30
 """
 
 
@@ -69,7 +107,9 @@ def stored(words):
 
 
 def changed(old, words):
-    return read_sentence(words, NOW, TZ, Given(old)).schedule
+    reading = read_sentence(words, NOW, TZ, Given(old))
+    assert reading.text == ""
+    return reading.schedule
 
 
 @pytest.mark.parametrize(
@@ -84,6 +124,76 @@ def test_changes(old, words, description, first):
 def test_an_exception_that_does_not_fit_is_refused(old):
     with pytest.raises(BadInput, match="does not fit"):
         changed(stored(old), "except in August")
+
+
+@pytest.mark.parametrize(
+    ("old", "words", "code"),
+    [
+        ("daily at 8pm", "pause until Monday", "one_run"),
+        ("daily at 8pm", "not tomorrow", "one_run"),
+        ("daily at 8pm", "postpone to Monday", "one_run"),
+        ("daily at 8pm", "a day later", "one_run"),
+        ("每天晚上8点", "明天改到9点", "one_run"),
+        ("daily at 8pm", "remove 3pm", "not_a_run"),
+        ("daily at 8pm", "remove 8pm", "no_such_change"),
+        ("daily at 8pm", "10 minutes before", "no_such_change"),
+        ("every other Friday at 5pm", "also Monday", "no_such_change"),
+        ("3月20日下午5点", "提前到晚上8点", "no_such_change"),
+        ("today at 11am", "an hour earlier", "past"),
+    ],
+)
+def test_a_change_that_cannot_be_made_is_refused(old, words, code):
+    with pytest.raises(BadInput) as raised:
+        changed(stored(old), words)
+    assert raised.value.code == code
+
+
+@pytest.mark.parametrize(
+    ("old", "words", "firsts"),
+    [
+        ("every Monday and Friday at 6pm", "Monday at 7pm", ["03-13 18:00", "03-16 19:00"]),
+        ("weekdays at 7am and weekends at 9am", "weekends at 10am", ["03-12 07:00", "03-14 10:00"]),
+        ("每年农历八月十五晚上8点", "八月十六", ["09-26 20:00", "08-16 20:00"]),
+        ("tomorrow at 7am", "at 2", ["03-12 02:00", "03-12 14:00"]),
+    ],
+)
+def test_a_change_with_two_meanings_is_a_question(old, words, firsts):
+    with pytest.raises(TwoReadings) as raised:
+        changed(stored(old), words)
+    assert [short(upcoming(found.schedule, NOW, 1)[0]) for found in raised.value.readings] == firsts
+
+
+def test_runs_are_added_removed_and_moved_exactly():
+    chance, monday = random.Random(31), instant("2026-03-16")
+    names = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+
+    def week(schedule):
+        return {divmod(int(time - monday) // 60, 1440) for time in upcoming(schedule, monday - 1, 30)} & everything
+
+    everything = {(day, minute) for day in range(7) for minute in range(1440)}
+    for _ in range(40):
+        other, *days = chance.sample(range(7), chance.randint(3, 6))
+        extra, *hours = chance.sample(range(13, 24), chance.randint(3, 4))
+        clocks = " and ".join(f"{hour}:00" for hour in sorted(hours))
+        old = stored(f"every {' and '.join(names[day] for day in sorted(days))} at {clocks}")
+        runs = {(day, hour * 60) for day in days for hour in hours}
+        assert week(changed(old, f"also {names[other]}")) == runs | {(other, hour * 60) for hour in hours}
+        assert week(changed(old, f"add {extra}:00")) == runs | {(day, extra * 60) for day in days}
+        assert week(changed(old, f"no {names[days[0]]}s")) == {run for run in runs if run[0] != days[0]}
+        assert week(changed(old, f"not at {hours[0]}:00")) == {run for run in runs if run[1] != hours[0] * 60}
+        minutes = chance.randint(1, 900)
+        later = changed(old, f"{minutes} minutes later")
+        assert week(later) == {divmod((day * 1440 + minute + minutes) % (7 * 1440), 1440) for day, minute in runs}
+        assert week(changed(later, f"{minutes} minutes earlier")) == runs
+
+
+def test_an_edit_says_what_it_did_to_the_text_and_to_working_days(sched):
+    sched.api.add("法定工作日9点提醒我打卡", id="clock")
+    assert sched.api.edit("clock", when="改成8点半")["message"] == "打卡"
+    assert "--unset workdays" in sched.api.edit("clock", when="Saturday")["notes"][0]
+    reworded = sched.api.edit("clock", when="at 9am clock in")
+    assert reworded["message"] == "clock in"
+    assert "打卡" in reworded["notes"][0]
 
 
 def test_a_new_time_never_moves_a_day_and_a_new_day_never_moves_the_time():

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from itertools import islice
+from itertools import islice, pairwise
 from zoneinfo import ZoneInfo
 
 from sched_core.model.duration import DAY
@@ -13,6 +13,7 @@ from sched_core.when.times import fire_times, next_time
 from sched_core.when.wall import instant_of, second_of_day, wall_time
 
 _MOST_LISTED_RUNS = 6
+_MOST_NAMED_TIMES = 3  # more at even gaps are a beat
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,15 @@ def times_of_day(schedule: Schedule) -> list[int]:
         return seconds_of_day(tuple(map(parse_cron, schedule.cron)))
     instant = schedule.start if days_apart(schedule) else schedule.at
     return [] if instant is None else [second_of_day(wall_time(instant, ZoneInfo(schedule.tz)))]
+
+
+def beat_of(schedule: Schedule) -> float:
+    """The seconds between runs, if it repeats evenly within a day, and 0 for any other schedule."""
+    if schedule.every:
+        return schedule.every.total_seconds if schedule.every.total_seconds < DAY else 0
+    times = times_of_day(schedule)
+    gaps = {later - earlier for earlier, later in pairwise(times)}
+    return gaps.pop() if len(times) > _MOST_NAMED_TIMES and len(gaps) == 1 else 0
 
 
 def listed_runs(schedule: Schedule) -> list[float]:

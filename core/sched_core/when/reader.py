@@ -48,7 +48,7 @@ def read_sentence(text: str, now: float, tz: str, given: Given = NOTHING_GIVEN) 
     found = _ISO.search(text)
     # With a space and no seconds, `09:00-10:00` is a range of times and not an offset.
     if not found or (found["t"] == " " and not found["seconds"] and found["offset"] not in ("Z", "z")):
-        return grammar.steps.read(text, now, tz, given=given)
+        return grammar.edits.read(text, now, tz, given) if given.old else grammar.steps.read(text, now, tz, given=given)
     # The grammar knows no offsets or fractions, so it is given the same instant as a local time.
     instant = _iso_instant(found[0], tz)
     local = wall_time(instant, ZoneInfo(tz)).isoformat(" ", "seconds")

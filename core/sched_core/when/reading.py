@@ -72,6 +72,15 @@ class Reason(Enum):
         later("{words} does not fit one schedule"),
         later("split it into several tasks, like 'every other Friday at 5pm'"),
     )
+    NO_SUCH_CHANGE = (
+        later("{words} does not fit the task's schedule"),
+        later("give the whole new schedule, like 'every weekday at 9am'"),
+    )
+    NOT_A_RUN = (later("The task does not run at {words}"), later("name one of its days or times"))
+    ONE_RUN = (
+        later("{words} may be meant for a while only"),
+        later("use 'sched skip', 'sched pause' or 'sched edit --next', or give the whole new schedule"),
+    )
     NOT_AN_INSTANT = (later("{words} is not just one time"), later("write it like 'tomorrow 9am' or 2030-01-31T09:00"))
     NOT_A_REPEAT = (later("{words} is not just a repetition"), later("write it like 5m, '2 hours' or 'weekday at 9am'"))
 
@@ -88,6 +97,8 @@ class Note(Enum):
     EVENT = later("That is the event's own time; to be told earlier, add words like '30 minutes before'")
     WEEKEND = later("A weekend has two days, so the first that is still to come")
     FROM_TODAY = later("No day was given, so the months are counted from today")
+    EVERY_RUN = later("Every run was moved; to move the next one alone, give --next")
+    STILL_WORKDAYS = later("It still runs only on working days; to lift that, give --unset workdays")
     SHORT_MONTHS = later("Months without day {detail} are skipped")
     ZONE = later("The time was read in {detail}")
     SPELLING = later("A misspelt word was read as '{detail}'")

@@ -58,6 +58,10 @@ def one_off_schedule(plan: Plan, context: Context, tz: str, bare_day: BareDay) -
         raise Refusal(Reason.NO_CLOCKS)  # "set 4 alarms for tonight"
     if len(instants) < len(plan.groups):
         raise Refusal(Reason.TWO_READINGS)  # late in a week, "this Monday and next Monday" names one day twice
+    return at_instants(instants, context, tz)
+
+
+def at_instants(instants: list[float], context: Context, tz: str) -> Schedule:
     if len(instants) == 1:
         return Schedule(tz, at=instants[0])
     if instants[0] <= context.now:

@@ -2,22 +2,22 @@
 
 from dataclasses import replace
 from datetime import date, timedelta
-from itertools import pairwise
 
 from sched_core.model.duration import DAY, HOUR, MINUTE
 from sched_core.model.schedule import Schedule
-from sched_core.when.changing import day_fields, days_apart, listed_runs, next_day, starting, times_of_day
+from sched_core.when.changing import beat_of, day_fields, days_apart, listed_runs, next_day, starting, times_of_day
 from sched_core.when.cron import Days, parse_cron
 from sched_core.when.days import Cycle, parse_days
 from sched_core.when.grammar import parts
-from sched_core.when.grammar.resolve.calendars import time_fields, times_of
-from sched_core.when.grammar.resolve.clocks import MORNING_FROM, clock_text, readings
+from sched_core.when.grammar.resolve.calendars import expressions, time_fields, times_of
+from sched_core.when.grammar.resolve.clocks import MORNING_FROM, clock_text, is_bare_twelve, is_within, readings
 from sched_core.when.grammar.resolve.context import Context
 from sched_core.when.grammar.resolve.dates import EVERY_DAY, EVERY_MONTH, EVERY_WEEKDAY
 from sched_core.when.grammar.resolve.plan import Clause, Plan
 from sched_core.when.grammar.resolve.repeating import bounds_of, limited
 from sched_core.when.reading import Note, Reason, Refusal
 
+_EARLIEST_MOVE = 5  # a task of the daytime is not moved to an earlier hour without a question
 _FEW_TIMES = 6  # more runs in a day than this are a beat, which a new interval replaces
 
 
@@ -25,6 +25,10 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
     """The old schedule, if its days stay. Otherwise None, and the plan has been given all else that stays."""
     if (old := context.given.old) is None:
         return None
+    if plan.whole.has(parts.Shift) and not any(plan.groups):
+        raise Refusal(Reason.NO_SUCH_CHANGE)  # "10 minutes before" what?
+    _keep_beat(old, plan)
+    _keep_day_of_week_or_month(old, plan.groups[0], context)
     names_days = any(group.has(parts.DatePart | parts.Offset) for group in plan.groups)
     names_rhythm = plan.whole.has(parts.Interval) or plan.groups[0].has(parts.Minutes)
     times = times_of_day(old)
@@ -37,16 +41,22 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
     if is_once and 1 < len(times) <= _FEW_TIMES and not (sets_time or names_rhythm):
         plan.groups[0].parts += map(_clock, times)
     _keep_half_of_day(plan.groups[0], times, context)
+    _keep_hour(plan.groups[0], times)
     if not (names_days or names_rhythm or plan.repeats or plan.excluded):
         if old.at is None:
             return _on_same_days(old, plan, context)
         _keep_date(old, plan, context)
         return None
 
-    if len(times) <= _FEW_TIMES or (not names_rhythm and _names_a_pattern(plan, old)):
+    if old.workdays and not (is_once or plan.whole.has(parts.Workdays)):
+        context.note(Note.STILL_WORKDAYS)
+    if names_rhythm and not plan.start and context.given.start is None:
+        context.given = replace(context.given, start=_put_off_to(old, plan, context))
+    is_daily = plan.whole.all(parts.Interval) == [parts.Interval(parts.ONE_DAY)] and _has_hours(old)
+    if len(times) <= _FEW_TIMES or is_daily or (not names_rhythm and _names_a_pattern(plan, old)):
         context.usual_times = times
     if any(interval.length.seconds for interval in plan.whole.all(parts.Interval)):
-        _keep_hours(old, plan, times)
+        _keep_hours(old, plan)
     elif names_rhythm:
         _keep_days(old, plan, context)
     elif not names_days:
@@ -58,26 +68,87 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
 
 def _keep_half_of_day(group: Clause, times: list[int], context: Context) -> None:
     """On a task at 20:00, 8点半 is in the evening. With a colon, a time from 7:00 on is read as it is written."""
-    clocks = group.all(parts.Clock)
-    if len(clocks) != 1 or len(times) != 1 or len(choices := readings(clock := clocks[0])) != 2:
+    if len(clocks := group.all(parts.Clock)) != 1 or len(times) != 1:
         return
-    if not (clock.digital and clock.hour >= MORNING_FROM):
-        is_pm = abs(choices[1] - times[0]) < abs(choices[0] - times[0])
+    [clock], [old] = clocks, times
+    choices = readings(clock)
+    if is_bare_twelve(clock) and old > choices[0] + DAY // 4:
+        group.parts[group.parts.index(clock)] = replace(clock, period=parts.Period.EVENING)
+        context.note(Note.HALF, clock_text(choices[0] + DAY // 2))
+    if len(choices) != 2:
+        return
+    is_pm = abs(choices[1] - old) < abs(choices[0] - old)
+    if clock.digital and clock.hour >= MORNING_FROM:
+        if is_pm:
+            context.note(Note.HALF, clock_text(choices[0]))
+    elif is_pm or clock.hour >= _EARLIEST_MOVE or old < MORNING_FROM * HOUR:
         group.parts[group.parts.index(clock)] = replace(clock, half="pm" if is_pm else "am")
         context.note(Note.HALF, clock_text(choices[is_pm]))
 
 
+def _keep_hour(group: Clause, times: list[int]) -> None:
+    """On a task at 06:30, "weekday mornings" names no other time."""
+    for clock in group.all(parts.Clock):
+        if len(kept := [time for time in times if is_within(time, clock)]) == 1:
+            group.parts[group.parts.index(clock)] = _clock(kept[0])
+
+
+def _keep_day_of_week_or_month(old: Schedule, group: Clause, context: Context) -> None:
+    """A one-off that is moved to "next week" stays on its weekday."""
+    match [part for part in group.parts if isinstance(part, parts.DatePart)]:
+        case [parts.Relative("week" | "month" as unit)] if old.at is not None:
+            day = context.day_of(old.at)
+            group.parts.append(parts.Weekdays((day.weekday(),)) if unit == "week" else parts.MonthDays((day.day,)))
+
+
+def _keep_beat(old: Schedule, plan: Plan) -> None:
+    """New hours for a beat, or a new first or last time of its day, leave the beat itself."""
+    group, intervals = plan.groups[0], plan.whole.all(parts.Interval)
+    if not (beat := beat_of(old)) or any(interval.length != parts.ONE_DAY for interval in intervals):
+        return
+    opens, closes = (
+        [part for part in bound.parts if isinstance(part, parts.Clock)] for bound in (plan.start, plan.until)
+    )
+    if _has_hours(old) and not group and (opens or closes) and (opens, closes) == (plan.start.parts, plan.until.parts):
+        times = times_of_day(old)
+        group.parts.append(parts.Hours([*opens, _clock(times[0])][0], [*closes, _clock(times[-1])][0]))
+        plan.start, plan.until = Clause(), Clause()
+    if group.has(parts.Hours):
+        plan.whole.parts.append(parts.Interval(parts.Length(seconds=beat)))
+
+
+def _has_hours(old: Schedule) -> bool:
+    """Whether it is a beat that rests for part of each day."""
+    beat, times = beat_of(old), times_of_day(old)
+    return bool(beat and times) and times[-1] - times[0] + beat < DAY
+
+
+def _put_off_to(old: Schedule, plan: Plan, context: Context) -> float | None:
+    """The day that a new rhythm waits for: the old start, unless that was only an interval's first run."""
+    begins = old.at if old.at is not None else old.start
+    waits = (old.every.total_seconds if old.every else 0) if old.at is None else DAY
+    is_dated = old.at is not None and plan.groups[0].has(parts.DatePart)
+    return context.instant(context.day_of(begins)) if begins and begins > context.now + waits and not is_dated else None
+
+
 def _on_same_days(old: Schedule, plan: Plan, context: Context) -> Schedule:
+    if not (beat_of(old) or plan.groups[0].has(parts.TimePart)) and plan.start.has(parts.DatePart):
+        plan.groups[0].parts += [clock for clock in plan.start.all(parts.Clock) if not clock.assumed]
+        plan.start.take(parts.Clock)  # in "starting Monday at 9pm", 9pm is the time of every run
     bounds = bounds_of(plan, context)
     new = replace(old, tz=bounds.tz, until=bounds.until or old.until)
     if plan.groups[0].has(parts.Clock | parts.Hours):
         if any(clock.midnight for clock in plan.groups[0].all(parts.Clock)):
             context.note(Note.MIDNIGHT_STARTS)
-        new = _at_times(new, [time % DAY for time in times_of(plan, plan.groups[0], context)], old, context)
+        new = _at_times(new, times_of(plan, plan.groups[0], context), old, context)
     return limited(new if bounds.start is None else starting(new, bounds.start), plan, context)
 
 
 def _at_times(new: Schedule, times: list[int], old: Schedule, context: Context) -> Schedule:
+    if old.cron and max(times) >= DAY and not (old.days or old.workdays):  # 晚上12点 ends each of its days
+        crons = (cron for days in _cron_days(old) for cron in expressions(days, times))
+        return replace(new, cron=tuple(dict.fromkeys(crons)))
+    times = [time % DAY for time in times]
     if old.cron:
         crons = (f"{clock} {day_fields(cron)}" for cron in old.cron for clock in time_fields(sorted(set(times))))
         return replace(new, cron=tuple(dict.fromkeys(crons)))
@@ -149,7 +220,9 @@ def _keep_days(old: Schedule, plan: Plan, context: Context) -> None:
         return
     weekdays = _weekdays(old)
     one_day = old.at is not None or bool(_weeks_apart(old) and old.every)
-    if lengths[0].months and (one_day or any(days.numbers != EVERY_DAY for days in _cron_days(old))):
+    if lengths[0].months and (nths := [nth for days in _cron_days(old) for nth in days.nth_weekdays]):
+        group.parts += [parts.Nth((place,), weekday) for place, weekday in dict.fromkeys(nths)]
+    elif lengths[0].months and (one_day or any(days.numbers != EVERY_DAY for days in _cron_days(old))):
         numbers = tuple(number for days in _cron_days(old) for number in days.numbers)
         group.parts.append(parts.MonthDays(numbers or (day.day,)))
         group.parts += [parts.Months((day.month,))] if lengths[0] == parts.ONE_YEAR else []
@@ -157,12 +230,12 @@ def _keep_days(old: Schedule, plan: Plan, context: Context) -> None:
         group.parts.append(parts.Weekdays(weekdays or (day.weekday(),)))
 
 
-def _keep_hours(old: Schedule, plan: Plan, times: list[int]) -> None:
+def _keep_hours(old: Schedule, plan: Plan) -> None:
     """A new beat runs within the hours and weekdays of the old one."""
-    group, gaps = plan.groups[0], {later - earlier for earlier, later in pairwise(times)}
-    if len(times) <= _FEW_TIMES // 2 or len(gaps) != 1 or plan.start:
+    group, times = plan.groups[0], times_of_day(old)
+    if not beat_of(old) or plan.start:
         return
-    if not group.has(parts.TimePart) and times[-1] - times[0] + gaps.pop() < DAY:
+    if not group.has(parts.TimePart) and _has_hours(old):
         group.parts.append(parts.Hours(_clock(times[0]), _clock(times[-1])))
     if not group.has(parts.DatePart) and (weekdays := _weekdays(old)):
         group.parts.append(parts.Weekdays(weekdays))

@@ -59,6 +59,13 @@ def _usual_clock(period: Period) -> Clock:
     return Clock(_USUAL_HOURS[period], literal=True, assumed=period is not Period.NOON)
 
 
+def is_within(second: int, part_of_day: Clock) -> bool:
+    """Whether the time is in the part of the day that this clock stands for."""
+    hours = (_USUAL_HOURS[period] for period in (Period.MORNING, Period.EVENING, Period.AFTERNOON))
+    nearest = min(hours, key=lambda hour: abs(hour * HOUR - second))
+    return part_of_day.assumed and part_of_day.hour == nearest and second >= EARLIEST_RISE * HOUR
+
+
 def _leads_a_clock(period: Token, following: list[Token]) -> bool:
     """As 下午 does in 9点和下午3点, though the first time has no such word."""
     return any(

@@ -13,7 +13,7 @@ from sched_core.when.grammar.select.phrases import CLOSED, DETERMINER, POSSESSIV
 
 # What may stand between two tokens of one phrase.
 _SMALL = "at|on|in|of|the|and|again|then|also|another|one|say"
-_GLUE = re.compile(
+GLUE = re.compile(
     rf"(?a)(?:[ ,;、/&()的在于是为和与及跟]|以及|还有|大[约概]|差不多|分别|但是?|\b(?:{_SMALL})\b){{0,10}}"
 )
 # These list only things of one kind, as in "Tue + Thu"; elsewhere they may be a sum.
@@ -49,7 +49,7 @@ def _runs(text: str, tokens: list[Token]) -> list[list[Token]]:
         gap = _PLUS.sub("&", gap) if is_alike and token.trust is not Trust.NUMBER else gap
         # In "the party on Saturday on Friday" the two days are no list, and 3点到，2点提醒我 is no range.
         is_apart = is_alike and gap == " " and text.startswith("on ", token.start)
-        if is_apart or (last.part is Mark.TO and "," in gap) or not _GLUE.fullmatch(gap):
+        if is_apart or (last.part is Mark.TO and "," in gap) or not GLUE.fullmatch(gap):
             runs.append([])
         runs[-1].append(replace(token, listed=bool(runs[-1] and _LISTING.search(gap))))
     return runs

@@ -1,0 +1,247 @@
+"""The wording of an edit: "also Saturday", "an hour later", 把8点改到9点.
+
+A wording counts only if all its other words are times. Anything else is read as a sentence, whose text is the task's.
+"""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from zoneinfo import ZoneInfo
+
+from sched_core.model.duration import DAY
+from sched_core.model.language import language_of
+from sched_core.model.schedule import Schedule
+from sched_core.when.changing import Given, beat_of, repeats, times_of_day
+from sched_core.when.days import LunarDate, parse_days
+from sched_core.when.grammar import parts, steps
+from sched_core.when.grammar.resolve.context import Context
+from sched_core.when.grammar.resolve.runs import Run, moved, runs_of, with_runs
+from sched_core.when.grammar.scan.scanner import Sentence, scan
+from sched_core.when.grammar.select.grouping import GLUE
+from sched_core.when.grammar.select.phrases import Phrase, masked
+from sched_core.when.reading import Note, Reading, Reason, Refusal
+from sched_core.when.wall import wall_time
+
+_FEW_DAYS = 3
+_COURTESY = re.compile(
+    r"(?:(?:please|actually|ok|can you|let's),? |no, |请|帮我|麻烦|还是|[以今]后都?)*"
+    r"(.*?)(?:,? (?:please|instead|from now on)|吧)*[.!?。]*",
+    re.DOTALL,
+)
+
+
+def read(text: str, now: float, tz: str, given: Given) -> Reading:
+    sentence, zone = Sentence.of(text), ZoneInfo(tz)
+    bare = _COURTESY.fullmatch(sentence.plain)
+    assert bare and given.old  # that pattern matches any words
+    edit = _Edit(given.old, Context(now, wall_time(now, zone).date(), zone, sentence.language, given=given))
+    try:
+        for wording, change in _WORDINGS:
+            if not (found := re.compile(wording).fullmatch(sentence.plain, *bare.span(1))):
+                continue
+            spans = (found.span(group) for group, words in enumerate(found.groups(), 1) if words)
+            times = [_Times(sentence.typed_between(*span)) for span in spans]
+            if all(each.is_whole for each in times) and (schedule := change(edit, *times)):
+                return Reading(schedule, notes=tuple(edit.context.notes))
+    except Refusal as refusal:
+        raise refusal.as_error(text, sentence.language) from None
+    return steps.read(text, now, tz, given=given)
+
+
+class _Times(Phrase):
+    """The words of an edit that stand where its wording has a time."""
+
+    def __init__(self, words: str) -> None:
+        self.words = f"at {words}" if words.isdecimal() else words
+        sentence = Sentence.of(self.words)
+        super().__init__(scan(sentence))
+        others = masked(sentence.plain, [(token.start, token.end) for token in self.tokens])
+        self.is_whole = bool(self.tokens) and all(map(GLUE.fullmatch, others.split()))
+
+    def after(self, english: str, chinese: str) -> str:
+        return f"{chinese}{self.words}" if language_of(self.words) == "zh" else f"{english} {self.words}"
+
+
+@dataclass(frozen=True)
+class _Edit:
+    """Each change is given the times in its wording. It returns None if they show that another wording is meant."""
+
+    old: Schedule
+    context: Context
+
+    def put(self, times: _Times) -> Schedule:
+        new = self._read(times.words)
+        if other := self._on_those_days_alone(times, new) or self._by_the_moon(times):
+            readings = Reading(other), Reading(new)
+            raise Refusal(Reason.TWO_READINGS).as_error(times.words, self.context.language, readings)
+        return new
+
+    def make(self, times: _Times) -> Schedule:
+        """After "make it", a length is an interval's new one."""
+        is_length = [type(part) for part in times.parts] == [parts.Lasting]
+        return (
+            self._read(times.after("every", "每"))
+            if is_length and (self.old.every or beat_of(self.old))
+            else self.put(times)
+        )
+
+    def only(self, times: _Times) -> Schedule:
+        return self._read(times.words)
+
+    def put_off(self, times: _Times, sign: int = 1) -> Schedule:
+        """The new time must lie on the side that the verb names."""
+        if repeats(self.old) and times.has(parts.DatePart | parts.Offset):
+            raise Refusal(Reason.ONE_RUN)
+        new, due = self._read(times.words), self.old.at
+        if due and new.at and new.at <= due and sign > 0 and not times.has(parts.Day | parts.Relative | parts.Months):
+            new = self._read(times.words, now=due) if times.is_dated else new  # the Monday after it
+        if due and new.at:
+            step = new.at - due
+        else:
+            before, after = times_of_day(self.old), times_of_day(new)
+            step = math.remainder(after[0] - before[0], DAY) if len(before) == len(after) == 1 else 0
+        if step * sign < 0:
+            raise Refusal(Reason.NO_SUCH_CHANGE)
+        return new
+
+    def bring_forward(self, times: _Times) -> Schedule:
+        return self.put_off(times, -1)
+
+    def start(self, times: _Times) -> Schedule | None:
+        is_bound = repeats(self.old) and not times.repeats and (times.is_dated or beat_of(self.old))
+        return self._read(times.after("from", "从")) if is_bound else None
+
+    def end(self, times: _Times) -> Schedule | None:
+        is_bound = repeats(self.old) and (times.is_dated or beat_of(self.old)) and parts.Mark.TO not in times.parts
+        return self._read(times.after("until", "直到")) if is_bound and not times.repeats else None
+
+    def later(self, times: _Times, sign: int = 1) -> Schedule | None:
+        match times.parts:
+            case [parts.Lasting(length)]:
+                if repeats(self.old):
+                    self.context.note(Note.EVERY_RUN)
+                return moved(self.old, length, sign, self.context)
+        return None
+
+    def earlier(self, times: _Times) -> Schedule | None:
+        return self.later(times, -1)
+
+    def add(self, times: _Times) -> Schedule:
+        return self._joined(runs_of(self.old), self._read(times.words))
+
+    def remove(self, times: _Times) -> Schedule | None:
+        if not times.has(parts.DatePart | parts.TimePart):
+            return None
+        if repeats(self.old) and times.has(parts.Day | parts.Relative | parts.Offset):
+            raise Refusal(Reason.ONE_RUN)
+        if not times.has(parts.TimePart | parts.Weekdays | parts.Nth) and repeats(self.old):
+            return self._read(times.after("except", "除了"))
+        return with_runs(self.old, runs_of(self.old) - self._runs_at(times), self.context)
+
+    def swap(self, before: _Times, after: _Times) -> Schedule:
+        if repeats(self.old) and before.has(parts.Day | parts.Relative):
+            raise Refusal(Reason.ONE_RUN)
+        if self.old.every or self.old.at is not None or before.has(parts.Interval | parts.Lasting):
+            return self.make(after)
+        named = self._runs_at(before)
+        new = self._read(after.words, with_runs(self.old, named, self.context))
+        return self._joined(rest, new) if (rest := runs_of(self.old) - named) else new
+
+    def swap_back(self, after: _Times, before: _Times) -> Schedule:
+        return self.swap(before, after)
+
+    def swap_hours(self, before: _Times, after: _Times) -> Schedule | None:
+        """With no verb, two days may be a range, and so may the hours of a beat."""
+        is_range = beat_of(self.old) or before.is_dated or after.is_dated
+        return None if is_range else self.swap(before, after)
+
+    def refuse(self, *_: _Times) -> None:
+        raise Refusal(Reason.ONE_RUN)
+
+    def _read(self, words: str, old: Schedule | None = None, now: float | None = None) -> Schedule:
+        context, given = self.context, replace(self.context.given, old=old or self.old)
+        reading = steps.read(words, now or context.now, context.zone.key, given=given)
+        if reading.text:
+            raise Refusal(Reason.NO_SUCH_CHANGE)
+        context.notes += [note for note in reading.notes if note not in context.notes]
+        return reading.schedule
+
+    def _runs_at(self, times: _Times) -> set[Run]:
+        named = self._read(times.words)
+        if repeats(self.old) and not repeats(named):
+            raise Refusal(Reason.ONE_RUN)
+        if not (runs := runs_of(named) & runs_of(self.old)):
+            raise Refusal(Reason.NOT_A_RUN, times.words)
+        return runs
+
+    def _joined(self, runs: set[Run], new: Schedule) -> Schedule:
+        """`days` and `workdays` narrow every run alike, so old and new must agree on them."""
+        is_alike = (new.days, new.tz) == (self.old.days, self.old.tz) and new.workdays in (None, self.old.workdays)
+        if not is_alike:
+            raise Refusal(Reason.NO_SUCH_CHANGE)
+        return with_runs(self.old, runs | runs_of(new), self.context)
+
+    def _on_those_days_alone(self, times: _Times, new: Schedule) -> Schedule | None:
+        """On a task for Monday and Thursday, "Thursday at 7pm" may leave Monday as it is."""
+        names_both = times.has(parts.Weekdays) and times.has(parts.Clock) and parts.Mark.EVERY not in times.parts
+        if not (names_both and all(each.cron and repeats(each) and not beat_of(each) for each in (self.old, new))):
+            return None
+        runs, named = runs_of(self.old), {days for days, _ in runs_of(new)}
+        all_days, all_times = ({run[side] for run in runs} for side in (0, 1))
+        is_listed = len(all_days) <= _FEW_DAYS or len(runs) < len(all_days) * len(all_times)
+        if not (is_listed and named < all_days and new.days == self.old.days) or runs_of(new) <= runs:
+            return None
+        return self._joined({run for run in runs if run[0] not in named}, new)
+
+    def _by_the_moon(self, times: _Times) -> Schedule | None:
+        """On a task for 农历八月十五, 八月十六 may be lunar too."""
+        is_lunar = any(isinstance(parse_days(rule).base, LunarDate) for rule in self.old.days)
+        names_a_date = times.has(parts.Months) and times.has(parts.MonthDays) and re.match(".{1,2}月", times.words)
+        return self._read(f"农历{times.words}") if is_lunar and names_a_date else None
+
+
+_IT = "(?: it| this| that| the (?:time|day|date|reminder|task|schedule))?"
+_CHANGE = "(?:change|move|switch|reschedule|shift|set|update)"
+_LATER = f"(?:(?:postpone|delay|defer){_IT}|push{_IT}(?: back)?)"
+_EARLIER = f"(?:bring{_IT} forward|move{_IT} up)"
+_ZH_IT = "(?:[把将]?(?:它|时间|日期|提醒|任务))?"
+_ZH_CHANGE = "(?:[修更]?改|换|调整?|挪|移|变)[到成为至在]"
+_ZH_LATER = f"{_ZH_IT}(?:[推延][迟后]|顺延|往后[推挪移调延]?)"
+_ZH_EARLIER = f"{_ZH_IT}(?:提[前早]|往前[挪移调提]?)"
+_ZH_RUN = "(?:(?:提醒我?|叫我|执行|运行|跑|发)(?:一[次下])?)"
+# The first that fits is taken. Each group is a time.
+_WORDINGS: list[tuple[str, Callable[..., Schedule | None]]] = [
+    ("skip (.+s)|跳过(周末|每.+)", _Edit.remove),
+    (f"(?:pause|suspend|skip|snooze){_IT}(?: (.+))?|(?:暂停|跳过)(.*)|(.+)(?:暂停|跳过)", _Edit.refuse),
+    (
+        f"{_LATER}(?: by| for)? (.+)|(?:{_CHANGE}{_IT} |make it )?(.+) later|(?:{_ZH_LATER}|晚)(.+?){_ZH_RUN}?",
+        _Edit.later,
+    ),
+    (f"{_EARLIER}(?: by)? (.+)|(?:{_CHANGE}{_IT} |make it )?(.+) (?:earlier|sooner)", _Edit.earlier),
+    (f"(?:{_ZH_EARLIER}|早)(.+?){_ZH_RUN}?", _Edit.earlier),
+    (f"{_LATER} (?:to|until|till) (.+)|{_ZH_LATER}[到至](.+)", _Edit.put_off),
+    (f"{_EARLIER} to (.+)|{_ZH_EARLIER}[到至](.+)", _Edit.bring_forward),
+    (f"(?:extend{_IT} (?:to|until|till|through)|(?:end|finish)(?:s|ing)?{_IT}(?: after)?|through) (.+)", _Edit.end),
+    (
+        f"stop{_IT}(?: after)? (.+)|(?:延长|截止|持续|一?直)?[到至](.+?)(?:为止|结束|截止)?|(.+)(?:为止|结束|截止)",
+        _Edit.end,
+    ),
+    (f"(?:start|begin)s?{_IT}(?: from)? (.+)|从?(.+)(?:开始|起)", _Edit.start),
+    (f"(?:{_CHANGE}{_IT} (?:to|for)|make it|do it|run it) (.+)|{_ZH_IT}{_ZH_CHANGE}(.+?){_ZH_RUN}?", _Edit.make),
+    (f"(?:{_CHANGE}{_IT}(?: from)?|replace) (.+?) (?:to|with) (.+)|[把将从]?(.+?)的?{_ZH_CHANGE}(.+)", _Edit.swap),
+    ("(.+) instead of (.+)", _Edit.swap_back),
+    ("from (.+) to (.+)|not (.+), (?:but )?(.+)|不是(.+?),?而?是(.+)", _Edit.swap_hours),
+    (
+        r"(?:and |also |add |plus |including |include |as well as )+(.+?)(?: too| as well)?|(.+) (?:too|as well|also)",
+        _Edit.add,
+    ),
+    (f"[再另也]?(?:[增添]?加(?:上|一?[个次])?|还有)(.+?)|(.+)也(?:要{_ZH_RUN}?|{_ZH_RUN})", _Edit.add),
+    ("(?:not|no(?: more)?|remove|drop|delete|cancel|without|stop|except|but not) (.+)|(.+) off", _Edit.remove),
+    (
+        f"(?:去[掉除]|删[掉除]?|取消|不要|除了)(.+?)的?|(.+?)的?(?:去掉|删[掉除]|取消|除外|不[要用]?{_ZH_RUN}?了?)",
+        _Edit.remove,
+    ),
+    (f"(?:only|just) (.+)|(.+) only|只[在要留]?(.+?){_ZH_RUN}?", _Edit.only),
+    ("(.+)", _Edit.put),
+]
