@@ -1,6 +1,7 @@
 import pytest
 
 from sched_core.model.errors import BadInput, TooLarge
+from sched_core.operations.composing import understand
 from sched_core.when.describe import describe
 from sched_core.when.reader import read_every, read_instant, read_sentence
 from tests.when.helpers import NOW, TZ, instant, short
@@ -115,3 +116,23 @@ def test_repetitions(text, expected):
 def test_what_is_not_a_repetition(text):
     with pytest.raises(BadInput):
         read_every(text, NOW, TZ)
+
+
+@pytest.mark.parametrize(
+    ("words", "name", "bound", "expected"),
+    [
+        ("every day at 9pm", "until", "Friday night", "2026-03-13T23:59:59+08:00"),
+        ("every day at 8am", "start", "tomorrow morning", "2026-03-12T00:00:00+08:00"),
+        ("every day at 8am", "start", "in 3 days", "2026-03-14T00:00:00+08:00"),
+        ("every day at 8am", "start", "March 9", "2026-03-09T00:00:00+08:00"),
+        ("every day at 6pm New York time", "until", "March 13", "2026-03-13T23:59:59-04:00"),
+        ("every 2 hours", "start", "tomorrow morning", "2026-03-12T09:00:00+08:00"),
+        ("every 15 minutes on weekdays", "start", "tomorrow morning", "2026-03-12T09:00:00+08:00"),
+    ],
+)
+def test_a_bound_given_as_a_key_is_read_as_in_the_sentence(words, name, bound, expected):
+    assert understand({"when": words, name: bound}, NOW, TZ).keys[name] == expected
+
+
+def test_a_bare_number_for_a_time_is_pointed_out():
+    assert understand({"at": "930"}, NOW, TZ).notes == ("'930' was read as seconds from now.",)

@@ -18,8 +18,8 @@ from sched_core.operations.readings import listing_readings
 from sched_core.tasks.building import at_most_one
 from sched_core.tasks.keys import exact_time, schedule_keys, seconds_text, task_keys
 from sched_core.tasks.spec import UNIX_SECONDS, check_keys
-from sched_core.when.changing import Given, listed_runs, repeats, starting
-from sched_core.when.reader import Reading, read_every, read_instant, read_sentence
+from sched_core.when.changing import Given, beat_of, listed_runs, repeats, starting
+from sched_core.when.reader import Reading, read_bound, read_every, read_instant, read_sentence
 from sched_core.when.times import check_schedule
 
 
@@ -30,7 +30,7 @@ class Understood:
     reminder: bool = False
     notes: tuple[str, ...] = ()
     nag: float | None = None
-    is_listed: bool = False  # a few times that do not repeat
+    schedule: Schedule | None = None  # if words gave it
 
 
 def understand(
@@ -40,13 +40,34 @@ def understand(
 
     `chosen` is one of the readings of a phrase that has several.
     """
-    keys = dict(given)
     check_zone(tz)
-    at_most_one(keys, ("when", *SCHEDULE_KEYS), say("when to run"))
-    for name in ("at", "start", "until"):
-        if isinstance(text := keys.get(name), str) and not UNIX_SECONDS.fullmatch(text):
-            instant = read_instant(text, now, tz, allow_past=name == "start", end_of_day=name == "until")
-            keys[name] = exact_time(instant, tz)
+    at_most_one(given, ("when", *SCHEDULE_KEYS), say("when to run"))
+    worded = {
+        name: text
+        for name in ("at", "start", "until")
+        if isinstance(text := given.get(name), str) and not UNIX_SECONDS.fullmatch(text)
+    }
+    understood = _understood({**given, **_instants(worded, now, tz)}, now, tz, old, chosen)
+    # Only now is it known in which zone the runs are, and whether they have times of their own.
+    runs = understood.schedule or (None if _gives(given, SCHEDULE_KEYS) else old)
+    if worded and runs and repeats(runs):
+        zone, whole = understood.keys.get("tz") or tz, bool(runs.cron) and not beat_of(runs)
+        understood = _understood({**given, **_instants(worded, now, zone, whole=whole)}, now, tz, old, chosen)
+    numbers = [text for text in worded.values() if text.isdecimal()]
+    notes = [say("{words} was read as seconds from now.", words=quoted(number)) for number in numbers]
+    return replace(understood, notes=(*understood.notes, *notes))
+
+
+def _instants(worded: Mapping[str, str], now: float, tz: str, *, whole: bool = False) -> dict[str, Any]:
+    def read(name: str, text: str) -> float:
+        if whole:
+            return read_bound(text, now, tz, closing=name == "until")
+        return read_instant(text, now, tz, allow_past=name == "start", end_of_day=name == "until")
+
+    return {name: exact_time(read(name, text), tz) for name, text in worded.items()}
+
+
+def _understood(keys: dict[str, Any], now: float, tz: str, old: Schedule | None, chosen: Reading | None) -> Understood:
     start = keys.get("start")
     if isinstance(start, str):
         start = float(start) if UNIX_SECONDS.fullmatch(start) else datetime.fromisoformat(start).timestamp()
@@ -68,8 +89,8 @@ def _merged(keys: dict[str, Any], reading: Reading, tz: str) -> Understood:
     if "every" in implied and "start" in implied:
         outright.pop("start", None)  # the reading has its first run from then on
     zone = {} if implied.pop("tz") == tz else {"tz": reading.schedule.tz}  # the words named one
-    keys, is_listed = implied | outright | zone, bool(listed_runs(reading.schedule))
-    return Understood(keys, reading.text, reading.reminder, reading.notes, reading.nag, is_listed)
+    keys = implied | outright | zone
+    return Understood(keys, reading.text, reading.reminder, reading.notes, reading.nag, reading.schedule)
 
 
 _BOUNDS = ("start", "until", "max_runs", "active_hours", "workdays")
@@ -131,7 +152,7 @@ def _changes(
     keys, notes = understood.keys, list(understood.notes)
     if keys.get("at") is not None and repeats(task.schedule):
         notes.append(say("The task no longer repeats: it will run just this once."))
-    elif understood.is_listed and repeats(task.schedule):
+    elif understood.schedule and listed_runs(understood.schedule) and repeats(task.schedule):
         notes.append(say("The task no longer repeats: it will run just at these times."))
     if understood.text:
         _refuse_two_texts({"command": task.command, "expect": task.expect} | keys, understood)

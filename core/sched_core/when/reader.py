@@ -19,7 +19,7 @@ from sched_core.when.reading import Reading, Reason, Refusal
 from sched_core.when.times import check_schedule
 from sched_core.when.wall import LAST_INSTANT, advance, instant_of, wall_time
 
-__all__ = ["Reading", "read_every", "read_instant", "read_return", "read_sentence"]
+__all__ = ["Reading", "read_bound", "read_every", "read_instant", "read_return", "read_sentence"]
 
 _ISO = re.compile(
     r"\d{4}-\d\d-\d\d(?P<t>T| )\d\d:\d\d(?P<seconds>:\d\d(?:[.,]\d{1,9})?)?"
@@ -28,6 +28,7 @@ _ISO = re.compile(
 )
 _DURATION = re.compile(r"(?:\d+(?:\.\d+)?(?:ms|[wdhms]) ?)+|\d+(?:\.\d+)?", re.ASCII)
 _HOUR_OR_SECONDS = re.compile(r"0?[1-9]|1\d|2[0-3]|(?:0?[1-9]|1\d|2[0-3])[0-5]\d", re.ASCII)
+_NOW = ("now", "现在", "現在")
 _LONGEST_ROUND = 63 * DAY  # from one 31st to the next
 _UNIX_SECONDS = re.compile(r"\d{9,11}(?:\.\d{1,9})?", re.ASCII)
 
@@ -65,7 +66,7 @@ def read_instant(text: str, now: float, tz: str, *, allow_past: bool = False, en
     With `end_of_day` it is that day's last second, and with `allow_past` alone, as for a start, its first.
     """
     text = _checked(text, tz)
-    if text.lower() in ("now", "现在", "現在"):
+    if text.lower() in _NOW:
         return now
     if (instant := _exact_instant(text, now, tz)) is None:
         reading = grammar.steps.read(
@@ -74,6 +75,17 @@ def read_instant(text: str, now: float, tz: str, *, allow_past: bool = False, en
         if reading.text or (instant := reading.schedule.at) is None:
             raise _refused(Reason.NOT_AN_INSTANT, text)
     return instant if allow_past else _still_to_come(instant, text, now)
+
+
+def read_bound(text: str, now: float, tz: str, *, closing: bool) -> float:
+    """The start or the end of runs that have their own times of day, read as it is in a sentence."""
+    plain = read_instant(text, now, tz, allow_past=True, end_of_day=closing)
+    if text.strip().lower() in _NOW or _exact_instant(text.strip(), now, tz) is not None:
+        return plain
+    bound = grammar.steps.read(
+        text.strip(), now, tz, allow_past=True, bare_day="until" if closing else "from"
+    ).schedule.at
+    return bound or plain
 
 
 def read_return(text: str, now: float, tz: str) -> float:

@@ -199,6 +199,7 @@ class Minutes:
 @dataclass(frozen=True)
 class Count:
     runs: int
+    of_days: bool = False  # "the next 3 Fridays", however many runs each has
 
 
 @dataclass(frozen=True)

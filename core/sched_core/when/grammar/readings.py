@@ -30,6 +30,8 @@ def repetitions(text: str, choice: Choice) -> list[Choice]:
         return [_nagging(choice)]
     if choice.frame.repeats or any(text.startswith("重复", token.start) for token in choice.tokens):
         return [replace(choice, repeats=True)]
+    if ended := _as_a_countdown(choice):
+        return [ended, choice]
     unframed = masked(text, choice.frame.cuts)
     may_repeat = _MAY_REPEAT.search(unframed) or (not choice.frame.lead and _REPEATING_ENTRY.match(unframed))
     if not Phrase(choice.tokens).repeats and (may_repeat or _HABIT.search(text) or _opens_a_habit(text, choice)):
@@ -48,6 +50,17 @@ def repetitions(text: str, choice: Choice) -> list[Choice]:
     if is_bare or owns or (day == "周末" and len(choice.tokens) > 1):
         return [choice, replace(choice, repeats=False)]  # with no plural, it is each weekend or this one
     return [choice]
+
+
+def _as_a_countdown(choice: Choice) -> Choice | None:
+    """A repetition that starts some days before a date may be meant to end there."""
+    said = Phrase(choice.tokens)
+    is_early = any(isinstance(part, parts.Shift) and part.sign < 0 and not part.length.seconds for part in said.parts)
+    is_open = not said.has(parts.Lasting | parts.Count) and {Mark.UNTIL, Mark.TO, Mark.ENDS}.isdisjoint(said.parts)
+    dates = [token for token in choice.tokens if isinstance(token.part, parts.DatePart)]
+    if not (is_early and is_open and dates and said.repeats) or {Mark.FROM, Mark.ONWARDS}.isdisjoint(said.parts):
+        return None
+    return replace(choice, tokens=(*choice.tokens, replace(dates[0], part=Mark.UNTIL), *dates))
 
 
 def _opens_a_habit(text: str, choice: Choice) -> bool:

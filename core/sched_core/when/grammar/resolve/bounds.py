@@ -48,7 +48,7 @@ def take_bounds(tokens: list[parts.Token], plan: Plan, habits: set[int]) -> list
         elif part is parts.Mark.EXCEPTED:
             if bound is not plan.excluded:
                 plan.excluded.parts += _exception(main, loose)
-            bound = None
+            bound, loose = None, 0
         elif isinstance(part, parts.Interval | parts.Frequency | parts.Limit) or part is parts.Mark.EVERY:
             run = Clause([earlier.part for earlier in main[len(main) - loose :]])
             first_run = run.has(parts.Offset) or (run.has(parts.Day) and run.has(parts.Clock))
@@ -128,7 +128,7 @@ def _claim(main: list[parts.Token], loose: int, kind: type | UnionType, *, lone_
     """Take back the date or time that stands just before a mark. Dates run from large to small."""
     claimed: list[Part] = []
     while len(claimed) < loose and main and isinstance(main[-1].part, kind):
-        dated = loose > 1 and not claimed and isinstance(main[-2].part, parts.DatePart)
+        dated = min(loose, len(main)) > 1 and not claimed and isinstance(main[-2].part, parts.DatePart)
         if isinstance(main[-1].part, parts.Clock) and (claimed or not (lone_clock or dated)):
             break
         claimed.insert(0, main.pop().part)

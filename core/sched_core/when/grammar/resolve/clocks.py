@@ -12,6 +12,8 @@ MORNING_FROM = 7  # with no am or pm, an earlier hour may as well be in the afte
 _LATE_EVENING = 19 * HOUR  # after this, 12 is midnight
 _USUAL_HOURS = {Period.MORNING: 9, Period.NOON: 12, Period.AFTERNOON: 15, Period.DUSK: 18}
 _USUAL_HOURS |= dict.fromkeys((Period.EVENING, Period.BEFORE_MIDNIGHT), 20)
+# Where the part of the day that has each usual hour begins and ends.
+_EDGES = {9: (0, 12), 15: (12, 18), 18: (16, 20), 20: (17, 24)}
 # The hours that each part of the day can mean, counted on past midnight.
 _HOURS = {
     Period.SMALL_HOURS: range(8),
@@ -59,11 +61,16 @@ def _usual_clock(period: Period) -> Clock:
     return Clock(_USUAL_HOURS[period], literal=True, assumed=period is not Period.NOON)
 
 
+def edge_of(part_of_day: Clock, *, closing: bool) -> Clock:
+    """The first or last second of the part of the day that this clock stands for."""
+    opens, closes = _EDGES[part_of_day.hour]
+    return Clock(closes - 1, 59, 59, literal=True) if closing else Clock(opens, literal=True)
+
+
 def is_within(second: int, part_of_day: Clock) -> bool:
     """Whether the time is in the part of the day that this clock stands for."""
-    hours = (_USUAL_HOURS[period] for period in (Period.MORNING, Period.EVENING, Period.AFTERNOON))
-    nearest = min(hours, key=lambda hour: abs(hour * HOUR - second))
-    return part_of_day.assumed and part_of_day.hour == nearest and second >= EARLIEST_RISE * HOUR
+    hour = second // HOUR
+    return part_of_day.assumed and hour >= EARLIEST_RISE and hour in range(*_EDGES[part_of_day.hour])
 
 
 def _leads_a_clock(period: Token, following: list[Token]) -> bool:

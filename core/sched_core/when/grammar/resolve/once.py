@@ -9,16 +9,25 @@ from typing import Literal
 from sched_core.model.duration import DAY, HOUR, MINUTE
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.resolve import dates
-from sched_core.when.grammar.resolve.clocks import EARLIEST_RISE, MORNING_FROM, clock_text, is_bare_twelve, readings
+from sched_core.when.grammar.resolve.clocks import (
+    EARLIEST_RISE,
+    MORNING_FROM,
+    clock_text,
+    edge_of,
+    is_bare_twelve,
+    readings,
+)
 from sched_core.when.grammar.resolve.context import Context
 from sched_core.when.grammar.resolve.plan import Clause
 from sched_core.when.reading import Note, Reason, Refusal
 from sched_core.when.wall import wall_time
 
-# What a day with no time stands for: its usual hour, its first second or its last.
-BareDay = Literal["usual", "start", "end"]
+# What a day with no time stands for: its usual hour, its first second or its last. The last two are the bounds of runs
+# that have their own times, so that a part of the day and "in 3 days" are taken whole too.
+BareDay = Literal["usual", "start", "end", "from", "until"]
 _COUNTED = parts.CalendarDay | parts.WorkingDay
 LATELY = 31 * DAY  # a date that passed so recently can still be counted from
+_A_YEAR = 365 * DAY
 _JUST_PASSED = 2 * HOUR
 _NEAR_MIDNIGHT = 3 * HOUR
 _UNITS = {"week": parts.Length(days=7), "month": parts.Length(months=1), "year": parts.Length(months=12)}
@@ -27,6 +36,8 @@ _UNITS = {"week": parts.Length(days=7), "month": parts.Length(months=1), "year":
 def instant_named(clause: Clause, context: Context, bare_day: BareDay = "usual", after: float | None = None) -> float:
     """The first instant that fits, later than `after` or now. One that the clause pins down may be past."""
     after = context.now if after is None else after
+    if bare_day in ("from", "until"):
+        return _bound(clause, context, after, closing=bare_day == "until")
     if shift := clause.one(parts.Shift):
         named = instant_named(Clause([part for part in clause.parts if part != shift]), context, bare_day, after)
         return context.moved(named, shift.length, shift.sign)
@@ -58,6 +69,22 @@ def instant_named(clause: Clause, context: Context, bare_day: BareDay = "usual",
     if clause.has(parts.Nth) and not clause.has(parts.Months | parts.Relative | parts.Offset):
         raise Refusal(Reason.UNREAD)
     return _on_named_day(clause, clocks, context, after)
+
+
+def _bound(clause: Clause, context: Context, after: float, *, closing: bool) -> float:
+    """Tomorrow's run at 8am is within "from tomorrow morning", and Friday's at 9pm within "until Friday night"."""
+    whole = [edge_of(p, closing=closing) if isinstance(p, parts.Clock) and p.assumed else p for p in clause.parts]
+    if whole != clause.parts and not closing:
+        after -= DAY / 2  # that part of the day may be under way
+    instant = instant_named(Clause(whole), context, "end" if closing else "start", after)
+    is_days = any(not offset.length.seconds for offset in clause.all(parts.Offset)) and not clause.has(parts.Clock)
+    return context.instant(context.day_of(instant)) if is_days and not closing else instant
+
+
+def lately(start: float, clause: Clause, context: Context) -> float:
+    """This year's date in place of next year's, if it has just passed: on March 11, "from March 1" is under way."""
+    is_dated = clause.has(parts.Months) and not clause.has(parts.Year | parts.Relative)
+    return context.moved(start, parts.ONE_YEAR, -1) if is_dated and start > context.now + _A_YEAR - LATELY else start
 
 
 def _only_time(clause: Clause) -> list[parts.Clock]:

@@ -80,7 +80,10 @@ def _join_ranges(tokens: list[parts.Token]) -> list[parts.Token]:
             token = replace(token, part=parts.Mark.TO)
         following = tokens[index + 1].part if index + 1 < len(tokens) else None
         before = [earlier.part for earlier in joined[-3:]]
-        if span := _range(before, token.part, following):
+        is_apart = (
+            len(joined) > 1 and joined[-1].listed and isinstance(token.part, Weekdays)
+        )  # "Sunday, through Friday"
+        if not is_apart and (span := _range(before, token.part, following)):
             token = replace(joined[-2], part=span)
             if _opens_one_week(joined[-4:-1]) and all(t.part != parts.Interval(parts.ONE_WEEK) for t in tokens):
                 del joined[-4]
@@ -111,7 +114,7 @@ def _range(before: list[Part], last: Part, following: Part | None) -> Part | Non
             raise Refusal(Reason.TWO_READINGS)  # "from Monday until Friday" may be one week or each
         case Weekdays((first,)), Weekdays((final,)):
             return Weekdays(_cycle(first, final, 0, 7))
-        case Months((first,)), Months((final,)) if not isinstance(following, MonthDays):
+        case Months((first,)), Months((final,)) if before[-1] is parts.Mark.TO and not isinstance(following, MonthDays):
             return Months(_cycle(first, final, 1, 12))
         case MonthDays((first,)), MonthDays((final,)) if 0 < first < final:
             return MonthDays(tuple(range(first, final + 1)))

@@ -8,12 +8,14 @@ from types import UnionType
 from sched_core.model.duration import DAY, HOUR, MINUTE
 from sched_core.model.limits import LONGEST_DURATION_SECONDS, SHORTEST_INTERVAL_SECONDS
 from sched_core.model.schedule import Schedule
+from sched_core.when.changing import times_of_day
 from sched_core.when.days import Cycle
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.resolve import dates
 from sched_core.when.grammar.resolve.calendars import days_of, expressions, on_calendar, times_of
+from sched_core.when.grammar.resolve.clocks import is_bare_twelve
 from sched_core.when.grammar.resolve.context import CalendarNote, Context
-from sched_core.when.grammar.resolve.once import LATELY, instant_named
+from sched_core.when.grammar.resolve.once import BareDay, instant_named, lately
 from sched_core.when.grammar.resolve.plan import Clause, Plan
 from sched_core.when.reading import Reason, Refusal
 from sched_core.when.times import next_time
@@ -112,21 +114,19 @@ def _check_frequency(runs: int, plan: Plan) -> None:
 
 
 _HALF_A_YEAR = 183 * DAY
-_A_YEAR = 365 * DAY
 
 
 def bounds_of(plan: Plan, context: Context) -> Schedule:
     for bound in (plan.start, plan.until):
         if bound.has(parts.Clock) and not bound.has(parts.DatePart | parts.Offset):
             bound.parts += plan.groups[0].all(parts.Day)  # "hourly tomorrow from 2pm"
-    start = instant_named(plan.start, context, "start") if plan.start else None
-    is_dated = plan.start.has(parts.Months) and not plan.start.has(parts.Year | parts.Relative)
-    is_open = not (plan.until or plan.whole.has(parts.Lasting | parts.Count))
-    if start and is_dated and is_open and start > context.now + _A_YEAR - LATELY:
-        start = context.moved(start, parts.ONE_YEAR, -1)  # on March 11, "from March 1" is under way
     by_days = plan.groups[0].has(parts.Clock) or not any(part.length.seconds for part in plan.whole.all(parts.Interval))
-    if start and by_days and any(not offset.length.seconds for offset in plan.start.all(parts.Offset)):
-        start = context.instant(context.day_of(start))  # "at 9am starting in 3 days" includes that morning
+    opening: BareDay = "from" if by_days else "start"
+    closing: BareDay = "until" if by_days else "end"
+    start = instant_named(plan.start, context, opening) if plan.start else None
+    if start and not plan.until:
+        passed, lasting = lately(start, plan.start, context), plan.whole.one(parts.Lasting)
+        start = start if lasting and context.moved(passed, lasting.length) <= context.now else passed
     if context.given.start is not None:
         start = context.given.start
     until = None
@@ -147,7 +147,7 @@ def bounds_of(plan: Plan, context: Context) -> Schedule:
             if start < context.now + _HALF_A_YEAR or plan.start.has(parts.Year | parts.Relative):
                 raise Refusal(Reason.NEVER)
             start = None
-        until = instant_named(plan.until, context, "end", after=max(start or 0, context.now))
+        until = instant_named(plan.until, context, closing, after=max(start or 0, context.now))
     for group in plan.groups:
         if span := _stretch(plan, group, context):
             start, until = start or span[0], until or span[1]
@@ -178,14 +178,15 @@ def _stretch(plan: Plan, group: Clause, context: Context) -> tuple[float, float]
 def limited(schedule: Schedule, plan: Plan, context: Context) -> Schedule:
     """Add the count, the length and the working days, and make sure that something is left."""
     if lasting := plan.whole.one(parts.Lasting):
-        begins = max(schedule.start or 0, math.ceil(context.now))
+        is_under_way = plan.start.has(parts.Months) and 0 < (schedule.start or 0) < context.instant(context.today)
+        begins = max(schedule.start or 0, 0 if is_under_way else math.ceil(context.now))
         ends = context.moved(begins, lasting.length)
         # Whole days from a named start hold that many runs; the run at the very end would be one more.
         schedule = replace(
             schedule, until=ends - 1 if begins == schedule.start and not lasting.length.seconds else ends
         )
     if count := plan.whole.one(parts.Count):
-        schedule = replace(schedule, max_runs=count.runs)
+        schedule = replace(schedule, max_runs=count.runs * (len(times_of_day(schedule)) if count.of_days else 1))
     if workdays := plan.whole.one(parts.Workdays):
         schedule = replace(schedule, workdays=workdays.country)
     if schedule.until is not None and schedule.until < context.now:
@@ -278,6 +279,7 @@ def _beats(group: Clause, step: int, context: Context) -> list[int]:
         if hours.opens.assumed or hours.closes.assumed:
             raise Refusal(Reason.UNREAD)
         opens, closes = context.times([hours.opens, hours.closes])
+        closes += DAY // 2 if is_bare_twelve(hours.closes) and DAY // 2 < opens < DAY and closes < DAY else 0
         closes = min(closes + (DAY if closes <= opens else 0), opens + DAY - 1)
     elif DAY % step:
         raise Refusal(Reason.INEXPRESSIBLE)

@@ -173,7 +173,9 @@ class _Chooser(Layout):
         if schedule.repeats and phrase.has(DatePart | Offset) and not phrase.repeats:  # "monthly, pay it on the 5th"
             # These may narrow it: "every hour to stretch on Sunday", "remind me daily to take pills this week".
             is_daily = self.frame.reminder and schedule.period < 2 * DAY
-            is_a_span = is_daily and not phrase.has(Day | MonthDays | parts.Weekdays | Offset)
+            is_a_span = is_daily and (
+                Mark.TO in phrase.parts or not phrase.has(Day | MonthDays | parts.Weekdays | Offset)
+            )
             may_narrow = None if closes and (schedule.beat or is_a_span) else False
             return is_clause or (schedule.period > DAY and not phrase.has(Day | Relative | Offset)) or may_narrow
         if place is Place.ASKED and schedule.has(parts.Weekdays | MonthDays) and phrase.has(Relative | parts.Months):
@@ -247,7 +249,8 @@ class _Chooser(Layout):
         if is_shift and not apart:  # it may move an event's time: "the game is at 7, remind me to leave an hour before"
             return None if self.wordless[: schedule.start].strip() else False
         if not apart and self.text.startswith(("from", "从"), phrase.start):
-            is_a_date = phrase.has(parts.Months) and phrase.has(MonthDays)
+            is_ahead = any(isinstance(part, Day | Relative) and part.ahead > 0 for part in phrase.parts)
+            is_a_date = is_ahead or (phrase.has(parts.Months) and phrase.has(MonthDays))
             may_bound = None if is_a_date and self.frame.reminder and schedule.repeats else False
             return (schedule.beat > 0 and Mark.TO in phrase.parts) or phrase.parts[-1] is Mark.ENDS or may_bound
         match phrase.parts if schedule.repeats and not (apart or schedule.beat) else None:

@@ -50,6 +50,7 @@ _JOINS = re.compile(
 )
 _AMENDS = re.compile(r"\b(?:actually(?: make it)?|first one) $")
 _SECOND_REQUEST = re.compile(r"remind me|[醒叫]我|^and at (?:[^ ]+ to |[^ ]* ?[ap]m (?!the |my |an? )[a-z])")
+_ONCE_MORE = re.compile("[^,]*[再也](?:要?提醒|叫)[^,]*|and (?:again )?(?:on the day|at the time)")  # after a lead time
 _EDGES = PUNCTUATION + "，；！？（）"
 _WORD = re.compile(r"[a-z'_]+|[\u4e00-\u9fff]{1,2}")
 
@@ -105,7 +106,8 @@ def check_leftovers(sentence: Sentence, choice: Choice) -> None:
         if has_stray or (not is_task and leftovers.amends(clause)):
             raise Refusal(Reason.LEFT_OVER, sentence.typed_between(clause.start, clause.end).strip(_EDGES))
     rest = masked(masked(sentence.plain, choice.frame.cuts), choice.spans, "§")
-    unknown = (_in_chinese if sentence.language == "zh" else _in_english)(rest, choice)
+    once_more = _ONCE_MORE.search(sentence.plain, choice.spans[-1][1]) if leftovers.schedule.has(Shift) else None
+    unknown = once_more or (_in_chinese if sentence.language == "zh" else _in_english)(rest, choice)
     if (
         found := _SPLIT_NUMBER.search(rest)
         or unknown
@@ -175,7 +177,7 @@ class _Leftovers:
         if not self.repeats:
             repetition = times.repeats and not GOVERNS.search(self.text, 0, times.start) and clause.words <= 4
             repetition = repetition and not self.text[times.end : times.end + 1].isdigit()  # a price: 每月200
-            bare = times.has(Clock) and clause.words <= 1 and not self.schedule.is_timed
+            bare = times.has(Clock) and clause.words <= 1 and (not self.schedule.is_timed or text.startswith("and on "))
             is_asked = re.search(r"\bme\b|我", text) or not self.choice.frame.span
             ahead = times.has(Shift) and is_asked  # "tell me a week before"
             second = times.has(Clock | Offset | parts.Period) and _SECOND_REQUEST.search(text)
@@ -224,6 +226,9 @@ class _Leftovers:
         is_daily_reminder = self.choice.frame.reminder and self.schedule.repeats and self.schedule.period <= DAY
         if isinstance(token.part, Lasting) and is_daily_reminder and not self.text.endswith("有", 0, token.start):
             return closes and token.part.length.rough_seconds > DAY  # 每天提醒我吃药7天
+        is_hours = token.part is parts.Vague.TIME or self.text.endswith(("before ", "after "), 0, token.start)
+        if is_hours and is_daily_reminder and self.schedule.beat and token.part is not parts.Vague.EVENT:
+            return closes  # "every hour, remind me to stand up during work hours"
         if _AMENDS.search(self.text, 0, token.start):
             return closes
         as_well = self.text.startswith((" too", " as well", "也", "再"), token.end)

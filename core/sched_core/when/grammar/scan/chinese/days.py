@@ -39,7 +39,7 @@ _HOLIDAYS = {
     "圣诞节": (12, 25),
 }
 _NO_HOLIDAYS = "(?:法定)?节假日(?:除外|跳过|不(?:提醒|发|用|要|执行|运行)?)"
-_DAYS_OFF = "(?:周末|双休日?|[周期六][六日天])(?:[和及与跟、]|以及)?"
+_DAYS_OFF = f"(?:周末|双休日?|[周期六][六日天])(?:[和及与跟、]|以及)?|(?<![每到至]){NAMED_WEEKDAY}(?:[和及与跟、]|以及)"
 _SHORT_HOLIDAYS = {"六一": (6, 1), "十一": (10, 1), "圣诞": (12, 25)}
 _WHICH = "(?P<which>这|本|下{1,3}|(?<!日历|程表)上{1,2})一?个?"  # 日历上周五 is "in the calendar"
 # 周一三五 runs on only where a time or the end of the phrase comes next: in 周五三楼, 三 is a floor.
@@ -123,6 +123,7 @@ RULES = [
     rule(rf"{WEEK}(?P<days>[一二三四五六日天七]|[1-7]|135|246)", _weekdays),
     rule(rf"(?P<days>一三五|二四六)(?=[早晚上下中]|{SMALL}[点:])", _weekdays),
     rule(rf"{WEEK}(?P<a>{DAY_NAME}){TO}(?P<b>{DAY_NAME})(?![点月号])", _weekday_range),
+    rule(f"{WEEK}(?P<days>六日)", lambda m: _weekdays(m) if follows(m, "[除了含括过]") else None),  # in an exception
     words("周末|双休日?", parts.Weekdays(parts.WEEKEND)),
     words("工作日(?!志(?!愿)|历(?!史)|程(?!序))|平日|上班日", parts.Weekdays(parts.WORKING_WEEK)),
     words("法定的?工作日|国家工作日", parts.Mark.EVERY, parts.Workdays("CN")),

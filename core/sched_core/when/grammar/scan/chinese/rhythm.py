@@ -69,6 +69,10 @@ RULES = [
         rf"每?隔一?个?{WEEK}(?!{DAY_NAME}(?![点次]))|每?隔(?={NAMED_WEEKDAY})|每?双周(?![会报]|{DAY_NAME}(?![点次]))",
         parts.Interval(parts.ONE_WEEK * 2),
     ),
+    words(  # with one month between two runs, or none
+        rf"每?隔[一1]个?月(?=的?{SMALL}[号日])",
+        parts.Either(((parts.Interval(parts.ONE_MONTH),), (parts.Interval(parts.ONE_MONTH * 2),))),
+    ),
     # The 周 of 双周五 belongs to the weekday.
     words(
         rf"(?:每(?:隔?[两二2]|隔一)个?|(?:每个?|每?逢)?双|大小周的?)(?={NAMED_WEEKDAY})",
@@ -99,7 +103,7 @@ RULES = [
     words("开始|起(?![床来飞身草步])", parts.Mark.ONWARDS),
     words("从?(?:现在|即日|此刻)(?:开始|起)|从现在", parts.Mark.FILLER),
     words(
-        "一?直到|直至|截[止至](?:日期|时间)?[到至为是]?|持续到|(?<=,)到|[到至](?=[^,。]{1,16}(?:为止|截止|结束|停止))",
+        "一?直到|直至|截[止至](?:日期|时间)?[到至为是]?|持续到|(?<=,)到|[到至](?=[^,。除]{1,16}(?:为止|截止|结束|停止))",
         parts.Mark.UNTIL,
     ),
     rule(
@@ -107,7 +111,7 @@ RULES = [
         lambda m: (parts.Mark.UNTIL,) if follows(m, "每.{0,4}(?:分钟|小时)[^点]+") else None,
     ),
     rule(  # 每天吃药到月底
-        rf"(?<![点半分午上改调迟延前挪号日\d])到(?=(?:[下本这]个?)?(?:{NAMED_WEEKDAY}|(?:{SMALL}月)?{SMALL}[号日]|[月年]底)$)",
+        rf"(?<![点半分午上改调迟延前挪号日\d])[到至](?=(?:[下本这]个?)?(?:{NAMED_WEEKDAY}|(?:{SMALL}月)?{SMALL}[号日]|[月年]底)$)",
         lambda m: (parts.Mark.UNTIL,) if follows(m, "每[天日早晚].*提醒[^把将]*(?<![周期拜].)") else None,
     ),
     words("(?:[到至~-]|--)(?:次日|第二天)?|和(?=[^,。]{1,12}之间)", parts.Mark.TO),
@@ -126,6 +130,7 @@ RULES = [
     ),
     rule("外", lambda m: (parts.Mark.EXCEPTED,) if follows(m, "除[^,。外]{1,16}") else None),
     rule("休息(?=$|[。)])", lambda m: (parts.Mark.EXCEPTED,) if follows(m, "[,(](?!每)[^,。点]{1,12}") else None),
+    rule("休息", lambda m: (parts.Mark.EXCEPTED,) if follows(m, f"每[天日].*[点半\\d]{NAMED_WEEKDAY}") else None),
     # A clause that takes up the task's verb again bounds it: 吃药，吃7天; 吃到周五; 周末不吃.
     rule(
         rf"(?:(?<=,)|(?<=开始))(?:连续?|一?共|总共|先|要)?{_VERB}[够满]?(?P<n>{LENGTH}){_CLAUSE_ENDS}",
@@ -138,7 +143,7 @@ RULES = [
     rule(rf"(?P<n>{LENGTH})[之以]?内(?=,?每)", _measured(parts.Lasting)),
     rule(
         rf"(?:接下来|未来|今后|往后|连续)的?(?P<n>{NUMBER})个(?!周末)(?={NAMED_WEEKDAY})",
-        lambda m: (parts.Count(number(m["n"])), parts.Mark.EVERY),
+        lambda m: (parts.Count(number(m["n"]), of_days=True), parts.Mark.EVERY),
     ),
     rule(
         rf"(?:接下来|未来|今后|往后|连续)的?(?P<n>{NUMBER})个(?=周末)",

@@ -118,6 +118,10 @@ RULES = [
     rule(rf"{_AT}?(?P<hour>\d\d?)(?P<minute>[0-5]\d){_HALF}", _plain),
     rule(rf"{_AT}?{_HOUR}{_OCLOCK}", _plain),
     rule(
+        rf"{_AT}?{_HOUR}(?::(?P<minute>\d\d))? ?a\.?m\.? ?(?:and|&|/) ?p\.?m\.?",
+        lambda m: tuple(replace(_clock(m), half=half) for half in _HALVES.values()),
+    ),
+    rule(
         rf"{_AT}(?P<hour>[0-2]\d|\d(?=(?:\d\d)?h))h?(?P<minute>[0-5]\d)(?: ?h(?:ours|rs)?)?", _plain, parts.Trust.NOUN
     ),
     rule(r"for (?P<hour>[01]\d|2[0-3]|(?<=alarm for )\d)(?P<minute>[0-5]\d) ?h(?:ours|rs)?", _plain),

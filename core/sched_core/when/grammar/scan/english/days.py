@@ -189,7 +189,7 @@ RULES = [
     ),
     words(r"mwf", parts.Weekdays((0, 2, 4))),
     words(r"tth", parts.Weekdays((1, 3))),
-    rule(rf"{_INITIAL}(?:[/,]{_INITIAL}){{1,6}}|(?:m|su)-(?:th|sa)", _initials),
+    rule(rf"{_INITIAL}(?:[/,]{_INITIAL}){{1,6}}|{_INITIAL}(?: {_INITIAL}){{2,6}}|(?:m|su)-(?:th|sa)", _initials),
     rule(
         r"(?:all (?:of )?|this (?=next)|on (?=next week [a-z]+day))?"
         r"(?P<which>last|this|next|the current) (?P<span>week|wk|month|year)",

@@ -15,6 +15,7 @@ from sched_core.when.grammar.scan.english.words import (
     UNIT,
     UNITS,
     WEEKDAY,
+    WEEKDAYS,
     WORKDAY,
     length,
     number,
@@ -169,7 +170,10 @@ RULES = [
     words(r"(?:bi|semi|half)[ -]?(?:annual|year)ly", parts.Vague.TIME),
     words(_EVERY, parts.Mark.EVERY),
     # Bounds
-    words(r"(?:starting|beginning|commencing|effective)(?: from)?|as of|from|between", parts.Mark.FROM),
+    words(
+        r"(?:starting|beginning|commencing|effective)(?: from)?|as of|from|between|(?:but )?not (?:until|till)",
+        parts.Mark.FROM,
+    ),
     rule(
         r"(?:the )?first(?: one| dose)?(?= at )",
         lambda m: (parts.Mark.FROM,) if follows(m, r"(?:hour|minute)s?, ") else None,
@@ -216,7 +220,15 @@ RULES = [
     ),
     rule(
         r"(?:excluded|excepted|off)(?=$|[,.)])",
-        lambda m: (parts.Mark.EXCEPTED,) if follows(m, r"[,(] ?[a-z ]*(?:day|weekend)s? ") else None,
+        lambda m: (
+            (parts.Mark.EXCEPTED,)
+            if follows(m, r"(?:[,(] ?[a-z ]*|(?:\d|[ap]m) (?!day)[a-z]*)(?:day|weekend)s? ")
+            else None
+        ),
+    ),
+    rule(
+        rf"with (?:(?P<day>{WEEKDAY})|weekend)s off(?=$|[,.])",
+        lambda m: (parts.Mark.EXCEPT, parts.Weekdays((WEEKDAYS[m["day"]],) if m["day"] else parts.WEEKEND)),
     ),
     rule(rf"(?P<n>{NUMBER} (?:day|week|month)s) (?:straight|in a row)", _lasting),
     rule(
@@ -248,7 +260,7 @@ RULES = [
     ),
     rule(
         rf"for (?:the )?next (?P<n>{NUMBER})(?= (?:{WEEKDAY}|(?:{WEEKDAY} )?{PERIOD})s\b)",
-        lambda m: (parts.Count(number(m["n"])),),
+        lambda m: (parts.Count(number(m["n"]), of_days=True),),
     ),
     rule(
         rf"(?P<n>{NUMBER})(?= (?:new |sep[ae]rate )?(?:alarms|reminders)\b)",
