@@ -97,6 +97,18 @@ tomorrow at 7am | today at 3 | Once, on Wed 11 Mar 2026 at 15:00 | 03-11 15:00
 每天早上7点和晚上8点 | 晚上的改成9点 | Every day at 07:00 and 21:00 | 03-11 21:00
 每周一晚上11点半 | 12点 | Every Tuesday at 00:00 | 03-17 00:00
 3月20日下午5点 | 提前半小时 | Once, on Fri 20 Mar 2026 at 16:30 | 03-20 16:30
+daily at 8am | 除了周末以外 | Every weekday at 08:00 | 03-12 08:00
+daily at 8am | 每天9点，周末除外 | Every weekday at 09:00 | 03-12 09:00
+daily at 8am | 跳过周六和周日 | Every weekday at 08:00 | 03-12 08:00
+daily at 8am | no Mondays, Tuesdays | Every Wednesday to Sunday at 08:00 | 03-12 08:00
+daily at 8am | not on weekends, starting April 1 | Every weekday at 08:00, from Wed 1 Apr 2026 | 04-01 08:00
+daily at 8am and 8pm | from Monday 8pm | Every day at 08:00 and 20:00, from Mon 16 Mar 2026 at 20:00 | 03-16 20:00
+every 1d | except Sunday | Every Monday to Saturday at 10:20 | 03-12 10:20
+every 30 minutes from 9am to 5pm | not in the morning | Every 30 minutes from 12:00 to 17:00 | 03-11 12:00
+tomorrow at 3pm | from 4pm to 5pm | Once, on Thu 12 Mar 2026 at 16:00 | 03-12 16:00
+April 20 at 5pm | the 25th | Once, on Sat 25 Apr 2026 at 17:00 | 04-25 17:00
+April 20 at 5pm | 推迟到15号 | Once, on Fri 15 May 2026 at 17:00 | 05-15 17:00
+March 20 at 5pm | 提前到周三 | Once, on Wed 18 Mar 2026 at 17:00 | 03-18 17:00
 """
 
 
@@ -139,13 +151,17 @@ def test_an_exception_that_does_not_fit_is_refused(old):
         ("daily at 8pm", "10 minutes before", "no_such_change"),
         ("every other Friday at 5pm", "also Monday", "no_such_change"),
         ("3月20日下午5点", "提前到晚上8点", "no_such_change"),
+        ("daily at 8am", "also 8pm for 3 days", "no_such_change"),
+        ("daily at 8am", "also at 8", "no_such_change"),
+        ("daily at 8am", "also at 2", "two_readings"),
+        ("every 30 minutes from 9am to 5pm", "from 6pm", "no_such_change"),
         ("today at 11am", "an hour earlier", "past"),
     ],
 )
 def test_a_change_that_cannot_be_made_is_refused(old, words, code):
     with pytest.raises(BadInput) as raised:
         changed(stored(old), words)
-    assert raised.value.code == code
+    assert (raised.value.code, getattr(raised.value, "readings", ())) == (code, ())
 
 
 @pytest.mark.parametrize(
@@ -263,6 +279,13 @@ def test_a_new_schedule_drops_the_old_days(sched, keys):
     sched.api.add("每年中秋晚上8点提醒我赏月", id="moon")
     assert sched.api.edit("moon", when="21:00")["days"] == ["mid-autumn"]
     assert sched.api.edit("moon", **keys)["days"] == []
+
+
+def test_keys_beside_an_edits_words_hold(sched):
+    sched.api.add("every day at 8am remind me to stretch", id="daily")
+    assert sched.api.edit("daily", when="not on Sundays", tz="Europe/London")["tz"] == "Europe/London"
+    sched.api.add("every 3 days at 8am remind me to water", id="plants")
+    assert sched.api.edit("plants", when="an hour later", start="2044-01-25")["next_run"][:16] == "2044-01-25T09:00"
 
 
 def test_the_manuals_examples():

@@ -126,6 +126,8 @@ def test_what_is_not_a_repetition(text):
         ("every day at 8am", "start", "in 3 days", "2026-03-14T00:00:00+08:00"),
         ("every day at 8am", "start", "March 9", "2026-03-09T00:00:00+08:00"),
         ("every day at 6pm New York time", "until", "March 13", "2026-03-13T23:59:59-04:00"),
+        ("every 3 days at 8am", "start", "tomorrow morning", "2026-03-12T08:00:00+08:00"),
+        ("every day at 8am until March 8", "start", "March 2", "2027-03-02T00:00:00+08:00"),
         ("every 2 hours", "start", "tomorrow morning", "2026-03-12T09:00:00+08:00"),
         ("every 15 minutes on weekdays", "start", "tomorrow morning", "2026-03-12T09:00:00+08:00"),
     ],

@@ -47,21 +47,27 @@ def understand(
         for name in ("at", "start", "until")
         if isinstance(text := given.get(name), str) and not UNIX_SECONDS.fullmatch(text)
     }
-    understood = _understood({**given, **_instants(worded, now, tz)}, now, tz, old, chosen)
+    instants = _instants(worded, now, tz)
+    understood = _understood({**given, **instants}, now, tz, old, chosen)
     # Only now is it known in which zone the runs are, and whether they have times of their own.
-    runs = understood.schedule or (None if _gives(given, SCHEDULE_KEYS) else old)
+    keys, runs = understood.keys, understood.schedule or (None if _gives(given, SCHEDULE_KEYS) else old)
+    if isinstance(cron := given.get("cron"), str | list):
+        runs = Schedule(tz, cron=(cron,) if isinstance(cron, str) else tuple(cron))
     if worded and runs and repeats(runs):
-        zone, whole = understood.keys.get("tz") or tz, bool(runs.cron) and not beat_of(runs)
-        understood = _understood({**given, **_instants(worded, now, zone, whole=whole)}, now, tz, old, chosen)
+        whole = bool(runs.cron or keys.get("start") != instants.get("start")) and not beat_of(runs)
+        again = _instants(worded, now, keys.get("tz") or tz, whole=whole, ends=_gives(keys, ("until",)))
+        understood = _understood({**given, **again}, now, tz, old, chosen)
     numbers = [text for text in worded.values() if text.isdecimal()]
     notes = [say("{words} was read as seconds from now.", words=quoted(number)) for number in numbers]
     return replace(understood, notes=(*understood.notes, *notes))
 
 
-def _instants(worded: Mapping[str, str], now: float, tz: str, *, whole: bool = False) -> dict[str, Any]:
+def _instants(
+    worded: Mapping[str, str], now: float, tz: str, *, whole: bool = False, ends: bool = False
+) -> dict[str, Any]:
     def read(name: str, text: str) -> float:
         if whole:
-            return read_bound(text, now, tz, closing=name == "until")
+            return read_bound(text, now, tz, closing=name == "until", is_open=not ends)
         return read_instant(text, now, tz, allow_past=name == "start", end_of_day=name == "until")
 
     return {name: exact_time(read(name, text), tz) for name, text in worded.items()}

@@ -77,15 +77,16 @@ def read_instant(text: str, now: float, tz: str, *, allow_past: bool = False, en
     return instant if allow_past else _still_to_come(instant, text, now)
 
 
-def read_bound(text: str, now: float, tz: str, *, closing: bool) -> float:
-    """The start or the end of runs that have their own times of day, read as it is in a sentence."""
-    plain = read_instant(text, now, tz, allow_past=True, end_of_day=closing)
-    if text.strip().lower() in _NOW or _exact_instant(text.strip(), now, tz) is not None:
+def read_bound(text: str, now: float, tz: str, *, closing: bool, is_open: bool) -> float:
+    """The start or the end of runs that have their own times of day, read as it is in a sentence.
+
+    A date that has just passed is this year's only for a start with no end, which `is_open`.
+    """
+    text, plain = text.strip(), read_instant(text, now, tz, allow_past=True, end_of_day=closing)
+    if text.lower() in _NOW or _exact_instant(text, now, tz) is not None:
         return plain
-    bound = grammar.steps.read(
-        text.strip(), now, tz, allow_past=True, bare_day="until" if closing else "from"
-    ).schedule.at
-    return bound or plain
+    bound = grammar.steps.read(text, now, tz, allow_past=True, bare_day="until" if closing else "from").schedule.at
+    return bound if bound and (is_open or bound > plain - _LONGEST_ROUND) else plain
 
 
 def read_return(text: str, now: float, tz: str) -> float:

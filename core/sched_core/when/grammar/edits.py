@@ -7,23 +7,27 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import groupby
 from zoneinfo import ZoneInfo
 
 from sched_core.model.duration import DAY
 from sched_core.model.language import language_of
 from sched_core.model.schedule import Schedule
-from sched_core.when.changing import Given, beat_of, repeats, times_of_day
+from sched_core.when.changing import Given, beat_of, repeats, starting, times_of_day
 from sched_core.when.days import LunarDate, parse_days
 from sched_core.when.grammar import parts, steps
+from sched_core.when.grammar.resolve.clocks import bind_periods, is_within
 from sched_core.when.grammar.resolve.context import Context
 from sched_core.when.grammar.resolve.runs import Run, moved, runs_of, with_runs
 from sched_core.when.grammar.scan.scanner import Sentence, scan
 from sched_core.when.grammar.select.grouping import GLUE
 from sched_core.when.grammar.select.phrases import Phrase, masked
-from sched_core.when.reading import Note, Reading, Reason, Refusal
+from sched_core.when.reading import Note, Reading, Reason, Refusal, TwoReadings
 from sched_core.when.wall import wall_time
 
 _FEW_DAYS = 3
+_RUNS = parts.DatePart | parts.TimePart | parts.Interval | parts.Offset | parts.Either
+_LINKS = (parts.Mark.EVERY, parts.Mark.TO, parts.Mark.FILLER)
 _COURTESY = re.compile(
     r"(?:(?:please|actually|ok|can you|let's),? |no, |请|帮我|麻烦|还是|[以今]后都?)*"
     r"(.*?)(?:,? (?:please|instead|from now on)|吧)*[.!?。]*",
@@ -35,7 +39,8 @@ def read(text: str, now: float, tz: str, given: Given) -> Reading:
     sentence, zone = Sentence.of(text), ZoneInfo(tz)
     bare = _COURTESY.fullmatch(sentence.plain)
     assert bare and given.old  # that pattern matches any words
-    edit = _Edit(given.old, Context(now, wall_time(now, zone).date(), zone, sentence.language, given=given))
+    context = Context(now, wall_time(now, zone).date(), zone, sentence.language, given=given)
+    edit = _Edit(sentence.typed_between(*bare.span(1)), replace(given.old, tz=tz), context)
     try:
         for wording, change in _WORDINGS:
             if not (found := re.compile(wording).fullmatch(sentence.plain, *bare.span(1))):
@@ -58,6 +63,8 @@ class _Times(Phrase):
         super().__init__(scan(sentence))
         others = masked(sentence.plain, [(token.start, token.end) for token in self.tokens])
         self.is_whole = bool(self.tokens) and all(map(GLUE.fullmatch, others.split()))
+        self.has_comma = "," in sentence.plain
+        self.is_plain = all(isinstance(part, _RUNS) or part in _LINKS for part in self.parts)  # with no bound or zone
 
     def after(self, english: str, chinese: str) -> str:
         return f"{chinese}{self.words}" if language_of(self.words) == "zh" else f"{english} {self.words}"
@@ -67,6 +74,7 @@ class _Times(Phrase):
 class _Edit:
     """Each change is given the times in its wording. It returns None if they show that another wording is meant."""
 
+    words: str
     old: Schedule
     context: Context
 
@@ -96,6 +104,8 @@ class _Edit:
         new, due = self._read(times.words), self.old.at
         if due and new.at and new.at <= due and sign > 0 and not times.has(parts.Day | parts.Relative | parts.Months):
             new = self._read(times.words, now=due) if times.is_dated else new  # the Monday after it
+        elif due and sign < 0 and times.has(parts.Weekdays) and not times.has(parts.Relative):
+            new = self._read(times.words, now=max(due - 7 * DAY, self.context.now))
         if due and new.at:
             step = new.at - due
         else:
@@ -109,43 +119,59 @@ class _Edit:
         return self.put_off(times, -1)
 
     def start(self, times: _Times) -> Schedule | None:
-        is_bound = repeats(self.old) and not times.repeats and (times.is_dated or beat_of(self.old))
-        return self._read(times.after("from", "从")) if is_bound else None
+        if not times.is_plain or times.repeats:
+            return None
+        is_bound = repeats(self.old) and (times.is_dated or beat_of(self.old))
+        return self._read(times.after("from", "从") if is_bound else times.words)
 
     def end(self, times: _Times) -> Schedule | None:
-        is_bound = repeats(self.old) and (times.is_dated or beat_of(self.old)) and parts.Mark.TO not in times.parts
-        return self._read(times.after("until", "直到")) if is_bound and not times.repeats else None
+        is_one = times.is_plain and not times.repeats and parts.Mark.TO not in times.parts
+        is_bound = repeats(self.old) and (times.is_dated or beat_of(self.old))
+        return self._read(times.after("until", "直到")) if is_one and is_bound else None
 
     def later(self, times: _Times, sign: int = 1) -> Schedule | None:
         match times.parts:
             case [parts.Lasting(length)]:
                 if repeats(self.old):
                     self.context.note(Note.EVERY_RUN)
-                return moved(self.old, length, sign, self.context)
+                new, start = moved(self.old, length, sign, self.context), self.context.given.start
+                return starting(new, start) if start and new.every else new
         return None
 
     def earlier(self, times: _Times) -> Schedule | None:
         return self.later(times, -1)
 
     def add(self, times: _Times) -> Schedule:
-        return self._joined(runs_of(self.old), self._read(times.words))
+        runs, new = runs_of(self.old), self._part(times)
+        if not times.is_plain or runs_of(new) <= runs:
+            raise Refusal(Reason.NO_SUCH_CHANGE)
+        return self._joined(runs, new)
 
-    def remove(self, times: _Times) -> Schedule | None:
-        if not times.has(parts.DatePart | parts.TimePart):
-            return None
+    def remove(self, times: _Times) -> Schedule:
+        kinds = groupby(isinstance(part, parts.TimePart) for part in times.parts if part is not parts.Mark.FILLER)
+        if not times.is_plain or times.has(parts.Interval) or len([*kinds]) > (1 if times.has_comma else 2):
+            return self._read(self.words)  # a whole schedule with an exception: 每天9点，周末除外
         if repeats(self.old) and times.has(parts.Day | parts.Relative | parts.Offset):
             raise Refusal(Reason.ONE_RUN)
-        if not times.has(parts.TimePart | parts.Weekdays | parts.Nth) and repeats(self.old):
+        is_by_date = self.old.every or not times.has(parts.Weekdays | parts.Nth)
+        if repeats(self.old) and is_by_date and not times.has(parts.TimePart):
             return self._read(times.after("except", "除了"))
         return with_runs(self.old, runs_of(self.old) - self._runs_at(times), self.context)
+
+    def skip(self, times: _Times) -> Schedule:
+        if times.repeats or times.has(parts.Vague):
+            return self.remove(times)
+        raise Refusal(Reason.ONE_RUN)
 
     def swap(self, before: _Times, after: _Times) -> Schedule:
         if repeats(self.old) and before.has(parts.Day | parts.Relative):
             raise Refusal(Reason.ONE_RUN)
         if self.old.every or self.old.at is not None or before.has(parts.Interval | parts.Lasting):
             return self.make(after)
+        if not (before.is_plain and after.is_plain):
+            raise Refusal(Reason.NO_SUCH_CHANGE)
         named = self._runs_at(before)
-        new = self._read(after.words, with_runs(self.old, named, self.context))
+        new = self._part(after, with_runs(self.old, named, self.context))
         return self._joined(rest, new) if (rest := runs_of(self.old) - named) else new
 
     def swap_back(self, after: _Times, before: _Times) -> Schedule:
@@ -153,25 +179,42 @@ class _Edit:
 
     def swap_hours(self, before: _Times, after: _Times) -> Schedule | None:
         """With no verb, two days may be a range, and so may the hours of a beat."""
-        is_range = beat_of(self.old) or before.is_dated or after.is_dated
-        return None if is_range else self.swap(before, after)
+        if beat_of(self.old) or not all(each.has(parts.Clock) and not each.is_dated for each in (before, after)):
+            return None
+        is_its_time = {*times_of_day(self._read(before.words))} <= {*times_of_day(self.old)}
+        return self.swap(before, after) if is_its_time else None
 
     def refuse(self, *_: _Times) -> None:
         raise Refusal(Reason.ONE_RUN)
 
     def _read(self, words: str, old: Schedule | None = None, now: float | None = None) -> Schedule:
-        context, given = self.context, replace(self.context.given, old=old or self.old)
+        context, given = self.context, replace(self.context.given, old=old or self.context.given.old)
         reading = steps.read(words, now or context.now, context.zone.key, given=given)
         if reading.text:
             raise Refusal(Reason.NO_SUCH_CHANGE)
         context.notes += [note for note in reading.notes if note not in context.notes]
         return reading.schedule
 
+    def _part(self, times: _Times, old: Schedule | None = None) -> Schedule:
+        """The runs that are added or removed. Their own readings are no answers to offer for the whole edit."""
+        try:
+            return self._read(times.words, old)
+        except TwoReadings as both:
+            alike = [each.schedule for each in both.readings if repeats(each.schedule) == repeats(self.old)]
+            if len(alike) != 1:
+                raise Refusal(Reason.TWO_READINGS) from None
+            return alike[0]
+
     def _runs_at(self, times: _Times) -> set[Run]:
-        named = self._read(times.words)
+        named = self._part(times)
         if repeats(self.old) and not repeats(named):
             raise Refusal(Reason.ONE_RUN)
-        if not (runs := runs_of(named) & runs_of(self.old)):
+        runs = runs_of(named) & runs_of(self.old)
+        if repeats(named) and not times.has(parts.Clock):  # "the morning" is all of its runs
+            days, usual = {days for days, _ in runs_of(named)}, Phrase(bind_periods(list(times.tokens))).parts
+            for clock in (part for part in usual if isinstance(part, parts.Clock)):
+                runs |= {(day, time) for day, time in runs_of(self.old) if day in days and is_within(int(time), clock)}
+        if not runs:
             raise Refusal(Reason.NOT_A_RUN, times.words)
         return runs
 
@@ -203,6 +246,7 @@ class _Edit:
 
 _IT = "(?: it| this| that| the (?:time|day|date|reminder|task|schedule))?"
 _CHANGE = "(?:change|move|switch|reschedule|shift|set|update)"
+_SET = f"(?:{_CHANGE}{_IT}(?: to)? |make it )"
 _LATER = f"(?:(?:postpone|delay|defer){_IT}|push{_IT}(?: back)?)"
 _EARLIER = f"(?:bring{_IT} forward|move{_IT} up)"
 _ZH_IT = "(?:[把将]?(?:它|时间|日期|提醒|任务))?"
@@ -212,13 +256,13 @@ _ZH_EARLIER = f"{_ZH_IT}(?:提[前早]|往前[挪移调提]?)"
 _ZH_RUN = "(?:(?:提醒我?|叫我|执行|运行|跑|发)(?:一[次下])?)"
 # The first that fits is taken. Each group is a time.
 _WORDINGS: list[tuple[str, Callable[..., Schedule | None]]] = [
-    ("skip (.+s)|跳过(周末|每.+)", _Edit.remove),
-    (f"(?:pause|suspend|skip|snooze){_IT}(?: (.+))?|(?:暂停|跳过)(.*)|(.+)(?:暂停|跳过)", _Edit.refuse),
+    (f"skip{_IT} (.+)|跳过(.+)|(.+)跳过", _Edit.skip),
+    (f"(?:pause|suspend|snooze){_IT} (.+)|暂停(.+)|(.+)暂停", _Edit.refuse),
     (
-        f"{_LATER}(?: by| for)? (.+)|(?:{_CHANGE}{_IT} |make it )?(.+) later|(?:{_ZH_LATER}|晚)(.+?){_ZH_RUN}?",
+        f"{_LATER}(?: by| for)? (.+)|{_SET}?(.+) later|(?:{_ZH_LATER}|晚)(.+?){_ZH_RUN}?",
         _Edit.later,
     ),
-    (f"{_EARLIER}(?: by)? (.+)|(?:{_CHANGE}{_IT} |make it )?(.+) (?:earlier|sooner)", _Edit.earlier),
+    (f"{_EARLIER}(?: by)? (.+)|{_SET}?(.+) (?:earlier|sooner)", _Edit.earlier),
     (f"(?:{_ZH_EARLIER}|早)(.+?){_ZH_RUN}?", _Edit.earlier),
     (f"{_LATER} (?:to|until|till) (.+)|{_ZH_LATER}[到至](.+)", _Edit.put_off),
     (f"{_EARLIER} to (.+)|{_ZH_EARLIER}[到至](.+)", _Edit.bring_forward),
@@ -227,11 +271,12 @@ _WORDINGS: list[tuple[str, Callable[..., Schedule | None]]] = [
         f"stop{_IT}(?: after)? (.+)|(?:延长|截止|持续|一?直)?[到至](.+?)(?:为止|结束|截止)?|(.+)(?:为止|结束|截止)",
         _Edit.end,
     ),
-    (f"(?:start|begin)s?{_IT}(?: from)? (.+)|从?(.+)(?:开始|起)", _Edit.start),
+    (f"(?:start|begin)s?{_IT}(?: from)? (.+)|(?:{_ZH_CHANGE})?从?(.+)(?:开始|起)", _Edit.start),
     (f"(?:{_CHANGE}{_IT} (?:to|for)|make it|do it|run it) (.+)|{_ZH_IT}{_ZH_CHANGE}(.+?){_ZH_RUN}?", _Edit.make),
     (f"(?:{_CHANGE}{_IT}(?: from)?|replace) (.+?) (?:to|with) (.+)|[把将从]?(.+?)的?{_ZH_CHANGE}(.+)", _Edit.swap),
     ("(.+) instead of (.+)", _Edit.swap_back),
-    ("from (.+) to (.+)|not (.+), (?:but )?(.+)|不是(.+?),?而?是(.+)", _Edit.swap_hours),
+    ("from (.+) to (.+)|not (.+), (?:but )?(.+)", _Edit.swap_hours),
+    ("不是(.+?),?而?是(.+)", _Edit.swap),
     (
         r"(?:and |also |add |plus |including |include |as well as )+(.+?)(?: too| as well)?|(.+) (?:too|as well|also)",
         _Edit.add,
@@ -239,7 +284,7 @@ _WORDINGS: list[tuple[str, Callable[..., Schedule | None]]] = [
     (f"[再另也]?(?:[增添]?加(?:上|一?[个次])?|还有)(.+?)|(.+)也(?:要{_ZH_RUN}?|{_ZH_RUN})", _Edit.add),
     ("(?:not|no(?: more)?|remove|drop|delete|cancel|without|stop|except|but not) (.+)|(.+) off", _Edit.remove),
     (
-        f"(?:去[掉除]|删[掉除]?|取消|不要|除了)(.+?)的?|(.+?)的?(?:去掉|删[掉除]|取消|除外|不[要用]?{_ZH_RUN}?了?)",
+        f"(?:去[掉除]|删[掉除]?|取消|不要|除了)(.+?)(?:的|[以之]?外)?|(.+?)的?(?:去掉|删[掉除]|取消|除外|不[要用]?{_ZH_RUN}?了?)",
         _Edit.remove,
     ),
     (f"(?:only|just) (.+)|(.+) only|只[在要留]?(.+?){_ZH_RUN}?", _Edit.only),

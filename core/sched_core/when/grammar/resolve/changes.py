@@ -1,5 +1,6 @@
 """Words that change a schedule. Its days, its times and its repetition each stay unless the words name them."""
 
+from calendar import monthrange
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -10,7 +11,14 @@ from sched_core.when.cron import Days, parse_cron
 from sched_core.when.days import Cycle, parse_days
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.resolve.calendars import expressions, time_fields, times_of
-from sched_core.when.grammar.resolve.clocks import MORNING_FROM, clock_text, is_bare_twelve, is_within, readings
+from sched_core.when.grammar.resolve.clocks import (
+    EARLIEST_RISE,
+    MORNING_FROM,
+    clock_text,
+    is_bare_twelve,
+    is_within,
+    readings,
+)
 from sched_core.when.grammar.resolve.context import Context
 from sched_core.when.grammar.resolve.dates import EVERY_DAY, EVERY_MONTH, EVERY_WEEKDAY
 from sched_core.when.grammar.resolve.plan import Clause, Plan
@@ -28,7 +36,8 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
     if plan.whole.has(parts.Shift) and not any(plan.groups):
         raise Refusal(Reason.NO_SUCH_CHANGE)  # "10 minutes before" what?
     _keep_beat(old, plan)
-    _keep_day_of_week_or_month(old, plan.groups[0], context)
+    if old.at is not None and not plan.repeats:
+        _keep_week_or_month(context.day_of(old.at), plan.groups[0], context.today)
     names_days = any(group.has(parts.DatePart | parts.Offset) for group in plan.groups)
     names_rhythm = plan.whole.has(parts.Interval) or plan.groups[0].has(parts.Minutes)
     times = times_of_day(old)
@@ -93,12 +102,14 @@ def _keep_hour(group: Clause, times: list[int]) -> None:
             group.parts[group.parts.index(clock)] = _clock(kept[0])
 
 
-def _keep_day_of_week_or_month(old: Schedule, group: Clause, context: Context) -> None:
-    """A one-off that is moved to "next week" stays on its weekday."""
+def _keep_week_or_month(day: date, group: Clause, today: date) -> None:
+    """A one-off that is moved to "next week" stays on its weekday, and one moved to "the 25th" in its month."""
     match [part for part in group.parts if isinstance(part, parts.DatePart)]:
-        case [parts.Relative("week" | "month" as unit)] if old.at is not None:
-            day = context.day_of(old.at)
+        case [parts.Relative("week" | "month" as unit)]:
             group.parts.append(parts.Weekdays((day.weekday(),)) if unit == "week" else parts.MonthDays((day.day,)))
+        case [parts.MonthDays((number,))]:
+            if (day.year, day.month) > (today.year, today.month) and number <= monthrange(day.year, day.month)[1]:
+                group.parts += [parts.Year(day.year), parts.Months((day.month,))]
 
 
 def _keep_beat(old: Schedule, plan: Plan) -> None:
@@ -111,6 +122,9 @@ def _keep_beat(old: Schedule, plan: Plan) -> None:
     )
     if _has_hours(old) and not group and (opens or closes) and (opens, closes) == (plan.start.parts, plan.until.parts):
         times = times_of_day(old)
+        too_late = any(readings(clock)[0] >= times[-1] for clock in opens)
+        if too_late or any(EARLIEST_RISE * HOUR <= readings(clock)[-1] <= times[0] for clock in closes):
+            raise Refusal(Reason.NO_SUCH_CHANGE)
         group.parts.append(parts.Hours([*opens, _clock(times[0])][0], [*closes, _clock(times[-1])][0]))
         plan.start, plan.until = Clause(), Clause()
     if group.has(parts.Hours):
@@ -132,9 +146,11 @@ def _put_off_to(old: Schedule, plan: Plan, context: Context) -> float | None:
 
 
 def _on_same_days(old: Schedule, plan: Plan, context: Context) -> Schedule:
-    if not (beat_of(old) or plan.groups[0].has(parts.TimePart)) and plan.start.has(parts.DatePart):
-        plan.groups[0].parts += [clock for clock in plan.start.all(parts.Clock) if not clock.assumed]
-        plan.start.take(parts.Clock)  # in "starting Monday at 9pm", 9pm is the time of every run
+    is_exact = plan.start.has(parts.DatePart) and not any(clock.assumed for clock in plan.start.all(parts.Clock))
+    if is_exact and len(times_of_day(old)) == 1 and not plan.groups[0].has(parts.TimePart):
+        plan.groups[0].parts += plan.start.take(
+            parts.Clock
+        )  # in "starting Monday at 9pm", 9pm is the time of every run
     bounds = bounds_of(plan, context)
     new = replace(old, tz=bounds.tz, until=bounds.until or old.until)
     if plan.groups[0].has(parts.Clock | parts.Hours):

@@ -50,7 +50,9 @@ _JOINS = re.compile(
 )
 _AMENDS = re.compile(r"\b(?:actually(?: make it)?|first one) $")
 _SECOND_REQUEST = re.compile(r"remind me|[醒叫]我|^and at (?:[^ ]+ to |[^ ]* ?[ap]m (?!the |my |an? )[a-z])")
-_ONCE_MORE = re.compile("[^,]*[再也](?:要?提醒|叫)[^,]*|and (?:again )?(?:on the day|at the time)")  # after a lead time
+_ONCE_MORE = re.compile(
+    "[^,]*[再也](?:要?提醒|叫我)[^,]*|and (?:again )?(?:on the day|at the time)"
+)  # after a lead time
 _EDGES = PUNCTUATION + "，；！？（）"
 _WORD = re.compile(r"[a-z'_]+|[\u4e00-\u9fff]{1,2}")
 
