@@ -219,3 +219,23 @@ def test_a_daemon_fires_only_on_the_days(sched, hook, each_store):
 def test_a_start_outside_the_range_says_so(cli):
     refused = cli("add", "--cron", "0 9 * * *", "--days", "qingming", "--start", "2101-01-01", "-m", "x", code=2)
     assert "from 1901 to 2100" in refused.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "now"),
+    [("中秋节", "2026-09-25T10:00"), ("中秋节前一周", "2026-09-22T10:00"), ("end of the month", "2026-03-31T10:00")],
+)
+def test_a_day_that_has_only_just_passed_does_not_wait_for_its_next_round(words, now):
+    with pytest.raises(BadInput) as raised:
+        read_sentence(words, instant(now), TZ)
+    assert raised.value.code == "past"
+
+
+def test_a_lead_time_on_a_repeating_date_is_that_many_days_before_each():
+    chance = random.Random(7)
+    for _ in range(60):
+        day, lead, month = chance.randint(1, 28), chance.randint(1, 20), chance.choice([1, *range(4, 13)])
+        for date in (f"每月{day}号", f"每年{month}月{day}号"):
+            early = upcoming(read_sentence(f"{date}提前{lead}天", NOW, TZ).schedule, NOW, 30)
+            due = upcoming(read_sentence(date, NOW, TZ).schedule, NOW + lead * 86400, 30)
+            assert [time + lead * 86400 for time in early] == due, (date, lead)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from datetime import date, timedelta
 from itertools import groupby
 
 from sched_core.model.duration import DAY, HOUR, MINUTE
@@ -107,7 +108,7 @@ def times_of(plan: Plan, group: Clause, context: Context) -> list[int]:
     if group.has(parts.DatePart) and any(clock.midnight and not clock.period for clock in clocks):
         context.note(Note.MIDNIGHT_STARTS)
     if shift := plan.whole.one(parts.Shift):
-        if shift.length.months or not clocks:
+        if shift.length.months or (shift.length.seconds and not clocks):
             raise Refusal(Reason.UNREAD)
         times = [time + shift.sign * int(shift.length.rough_seconds) for time in times]
     return times
@@ -177,8 +178,15 @@ def _moved(days: Days, step: int) -> Days:
         return replace(days, weekdays=tuple(sorted((day + step) % 7 for day in days.weekdays)))
     if all(1 <= day <= 28 and 1 <= day + step <= 28 for day in days.numbers):
         return replace(days, numbers=tuple(day + step for day in days.numbers))
-    if days.months == EVERY_MONTH and (days.numbers, step) in (((LAST,), 1), ((1,), -1)):
-        return replace(days, numbers=(step,))
+    # Around the turn of the month, the last day is 0 and the one before it -1.
+    places = [day + (day < 0) + step for day in days.numbers]
+    if days.months == EVERY_MONTH and all(abs(number) <= _SHORTEST_MONTH for number in (*days.numbers, *places)):
+        return replace(days, numbers=tuple(sorted(place - (place <= 0) for place in places)))
+    if len(days.months) == len(days.numbers) == 1:  # a yearly date, if a leap day never comes between
+        years = (next(days.from_day(date(year, 1, 1))) + timedelta(step) for year in range(2024, 2028))
+        if len(dates_then := {(day.month, day.day) for day in years}) == 1:
+            [(month, number)] = dates_then
+            return replace(days, months=(month,), numbers=(number,))
     raise Refusal(Reason.INEXPRESSIBLE)
 
 

@@ -119,7 +119,11 @@ def _calendar_days(clause: Clause, context: Context, earliest: date) -> Iterator
             raise Refusal(Reason.TWO_READINGS)  # "the 1st of next month" by which calendar?
         lunar.check_year((span or (earliest,))[0].year)
         span = span and _year_meant(rule, span, clause, context)
-    first, last = span or (earliest - shift, date(lunar.YEARS[-1], 12, 31) if rule.is_lunar else date.max)
+    # A lead time that has passed is a slip while its day is still to come, and is not put off for a year.
+    first, last = span or (
+        earliest - (max(shift, 0 * _DAY) if rule.is_yearly else shift),
+        date(lunar.YEARS[-1], 12, 31) if rule.is_lunar else date.max,
+    )
     is_leap = isinstance(rule.base, LunarDate) and rule.base.leap
     for day in takewhile(lambda day: day <= last, pattern(clause).from_day(first)):
         if rule.base.holds(day, country) and (not is_leap or lunar.month_of(day).is_leap):

@@ -126,7 +126,9 @@ def _days(clause: Clause, context: Context, after: float) -> list[date]:
         raise Refusal(Reason.TWO_READINGS if clause.has(parts.Day) else Reason.IMPOSSIBLE)
     if confirms and (days[0].weekday(),) != clause.values(parts.Weekdays):
         raise Refusal(Reason.TWO_READINGS)
-    return days[:1] if confirms or clause.has(parts.Months) else days
+    is_yearly = clause.has(parts.Months) or any(part.rule.is_yearly for part in clause.all(parts.CalendarDay))
+    is_this_months_end = clause.parts == [parts.MonthDays((-1,))]
+    return days[:1] if confirms or is_yearly or is_this_months_end else days
 
 
 def _may_be_midnight(clock: parts.Clock, context: Context) -> bool:

@@ -39,7 +39,7 @@ def repeating_schedule(plan: Plan, context: Context) -> Schedule:
         raise Refusal(Reason.TWO_READINGS)  # "on Thursday, repeat daily" may start on that day
     if frequency := plan.whole.one(parts.Frequency):
         _check_frequency(frequency.runs, plan)
-    if plan.whole.has(parts.Shift) and (length.seconds or not plan.groups[0].has(parts.Clock)):
+    if plan.whole.has(parts.Shift) and (length.seconds or not plan.groups[0].has(parts.Clock | parts.DatePart)):
         raise Refusal(Reason.UNREAD)
 
     if plan.says_workday and not plan.whole.has(parts.Workdays):

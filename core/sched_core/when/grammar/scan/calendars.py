@@ -22,7 +22,7 @@ def _lunar(month: int | None, day: int, *, leap: bool = False) -> parts.Calendar
     return parts.CalendarDay(DayRule(LunarDate(month, day, leap)))
 
 
-_LUNAR = "(?:[农阴旧]历的?)"
+_LUNAR = "(?:[农阴旧老古夏]历的?)"
 _MONTH_NAMES = {"正": 1, "元": 1, "冬": 11, "腊": 12, "臘": 12}
 _MONTH = rf"(?P<leap>[闰閏])?(?P<month>{any_of(_MONTH_NAMES)}|{zh.SMALL})月份?的?"
 # Only a lunar month has a 初八 or a 廿一. In 十五8点 and 二十八点, the hour is not part of the day.
@@ -47,6 +47,8 @@ def _chinese_date(found: Found) -> Parts | None:
         return None  # 八月十五 alone is 15 August, and 3月初5号 is early in March
     if re.fullmatch("[廿卄].?号", found[0]) or re.match("分钟|个?小时", found.string[found.end() :]):
         return (parts.Vague.TIME,)  # some dialects say 廿 for any twenty
+    if re.match("(?:每个?|\\d+)月初.(?:号|天|定[要得记])", found.string[found.start() :]):
+        return (parts.Vague.TIME,)  # 月初 may be the word, and the number start another
     month = (_MONTH_NAMES.get(name) or zh.number(name)) if name else 1 if "大年" in found[0] else None
     days = [_lunar(month, _day_number(day), leap=bool(fields.get("leap"))) for day in re.findall(_DAY, found["days"])]
     return *_which_year(fields), *days
@@ -67,6 +69,8 @@ def _chinese_workday(found: Found) -> Parts:
 
 def _chinese_ahead(found: Found) -> Parts:
     count = found.groupdict().get("n")
+    if count and zh.length(f"{count}天") is None:
+        return (parts.Vague.TIME,)  # 两三个
     ahead = zh.number(count) if count else found[0].count("下")
     return (parts.WorkingDay(ahead, _CHINA.country if found["official"] else None),)
 
@@ -74,13 +78,19 @@ def _chinese_ahead(found: Found) -> Parts:
 _WORKDAY = "(?P<official>法定的?|国家)?(?:工作日|上班日)"
 
 CHINESE = [
+    words(
+        "(?:除夕|大年)夜(?:晚上?|里)?|除夕(?=[0零]点)",
+        parts.CalendarDay(DayRule(Festival("spring-festival-eve"))),
+        parts.Period.EVENING,
+        trust=parts.Trust.NOUN,
+    ),
     *_festivals(
         {
             "spring-festival": "春节|农历新年",
             "lantern-festival": "元宵节?",
             "qingming": "清明节?",
             "dragon-boat": "端午节?",
-            "qixi": "七夕节?",
+            "qixi": "七夕(?:情人)?节?|中国情人节",
             "ghost-festival": "中元节",
             "mid-autumn": "中秋节?",
             "double-ninth": "重[阳陽]节?",
@@ -154,6 +164,12 @@ ENGLISH = [
         rf"(?:in|after) (?P<n>{en.NUMBER}|a) {en.WORKDAY}s?(?:'? time| from (?:now|today))?"
         rf"|(?P<m>{en.NUMBER}) {en.WORKDAY}s? (?:from (?:now|today)|later)",
         lambda m: (parts.WorkingDay(1 if m["n"] == "a" else en.number(m["n"] or m["m"])),),
+    ),
+    words(rf"(?:{en.NUMBER}|a) {en.WORKDAY}s? (?:before|after|from|prior|ahead|in advance)", parts.Vague.TIME),
+    words(
+        "(?:on )?(?:(?:black|good) friday|(?:easter|palm|cyber) (?:sun|mon)day)|(?:easter|thanksgiving)(?= at \\d)",
+        parts.Vague.TIME,
+        trust=parts.Trust.NOUN,
     ),
     words(
         "(?:every|each) (?:other|second)(?= weekend)|(?:on )?alternat(?:e|ing)(?= weekends)",

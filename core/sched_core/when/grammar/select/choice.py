@@ -168,8 +168,10 @@ class _Chooser(Layout):
         is_english = self.sentence.language == "en"
         follows_on = own is Place.ASKED and (is_english or not schedule.is_timed or phrase.beat)
         nags = phrase.beat and NAG.search(self.text)  # "at 8 take it, every 5 minutes until I confirm"
-        if earlier or follows_on or nags or own is Place.NOUN:
+        if earlier or follows_on or nags:
             return True
+        if own is Place.NOUN:  # a festival may start a name: 3点提醒我中秋礼盒下单
+            return None if schedule.is_timed and not schedule.repeats and phrase.has(parts.CalendarDay) else True
         if schedule.repeats and phrase.has(DatePart | Offset) and not phrase.repeats:  # "monthly, pay it on the 5th"
             # These may narrow it: "every hour to stretch on Sunday", "remind me daily to take pills this week".
             is_daily = self.frame.reminder and schedule.period < 2 * DAY

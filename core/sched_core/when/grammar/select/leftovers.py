@@ -39,7 +39,10 @@ _BOUND = _cue(
     r"|(?:别|不)再?[要用]?(?:提醒|叫)|就[别甭不].{1,3}了$|(?<=[^第每])[\d两二三四五六七八九十几][次回遍期节](?:$|[就即后吧])|^.[次回遍]就",
 )
 # These do so beside a time word: by narrowing it, by naming an occasion, by adding a time or correcting one.
-_LIMITS = _cue(rf"^(?:{_NARROWS})|no|not|never|nothing|only|off|first|last|after|before", "[不别停只仅除没]|就[行好够]")
+_LIMITS = _cue(
+    rf"^(?:{_NARROWS})|no|not|never|nothing|only|off|first|last|after|before|if [a-z' ]*weekend",
+    "[不别停只仅除没]|就[行好够]",
+)
 _EVENT = _cue(r"holidays?|vacations?|(?<!\d )(?:day|night)s|the (?:day of|new year)|lunch|bedtime", "假|过[年节]|期间")
 _AGAIN = _cue(
     "again|repeat|also|too|once more|same|later|after|actually|instead|twice|i mean|^sorry(?= (?:at )?\\d)",
@@ -53,6 +56,7 @@ _SECOND_REQUEST = re.compile(r"remind me|[醒叫]我|^and at (?:[^ ]+ to |[^ ]* 
 _ONCE_MORE = re.compile(
     "[^,]*[再也](?:要?提醒|叫我)[^,]*|and (?:again )?(?:on the day|at the time)"
 )  # after a lead time
+_LUNAR = re.compile(r"[农阴]历|\blunar\b")
 _EDGES = PUNCTUATION + "，；！？（）"
 _WORD = re.compile(r"[a-z'_]+|[\u4e00-\u9fff]{1,2}")
 
@@ -108,8 +112,10 @@ def check_leftovers(sentence: Sentence, choice: Choice) -> None:
         if has_stray or (not is_task and leftovers.amends(clause)):
             raise Refusal(Reason.LEFT_OVER, sentence.typed_between(clause.start, clause.end).strip(_EDGES))
     rest = masked(masked(sentence.plain, choice.frame.cuts), choice.spans, "§")
+    is_yearly = leftovers.repeats and leftovers.schedule.has(parts.Months)
+    lunar = _LUNAR.search(leftovers.text) if is_yearly else None  # it may say which calendar the date is by
     once_more = _ONCE_MORE.search(sentence.plain, choice.spans[-1][1]) if leftovers.schedule.has(Shift) else None
-    unknown = once_more or (_in_chinese if sentence.language == "zh" else _in_english)(rest, choice)
+    unknown = lunar or once_more or (_in_chinese if sentence.language == "zh" else _in_english)(rest, choice)
     if (
         found := _SPLIT_NUMBER.search(rest)
         or unknown

@@ -33,6 +33,7 @@ _HOLIDAYS = {
     "国庆节": (10, 1),
     "国庆": (10, 1),
     "五一": (5, 1),
+    "五一节": (5, 1),
     "双十一": (11, 11),
     "双11": (11, 11),
     "平安夜": (12, 24),
@@ -97,6 +98,17 @@ def _days_of_month(found: Found) -> Parts:
     return (parts.MonthDays((number(found["day"]),)),)
 
 
+def _first_or_last_day(found: Found) -> Parts:
+    """Of a month, unlike those of 放假前最后一天 and 上班第一天."""
+    is_of_a_month = follows(found, "^|[月度季]份?[初底末]?的?|[,、和及与到至是在]")
+    return (parts.MonthDays((-1 if found["last"] else 1,)) if is_of_a_month else parts.Vague.TIME,)
+
+
+def _quarter_edge(found: Found) -> Parts:
+    month, is_start = 3 * number(found["quarter"]), found["edge"] == "初"
+    return parts.Months((month - 2 * is_start,)), parts.MonthDays((1 if is_start else -1,))
+
+
 def _short_date(found: Found) -> Parts | None:
     month, day = int(found["month"]), int(found["day"])
     return (parts.Months((month,)), parts.MonthDays((day,))) if month <= 12 else None
@@ -116,6 +128,7 @@ RULES = [
         f"(?P<name>{any_of(_SHORT_HOLIDAYS)})(?=那天|当天|{HALF_OF_DAY}|(?:开始|起)每)",
         lambda m: None if follows(m, "[第年月期周拜二三四五六七八九]") else _holiday(m),
     ),
+    words("跨年夜(?:晚上)?", parts.Months((12,)), parts.MonthDays((31,)), parts.Period.EVENING, trust=parts.Trust.NOUN),
     words("母亲节", parts.Months((5,)), parts.Nth((2,), 6), trust=parts.Trust.NOUN),
     words("父亲节", parts.Months((6,)), parts.Nth((3,), 6), trust=parts.Trust.NOUN),
     # Weeks
@@ -158,14 +171,16 @@ RULES = [
         _short_date,
         parts.Trust.NOUN,
     ),
-    words("(?:月|(?<=[月度季]))[底末尾](?:最后一天)?|最后[一1]?[天日]", parts.MonthDays((-1,))),
-    words(rf"(?:月|(?<=[月度季]))初(?!{SMALL})|第[一1]天|首日", parts.MonthDays((1,))),
+    words("(?:月|(?<=[月度季]))[底末尾](?:最后一天)?", parts.MonthDays((-1,))),
+    words(rf"(?:月|(?<=[月度季]))初(?!{SMALL})", parts.MonthDays((1,))),
+    rule(r"第?(?P<quarter>[一二三四1-4])季度(?P<edge>[底末初])", _quarter_edge),
     words(rf"月初(?={SMALL}[号日])", parts.Mark.FILLER),
     words(r"(?:月|(?<=[月度季]))初(?=\d\d?[点时:])", parts.MonthDays((1,))),
     rule(rf"倒数第[一1]个?{WEEK}(?P<day>{DAY_NAME})", lambda m: (parts.Nth((-1,), WEEKDAYS[m["day"]]),)),
     rule(rf"倒数第(?P<day>{SMALL})[天日]", lambda m: (parts.MonthDays((-number(m["day"]),)),)),
     words("(?:年|(?<=年))[底末]|(?<=年)的?最后一天", parts.Months((12,)), parts.MonthDays((-1,))),
     words("(?<=年)的?第一天", parts.Months((1,)), parts.MonthDays((1,))),
+    rule("(?P<last>最后[一1]?[天日])|第[一1]天|首日", _first_or_last_day),
     rule(
         rf"(?P<places>(?:第{SMALL}|最后一|首|头一)个?(?:{AND}(?:第?{SMALL}|最后一)个?){{0,4}})"
         rf"(?:{WEEK}(?P<day>{DAY_NAME})|工作日)",
@@ -199,6 +214,19 @@ RULES += [
     words(
         rf"倒数第{SMALL}个?{NAMED_WEEKDAY}|最后(?![一1][天日]|[一1]个?{NAMED_WEEKDAY}){SMALL}个?(?:天|{WEEK})"
         rf"|(?<=天)[和及、]当天|(?:假期|长假)(?:的|后)?(?:最后一天|第{SMALL}天)|第(?![一1]天){SMALL}天|那个?{WEEK}(?=的|{WEEK})",
+        parts.Vague.TIME,
+    ),
+    # Days that are counted in a quarter, or from a holiday of unknown length
+    words(
+        rf"季度(?:[底末初]|的?(?:最后一天|第[一1]天))|(?<=[度季])的?(?:第{SMALL}个|末|最后一个)月"
+        rf"|(?:假期|长假|放假)之?[前后]{LENGTH}|{NUMBER}{TO}{NUMBER}个工作日"
+        rf"|(?<![然最以之今往])之?[前后]的?(?:第{SMALL}|一|最后一)个{NAMED_WEEKDAY}",
+        parts.Vague.TIME,
+    ),
+    # The solar terms, and other names that stand where a day would
+    words(
+        "(?:立[春夏秋冬]|[春秋]分|夏至|[大小][暑寒]|小满|惊蛰|谷雨|芒种|处暑|[白寒]露|霜降|[头初中末]伏|节气|过年|双十二|的日子)"
+        f"(?=[那当]天|{HALF_OF_DAY}|{SMALL}[点:])",
         parts.Vague.TIME,
     ),
     words(r"^\d\d?\.\d\d(?=提醒|叫我)", parts.Vague.TIME),  # a date, or a clock time
