@@ -235,7 +235,7 @@ def test_a_lead_time_on_a_repeating_date_is_that_many_days_before_each():
     chance = random.Random(7)
     for _ in range(60):
         day, lead, month = chance.randint(1, 28), chance.randint(1, 20), chance.choice([1, *range(4, 13)])
-        for date in (f"每月{day}号", f"每年{month}月{day}号"):
-            early = upcoming(read_sentence(f"{date}提前{lead}天", NOW, TZ).schedule, NOW, 30)
-            due = upcoming(read_sentence(date, NOW, TZ).schedule, NOW + lead * 86400, 30)
-            assert [time + lead * 86400 for time in early] == due, (date, lead)
+        for said in (f"每月{day}号", f"每年{month}月{day}号"):
+            early = upcoming(read_sentence(f"{said}提前{lead}天", NOW, TZ).schedule, NOW, 30)
+            due = upcoming(read_sentence(said, NOW, TZ).schedule, NOW + lead * 86400, 30)
+            assert [time + lead * 86400 for time in early] == due, (said, lead)

@@ -109,6 +109,10 @@ tomorrow at 3pm | from 4pm to 5pm | Once, on Thu 12 Mar 2026 at 16:00 | 03-12 16
 April 20 at 5pm | the 25th | Once, on Sat 25 Apr 2026 at 17:00 | 04-25 17:00
 April 20 at 5pm | 推迟到15号 | Once, on Fri 15 May 2026 at 17:00 | 05-15 17:00
 March 20 at 5pm | 提前到周三 | Once, on Wed 18 Mar 2026 at 17:00 | 03-18 17:00
+April 2 at 5pm | bring it forward to the 30th | Once, on Mon 30 Mar 2026 at 17:00 | 03-30 17:00
+daily at 9am | 工作日，周三除外 | Every Monday, Tuesday, Thursday and Friday at 09:00 | 03-12 09:00
+daily at 8am | 9点周末除外 | Every weekday at 09:00 | 03-12 09:00
+每天早上8点和中午12点和下午3点 | 下午的不要了 | Every day at 08:00 and 12:00 | 03-11 12:00
 """
 
 
@@ -142,6 +146,9 @@ def test_an_exception_that_does_not_fit_is_refused(old):
     ("old", "words", "code"),
     [
         ("daily at 8pm", "pause until Monday", "one_run"),
+        ("daily at 8pm", "skip this weekend", "one_run"),
+        ("every Monday at 9am", "move this Monday to Tuesday", "one_run"),
+        ("daily at 8am and 8pm", "move this evening to 9pm", "one_run"),
         ("daily at 8pm", "not tomorrow", "one_run"),
         ("daily at 8pm", "postpone to Monday", "one_run"),
         ("daily at 8pm", "a day later", "one_run"),

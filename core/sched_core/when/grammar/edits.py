@@ -6,11 +6,12 @@ A wording counts only if all its other words are times. Anything else is read as
 import math
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import groupby
 from zoneinfo import ZoneInfo
 
 from sched_core.model.duration import DAY
+from sched_core.model.errors import BadInput
 from sched_core.model.language import language_of
 from sched_core.model.schedule import Schedule
 from sched_core.when.changing import Given, beat_of, repeats, starting, times_of_day
@@ -63,6 +64,8 @@ class _Times(Phrase):
         super().__init__(scan(sentence))
         others = masked(sentence.plain, [(token.start, token.end) for token in self.tokens])
         self.is_whole = bool(self.tokens) and all(map(GLUE.fullmatch, others.split()))
+        is_coming = any(part.coming for part in self.parts if isinstance(part, parts.Weekdays))
+        self.is_one_day = is_coming or self.has(parts.Day | parts.Relative | parts.Offset)
         self.has_comma = "," in sentence.plain
         self.is_plain = all(isinstance(part, _RUNS) or part in _LINKS for part in self.parts)  # with no bound or zone
 
@@ -106,6 +109,8 @@ class _Edit:
             new = self._read(times.words, now=due) if times.is_dated else new  # the Monday after it
         elif due and sign < 0 and times.has(parts.Weekdays) and not times.has(parts.Relative):
             new = self._read(times.words, now=max(due - 7 * DAY, self.context.now))
+        elif due and new.at and new.at > due and sign < 0 and [*map(type, times.parts)] == [parts.MonthDays]:
+            new = self._read(times.words, replace(self.old, at=self.context.moved(due, parts.ONE_MONTH, -1)))
         if due and new.at:
             step = new.at - due
         else:
@@ -148,10 +153,13 @@ class _Edit:
         return self._joined(runs, new)
 
     def remove(self, times: _Times) -> Schedule:
-        kinds = groupby(isinstance(part, parts.TimePart) for part in times.parts if part is not parts.Mark.FILLER)
-        if not times.is_plain or times.has(parts.Interval) or len([*kinds]) > (1 if times.has_comma else 2):
-            return self._read(self.words)  # a whole schedule with an exception: 每天9点，周末除外
-        if repeats(self.old) and times.has(parts.Day | parts.Relative | parts.Offset):
+        """Whatever reads as a sentence is one: 工作日，周三除外 removes Wednesday alone."""
+        if not times.is_plain:
+            return self._read(self.words)
+        if times.has_comma or not isinstance(times.parts[-1], parts.TimePart):
+            with suppress(BadInput, Refusal):
+                return self._read(self.words)
+        if repeats(self.old) and times.is_one_day:
             raise Refusal(Reason.ONE_RUN)
         is_by_date = self.old.every or not times.has(parts.Weekdays | parts.Nth)
         if repeats(self.old) and is_by_date and not times.has(parts.TimePart):
@@ -164,7 +172,7 @@ class _Edit:
         raise Refusal(Reason.ONE_RUN)
 
     def swap(self, before: _Times, after: _Times) -> Schedule:
-        if repeats(self.old) and before.has(parts.Day | parts.Relative):
+        if repeats(self.old) and before.is_one_day:
             raise Refusal(Reason.ONE_RUN)
         if self.old.every or self.old.at is not None or before.has(parts.Interval | parts.Lasting):
             return self.make(after)
@@ -182,6 +190,8 @@ class _Edit:
         if beat_of(self.old) or not all(each.has(parts.Clock) and not each.is_dated for each in (before, after)):
             return None
         is_its_time = {*times_of_day(self._read(before.words))} <= {*times_of_day(self.old)}
+        if is_its_time and len(times_of_day(self.old)) > 1:
+            raise Refusal(Reason.NO_SUCH_CHANGE)  # they may be one time's change, or the two new times
         return self.swap(before, after) if is_its_time else None
 
     def refuse(self, *_: _Times) -> None:
@@ -244,7 +254,7 @@ class _Edit:
         return self._read(f"农历{times.words}") if is_lunar and names_a_date else None
 
 
-_IT = "(?: it| this| that| the (?:time|day|date|reminder|task|schedule))?"
+_IT = "(?: it| th(?:is|at)(?= to | by | back | until )| the (?:time|day|date|reminder|task|schedule))?"
 _CHANGE = "(?:change|move|switch|reschedule|shift|set|update)"
 _SET = f"(?:{_CHANGE}{_IT}(?: to)? |make it )"
 _LATER = f"(?:(?:postpone|delay|defer){_IT}|push{_IT}(?: back)?)"

@@ -107,7 +107,7 @@ def _keep_week_or_month(day: date, group: Clause, today: date) -> None:
     match [part for part in group.parts if isinstance(part, parts.DatePart)]:
         case [parts.Relative("week" | "month" as unit)]:
             group.parts.append(parts.Weekdays((day.weekday(),)) if unit == "week" else parts.MonthDays((day.day,)))
-        case [parts.MonthDays((number,))]:
+        case [parts.MonthDays((number,))] if number > 0:
             if (day.year, day.month) > (today.year, today.month) and number <= monthrange(day.year, day.month)[1]:
                 group.parts += [parts.Year(day.year), parts.Months((day.month,))]
 

@@ -70,7 +70,12 @@ def edge_of(part_of_day: Clock, *, closing: bool) -> Clock:
 def is_within(second: int, part_of_day: Clock) -> bool:
     """Whether the time is in the part of the day that this clock stands for."""
     hour = second // HOUR
-    return part_of_day.assumed and hour >= EARLIEST_RISE and hour in range(*_EDGES[part_of_day.hour])
+    return (
+        part_of_day.assumed
+        and hour >= EARLIEST_RISE
+        and second != 12 * HOUR
+        and hour in range(*_EDGES[part_of_day.hour])
+    )
 
 
 def _leads_a_clock(period: Token, following: list[Token]) -> bool:

@@ -127,7 +127,7 @@ def _days(clause: Clause, context: Context, after: float) -> list[date]:
     if confirms and (days[0].weekday(),) != clause.values(parts.Weekdays):
         raise Refusal(Reason.TWO_READINGS)
     is_yearly = clause.has(parts.Months) or any(part.rule.is_yearly for part in clause.all(parts.CalendarDay))
-    is_this_months_end = clause.parts == [parts.MonthDays((-1,))]
+    is_this_months_end = [part for part in clause.parts if isinstance(part, parts.DatePart)] == [parts.MonthDays((-1,))]
     return days[:1] if confirms or is_yearly or is_this_months_end else days
 
 

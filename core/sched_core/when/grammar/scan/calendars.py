@@ -47,7 +47,7 @@ def _chinese_date(found: Found) -> Parts | None:
         return None  # 八月十五 alone is 15 August, and 3月初5号 is early in March
     if re.fullmatch("[廿卄].?号", found[0]) or re.match("分钟|个?小时", found.string[found.end() :]):
         return (parts.Vague.TIME,)  # some dialects say 廿 for any twenty
-    if re.match("(?:每个?|\\d+)月初.(?:号|天|定[要得记])", found.string[found.start() :]):
+    if re.match("(?:每个?|\\d+)月初.(?:号|天(?!气)|定[要得记])", found.string[found.start() :]):
         return (parts.Vague.TIME,)  # 月初 may be the word, and the number start another
     month = (_MONTH_NAMES.get(name) or zh.number(name)) if name else 1 if "大年" in found[0] else None
     days = [_lunar(month, _day_number(day), leap=bool(fields.get("leap"))) for day in re.findall(_DAY, found["days"])]
@@ -167,7 +167,7 @@ ENGLISH = [
     ),
     words(rf"(?:{en.NUMBER}|a) {en.WORKDAY}s? (?:before|after|from|prior|ahead|in advance)", parts.Vague.TIME),
     words(
-        "(?:on )?(?:(?:black|good) friday|(?:easter|palm|cyber) (?:sun|mon)day)|(?:easter|thanksgiving)(?= at \\d)",
+        "(?:on )?(?:(?:black|good) friday|(?:easter|palm|cyber) (?:sun|mon)day)|(?:^|(?<=me ))(?:easter|thanksgiving)(?= at \\d)",
         parts.Vague.TIME,
         trust=parts.Trust.NOUN,
     ),

@@ -234,6 +234,9 @@ class _Chooser(Layout):
     def _limits(self, schedule: Phrase, phrase: Phrase) -> bool | None:
         """The same for a bound, which is the text's in "arrive 10 minutes early" and "mail from today"."""
         own, is_shift = self.places[phrase], phrase.has(parts.Shift)
+        is_days = any(not part.length.seconds for part in phrase.parts if isinstance(part, parts.Shift))
+        if own is Place.ASKED and is_days and schedule.repeats and phrase.start > self.frame.head > 0:
+            return phrase in self.closing or self.sentence.language == "en" or None  # 每周五提醒我提前一天备课
         if own is Place.ASKED or (own >= Place.TIED and not (is_shift and not schedule.repeats)):
             return own is Place.ASKED
         if phrase.end <= schedule.start:  # "keep backups for 30 days every night" is no bound

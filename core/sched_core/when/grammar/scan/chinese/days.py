@@ -53,6 +53,7 @@ _MORE_WEEKDAYS = (
 _WHOLE_WORD = re.compile("[早晚][上晨]|(?<=[以之今往]后|小明)天天")
 _BEFORE_ANOTHER_WORD = {"后": "(?![我你在是于到为个的得请])[\\u4e00-\\u9fff]", "明": "小"}
 _MAY_BE_A_NAME = "[和跟与给叫找催醒知](?![我你您他她]|大家).{1,2}|[昆证]"
+_EDGE_ENDS = f"(?=$|[,。的提叫]|{HALF_OF_DAY}|{SMALL}[点:])"  # 初 also starts 初稿
 _NOT_A_DATE = "(?!楼|线|门|厅|机|床|房|馆|桌|位|车|仓|窗口|电池|会议室|教室|服务器|站台|节点|文件|选手|柜)"
 
 
@@ -100,7 +101,7 @@ def _days_of_month(found: Found) -> Parts:
 
 def _first_or_last_day(found: Found) -> Parts:
     """Of a month, unlike those of 放假前最后一天 and 上班第一天."""
-    is_of_a_month = follows(found, "^|[月度季]份?[初底末]?的?|[,、和及与到至是在]")
+    is_of_a_month = follows(found, "^|[月度季]份?[初底末]?[的都]?(?:提醒我)?|(?<![前后]),|[、和及与跟到至是在]|还有")
     return (parts.MonthDays((-1 if found["last"] else 1,)) if is_of_a_month else parts.Vague.TIME,)
 
 
@@ -173,8 +174,8 @@ RULES = [
     ),
     words("(?:月|(?<=[月度季]))[底末尾](?:最后一天)?", parts.MonthDays((-1,))),
     words(rf"(?:月|(?<=[月度季]))初(?!{SMALL})", parts.MonthDays((1,))),
-    rule(r"第?(?P<quarter>[一二三四1-4])季度(?P<edge>[底末初])", _quarter_edge),
-    words(rf"月初(?={SMALL}[号日])", parts.Mark.FILLER),
+    rule(f"(?<![下上这本])第?(?P<quarter>[一二三四1-4])季度(?P<edge>[底末初]){_EDGE_ENDS}", _quarter_edge),
+    words(rf"月初(?={SMALL}[号日])|(?<=[度季])的?第[一1]个月", parts.Mark.FILLER),
     words(r"(?:月|(?<=[月度季]))初(?=\d\d?[点时:])", parts.MonthDays((1,))),
     rule(rf"倒数第[一1]个?{WEEK}(?P<day>{DAY_NAME})", lambda m: (parts.Nth((-1,), WEEKDAYS[m["day"]]),)),
     rule(rf"倒数第(?P<day>{SMALL})[天日]", lambda m: (parts.MonthDays((-number(m["day"]),)),)),
@@ -218,14 +219,14 @@ RULES += [
     ),
     # Days that are counted in a quarter, or from a holiday of unknown length
     words(
-        rf"季度(?:[底末初]|的?(?:最后一天|第[一1]天))|(?<=[度季])的?(?:第{SMALL}个|末|最后一个)月"
+        rf"季度(?:[底末]|初{_EDGE_ENDS}|的?(?:最后一天|第[一1]天))|(?<=[度季])的?(?:第[二三23]个|末|最后一个)月"
         rf"|(?:假期|长假|放假)之?[前后]{LENGTH}|{NUMBER}{TO}{NUMBER}个工作日"
         rf"|(?<![然最以之今往])之?[前后]的?(?:第{SMALL}|一|最后一)个{NAMED_WEEKDAY}",
         parts.Vague.TIME,
     ),
     # The solar terms, and other names that stand where a day would
     words(
-        "(?:立[春夏秋冬]|[春秋]分|夏至|[大小][暑寒]|小满|惊蛰|谷雨|芒种|处暑|[白寒]露|霜降|[头初中末]伏|节气|过年|双十二|的日子)"
+        "(?:立[春夏秋冬]|[春秋]分|夏至|[大小][暑寒]|惊蛰|谷雨|芒种|处暑|[白寒]露|霜降|[头初中末]伏|节气|过年|双十二|上[班学]的日子)"
         f"(?=[那当]天|{HALF_OF_DAY}|{SMALL}[点:])",
         parts.Vague.TIME,
     ),
