@@ -167,7 +167,8 @@ ENGLISH = [
     ),
     words(rf"(?:{en.NUMBER}|a) {en.WORKDAY}s? (?:before|after|from|prior|ahead|in advance)", parts.Vague.TIME),
     words(
-        "(?:on )?(?:(?:black|good) friday|(?:easter|palm|cyber) (?:sun|mon)day)|(?:^|(?<=me ))(?:easter|thanksgiving)(?= at \\d)",
+        "(?:on )?(?:(?:black|good) friday|(?:easter|palm|cyber) (?:sun|mon)day)"
+        r"|(?:^|(?<=me ))(?:easter|thanksgiving)(?= at \d)",
         parts.Vague.TIME,
         trust=parts.Trust.NOUN,
     ),
