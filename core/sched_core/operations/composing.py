@@ -56,7 +56,8 @@ def understand(
     if worded and runs and repeats(runs):
         whole = bool(runs.cron or keys.get("start") != instants.get("start")) and not beat_of(runs)
         again = _instants(worded, now, keys.get("tz") or tz, whole=whole, ends=_gives(keys, ("until",)))
-        understood = _understood({**given, **again}, now, tz, old, chosen)
+        if again != instants:
+            understood = _understood({**given, **again}, now, tz, old, chosen)
     numbers = [text for text in worded.values() if text.isdecimal()]
     notes = [say("{words} was read as seconds from now.", words=quoted(number)) for number in numbers]
     return replace(understood, notes=(*understood.notes, *notes))

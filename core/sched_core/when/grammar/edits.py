@@ -69,6 +69,9 @@ class _Times(Phrase):
         self.has_comma = "," in sentence.plain
         self.is_plain = all(isinstance(part, _RUNS) or part in _LINKS for part in self.parts)  # with no bound or zone
 
+    def is_just(self, kind: type) -> bool:
+        return [type(part) for part in self.parts] == [kind]
+
     def after(self, english: str, chinese: str) -> str:
         return f"{chinese}{self.words}" if language_of(self.words) == "zh" else f"{english} {self.words}"
 
@@ -90,12 +93,9 @@ class _Edit:
 
     def make(self, times: _Times) -> Schedule:
         """After "make it", a length is an interval's new one."""
-        is_length = [type(part) for part in times.parts] == [parts.Lasting]
-        return (
-            self._read(times.after("every", "每"))
-            if is_length and (self.old.every or beat_of(self.old))
-            else self.put(times)
-        )
+        if times.is_just(parts.Lasting) and (self.old.every or beat_of(self.old)):
+            return self._read(times.after("every", "每"))
+        return self.put(times)
 
     def only(self, times: _Times) -> Schedule:
         return self._read(times.words)
@@ -109,7 +109,7 @@ class _Edit:
             new = self._read(times.words, now=due) if times.is_dated else new  # the Monday after it
         elif due and sign < 0 and times.has(parts.Weekdays) and not times.has(parts.Relative):
             new = self._read(times.words, now=max(due - 7 * DAY, self.context.now))
-        elif due and new.at and new.at > due and sign < 0 and [*map(type, times.parts)] == [parts.MonthDays]:
+        elif due and new.at and new.at > due and sign < 0 and times.is_just(parts.MonthDays):
             new = self._read(times.words, replace(self.old, at=self.context.moved(due, parts.ONE_MONTH, -1)))
         if due and new.at:
             step = new.at - due
@@ -126,13 +126,11 @@ class _Edit:
     def start(self, times: _Times) -> Schedule | None:
         if not times.is_plain or times.repeats:
             return None
-        is_bound = repeats(self.old) and (times.is_dated or beat_of(self.old))
-        return self._read(times.after("from", "从") if is_bound else times.words)
+        return self._read(times.after("from", "从") if self._may_bound(times) else times.words)
 
     def end(self, times: _Times) -> Schedule | None:
         is_one = times.is_plain and not times.repeats and parts.Mark.TO not in times.parts
-        is_bound = repeats(self.old) and (times.is_dated or beat_of(self.old))
-        return self._read(times.after("until", "直到")) if is_one and is_bound else None
+        return self._read(times.after("until", "直到")) if is_one and self._may_bound(times) else None
 
     def later(self, times: _Times, sign: int = 1) -> Schedule | None:
         match times.parts:
@@ -197,6 +195,10 @@ class _Edit:
     def refuse(self, *_: _Times) -> None:
         raise Refusal(Reason.ONE_RUN)
 
+    def _may_bound(self, times: _Times) -> bool:
+        """A day bounds any repetition, and a clock time only a beat."""
+        return repeats(self.old) and (times.is_dated or beat_of(self.old) > 0)
+
     def _read(self, words: str, old: Schedule | None = None, now: float | None = None) -> Schedule:
         context, given = self.context, replace(self.context.given, old=old or self.context.given.old)
         reading = steps.read(words, now or context.now, context.zone.key, given=given)
@@ -219,11 +221,12 @@ class _Edit:
         named = self._part(times)
         if repeats(self.old) and not repeats(named):
             raise Refusal(Reason.ONE_RUN)
-        runs = runs_of(named) & runs_of(self.old)
+        asked, old = runs_of(named), runs_of(self.old)
+        runs = asked & old
         if repeats(named) and not times.has(parts.Clock):  # "the morning" is all of its runs
-            days, usual = {days for days, _ in runs_of(named)}, Phrase(bind_periods(list(times.tokens))).parts
+            days, usual = {days for days, _ in asked}, Phrase(bind_periods(list(times.tokens))).parts
             for clock in (part for part in usual if isinstance(part, parts.Clock)):
-                runs |= {(day, time) for day, time in runs_of(self.old) if day in days and is_within(int(time), clock)}
+                runs |= {(day, time) for day, time in old if day in days and is_within(int(time), clock)}
         if not runs:
             raise Refusal(Reason.NOT_A_RUN, times.words)
         return runs

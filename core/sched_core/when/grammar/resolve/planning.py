@@ -80,9 +80,8 @@ def _join_ranges(tokens: list[parts.Token]) -> list[parts.Token]:
             token = replace(token, part=parts.Mark.TO)
         following = tokens[index + 1].part if index + 1 < len(tokens) else None
         before = [earlier.part for earlier in joined[-3:]]
-        is_apart = (
-            len(joined) > 1 and joined[-1].listed and isinstance(token.part, Weekdays)
-        )  # "Sunday, through Friday"
+        # "Sunday, through Friday" is no range.
+        is_apart = len(joined) > 1 and joined[-1].listed and isinstance(token.part, Weekdays)
         if not is_apart and (span := _range(before, token.part, following)):
             token = replace(joined[-2], part=span)
             if _opens_one_week(joined[-4:-1]) and all(t.part != parts.Interval(parts.ONE_WEEK) for t in tokens):

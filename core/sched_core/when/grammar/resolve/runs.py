@@ -34,9 +34,10 @@ def runs_of(schedule: Schedule) -> set[Run]:
 
 def with_runs(schedule: Schedule, runs: set[Run], context: Context) -> Schedule:
     """The runs must be of the schedule's own kind: all instants, or all repeating."""
-    if not runs or any((days is not None) != repeats(schedule) for days, _ in runs):
+    is_repeating = repeats(schedule)
+    if not runs or any((days is not None) != is_repeating for days, _ in runs):
         raise Refusal(Reason.NO_SUCH_CHANGE)
-    if not repeats(schedule):
+    if not is_repeating:
         if (instants := sorted(time for _, time in runs))[0] <= context.now:
             raise Refusal(Reason.PAST)
         return at_instants(instants, context, schedule.tz)
@@ -61,10 +62,11 @@ def moved(schedule: Schedule, length: parts.Length, sign: int, context: Context)
         raise Refusal(Reason.ONE_RUN)
     if schedule.every:
         return replace(schedule, start=context.moved(schedule.start or context.now, length, sign))
-    runs = {(days, time + sign * length.rough_seconds) for days, time in runs_of(schedule)}
+    old = runs_of(schedule)
+    runs = {(days, time + sign * length.rough_seconds) for days, time in old}
     if (schedule.days or schedule.workdays) and any(time // DAY for _, time in runs):
         raise Refusal(Reason.NO_SUCH_CHANGE)  # those keys go by the date of the run
-    if (new := runs_of(with_runs(schedule, runs, context))) == runs_of(schedule):
+    if (new := runs_of(with_runs(schedule, runs, context))) == old:
         raise Refusal(Reason.ONE_RUN)
     return with_runs(schedule, new, context)
 

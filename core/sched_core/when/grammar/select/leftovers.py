@@ -53,9 +53,8 @@ _JOINS = re.compile(
 )
 _AMENDS = re.compile(r"\b(?:actually(?: make it)?|first one) $")
 _SECOND_REQUEST = re.compile(r"remind me|[醒叫]我|^and at (?:[^ ]+ to |[^ ]* ?[ap]m (?!the |my |an? )[a-z])")
-_ONCE_MORE = re.compile(
-    "[^,]*[再也](?:要?提醒|叫我)[^,]*|and (?:again )?(?:on the day|at the time)"
-)  # after a lead time
+# After a lead time, these ask for the event's own time too.
+_ONCE_MORE = re.compile("[^,]*[再也](?:要?提醒|叫我)[^,]*|and (?:again )?(?:on the day|at the time)")
 _LUNAR = re.compile(r"[农阴旧老]历(?=的?(?:生日|$|\W))|\blunar\b(?! (?!calendar|birthday)[a-z])")
 _EDGES = PUNCTUATION + "，；！？（）"
 _WORD = re.compile(r"[a-z'_]+|[\u4e00-\u9fff]{1,2}")
