@@ -143,3 +143,30 @@ def test_a_failure_before_the_commit_leaves_no_mark_no_task_and_no_reply(each_st
 
     assert [desk.hand(sentence, message_id="7") for _ in range(2)] == ["answered", "duplicate"]
     assert (len(sched.api.tasks()), len(sched.api.outbox()), len(desk.turns())) == (1, 1, 2)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "moved"),
+    [
+        ("tomorrow at 9am", "12", "03-13 12:00"),
+        ("tomorrow at 8pm", "9:30", "03-13 21:30"),
+        ("tomorrow at 7am", "Friday morning", "03-14 07:00"),
+        ("today at 3pm", "the same time tomorrow", "03-13 15:00"),
+        ("April 10 at 9am", "the 25th", "04-25 09:00"),
+        ("tomorrow at 2pm ET", "3pm ET", "03-14 03:00"),
+        ("every day at 9am ET", "10am my time", "03-13 10:00"),
+    ],
+)
+def test_a_move_is_read_as_an_edit(desk, old, new, moved):
+    desk.ask(f"{old} remind me to stretch")
+    desk.ask(f"move task 1 to {new}")
+    assert desk.next_run("1") == moved
+
+
+@pytest.mark.parametrize("old", ["tomorrow at 9am", "every day at 9am"])
+def test_a_move_with_two_readings_is_a_question(desk, old):
+    desk.ask(f"{old} remind me to stretch")
+    question, first, second = desk.ask("move task 1 to 4").splitlines()
+    assert (question, first[-5:], second[-5:]) == ("Which do you mean? Give its number.", "04:00", "16:00")
+    desk.ask("2")
+    assert desk.next_run("1").endswith("16:00")

@@ -17,6 +17,10 @@ CHANGES = """
 daily at 8am | 9:30 | Every day at 09:30 | 03-12 09:30
 weekdays at 8am and 8pm | 9:30 | Every weekday at 09:30 | 03-12 09:30
 weekdays at 5pm | except Fridays | Every Monday to Thursday at 17:00 | 03-11 17:00
+tomorrow at 2pm ET | 3pm ET | Once, on Fri 13 Mar 2026 at 03:00 | 03-13 03:00
+March 20 at 9am | 9am ET | Once, on Fri 20 Mar 2026 at 21:00 | 03-20 21:00
+daily at 9am | until Friday 5pm ET | Every day at 09:00, until Sat 14 Mar 2026 at 05:00 | 03-12 09:00
+daily at 9am until March 20 | 10am PT | Every day at 10:00, until Fri 20 Mar 2026 | 03-12 01:00
 every Monday at 5pm | Thursday | Every Thursday at 17:00 | 03-12 17:00
 every Monday at 5pm | Thursday at the same time | Every Thursday at 17:00 | 03-12 17:00
 every Monday at 5pm | same time tomorrow | Once, on Thu 12 Mar 2026 at 17:00 | 03-12 17:00

@@ -4,7 +4,7 @@ from sched_core.model.errors import BadInput, TooLarge
 from sched_core.operations.composing import understand
 from sched_core.when.describe import describe
 from sched_core.when.reader import read_every, read_instant, read_sentence
-from tests.when.helpers import NOW, TZ, instant, short
+from tests.when.helpers import NOW, TZ, instant, short, upcoming
 
 
 @pytest.mark.parametrize(
@@ -138,3 +138,24 @@ def test_a_bound_given_as_a_key_is_read_as_in_the_sentence(words, name, bound, e
 
 def test_a_bare_number_for_a_time_is_pointed_out():
     assert understand({"at": "930"}, NOW, TZ).notes == ("'930' was read as seconds from now.",)
+
+
+@pytest.mark.parametrize(
+    ("home", "letters", "zone"),
+    [
+        ("America/Phoenix", "MST", "America/Phoenix"),
+        ("America/Chicago", "CST", "America/Chicago"),
+        ("Asia/Kolkata", "IST", "Asia/Kolkata"),
+        ("Asia/Manila", "PST", "America/Los_Angeles"),
+        ("Europe/London", "GMT", "UTC"),
+    ],
+)
+def test_an_abbreviation_may_be_the_speakers_own(home, letters, zone):
+    assert read_sentence(f"every day at 9am {letters}", NOW, home).schedule.tz == zone
+
+
+def test_a_skipped_first_run_does_not_shift_the_later_ones():
+    tz = "America/New_York"
+    now = instant("2026-03-02T10:00", tz)
+    schedule = read_sentence("every other Sunday at 2:30am", now, tz).schedule
+    assert [short(time, tz) for time in upcoming(schedule, now, 2)] == ["03-08 03:00", "03-22 02:30"]

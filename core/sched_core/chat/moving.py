@@ -9,9 +9,13 @@ from sched_core.chat.order import Order
 from sched_core.chat.scene import Scene
 from sched_core.chat.times import TimeWords
 from sched_core.model.errors import BadInput
-from sched_core.model.language import later, say
+from sched_core.model.language import language_of, later, say
 from sched_core.model.records import TaskRecord
+from sched_core.model.schedule import Schedule
 from sched_core.tasks.keys import exact_time
+from sched_core.when.changing import Given
+from sched_core.when.reader import read_sentence
+from sched_core.when.reading import Reading, Reason, Refusal, TwoReadings
 
 _MOST_PASSED_RUNS = 7
 
@@ -23,8 +27,13 @@ def move(scene: Scene, task: TaskRecord, order: Order) -> str:
     if not (keys := _new_keys(scene, task, order, due)):
         question = say("To when? Give the new time, like “tomorrow at 9am”.")
         raise Question("when", order.of_tasks([task["ref"]]), question)
+    try:
+        task = scene.context.edit(task["ref"], **keys)
+    except TwoReadings as both:
+        chosen = both.readings.index(_chosen(scene, order, both))
+        task = scene.context.edit(task["ref"], **both.details["readings"][chosen]["keys"])
     scene.memory.did = "move"
-    return wording.card(later("✓ Moved #{id}: {text}"), scene.context.edit(task["ref"], **keys), scene.now)
+    return wording.card(later("✓ Moved #{id}: {text}"), task, scene.now)
 
 
 def _move_next(scene: Scene, task: TaskRecord, order: Order, due: datetime) -> str:
@@ -47,6 +56,12 @@ def _move_next(scene: Scene, task: TaskRecord, order: Order, due: datetime) -> s
         task = scene.context.move_next(ref, new.isoformat())
     scene.memory.did = "move_next"
     return wording.card(later("✓ Moved the next run alone of #{id}: {text}"), task, scene.now)
+
+
+def _chosen(scene: Scene, order: Order, both: TwoReadings) -> Reading:
+    if 0 < order.reading <= len(both.readings):
+        return both.readings[order.reading - 1]
+    raise Question("reading", order.of_tasks(scene.memory.touched), wording.readings(both.readings)) from None
 
 
 def _is_one_run(scene: Scene, task: TaskRecord, order: Order) -> bool:
@@ -76,6 +91,18 @@ def _new_keys(scene: Scene, task: TaskRecord, order: Order, due: datetime | None
 def _new_time(scene: Scene, task: TaskRecord, order: Order, due: datetime) -> str:
     new, tz = TimeWords(order.when), task["tz"]
     if not new.length:
-        return exact_time(new.moment(due, scene.now, tz), tz)
+        return exact_time(_moment(scene, task, order, due), tz)
     sign = -1 if new.is_earlier or "earlier" in order.flags else 1
     return exact_time(new.after(max(due.timestamp(), scene.now), tz, sign), tz)
+
+
+def _moment(scene: Scene, task: TaskRecord, order: Order, due: datetime) -> float:
+    """The new time of one occurrence, read as an edit of a task that fires just then."""
+    given = Given(Schedule(task["tz"], at=due.timestamp()), home=scene.zone, is_casual=True)
+    try:
+        reading = read_sentence(order.when, scene.now, task["tz"], given)
+    except TwoReadings as both:
+        reading = _chosen(scene, order, both)
+    if reading.text or reading.schedule.at is None:
+        raise Refusal(Reason.NOT_AN_INSTANT).as_error(order.when, language_of(order.when))
+    return reading.schedule.at

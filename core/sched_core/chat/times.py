@@ -3,7 +3,7 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import TypeVar
 from zoneinfo import ZoneInfo
@@ -20,12 +20,6 @@ from sched_core.when.wall import wall_time
 
 T = TypeVar("T")
 _LONGEST_DAYS = 366
-_HOURS: dict[parts.Part, range] = {
-    parts.Period.MORNING: range(6, 12),
-    parts.Period.AFTERNOON: range(13, 19),
-    parts.Period.EVENING: range(18, 24),
-    parts.Period.BEFORE_MIDNIGHT: range(18, 24),
-}
 
 
 @dataclass(frozen=True)
@@ -150,46 +144,6 @@ class TimeWords:
             if isinstance(period := part.period if isinstance(part, parts.Clock) else part, parts.Period):
                 return "am" if period in (parts.Period.SMALL_HOURS, parts.Period.MORNING) else "pm"
         return None
-
-    def _is_other_half_of(self, old: datetime) -> bool:
-        """As "in the evening" is of 07:00, when it is all that is said."""
-        hours = _HOURS.get(self._parts[0], ()) if len(self._parts) == 1 else ()
-        return (old.hour + 12) % 24 in hours
-
-    def _either_half(self, now: float, tz: str) -> float:
-        try:
-            return read_instant(self.text, now, tz)
-        except TwoReadings as both:
-            times = [each.schedule.at or 0 for each in both.readings]
-            if not times or max(times) - min(times) != DAY / 2:
-                raise
-            return times[0]
-
-    def moment(self, old: datetime, now: float, tz: str) -> float:
-        """The new time of one occurrence, which keeps the day or the clock that these words leave out."""
-        zone = ZoneInfo(tz)
-        old = old.astimezone(zone)
-        if not self.has_clock:
-            whole = self._first(parts.Relative)
-            place = "%d" if whole and whole.unit == "month" else "%u"
-            day = next(
-                (day for day in self.days(now, tz) if whole and day.strftime(place) == old.strftime(place)), None
-            )
-            day = day or datetime.fromtimestamp(read_instant(self.text, now, tz, allow_past=True), zone).date()
-            return datetime.combine(day, old.timetz()).timestamp()
-        if self._is_other_half_of(old):
-            return old.replace(hour=(old.hour + 12) % 24).timestamp()
-        midnight = datetime.combine(old.date(), time(), zone).timestamp()
-        new = datetime.fromtimestamp(self._either_half(now if self.has_day else midnight, tz), zone)
-        if not self.has_day and new.hour:
-            new = datetime.combine(old.date(), new.timetz())
-        clock = self._first(parts.Clock)
-        if not clock or self._half or clock.hour in (0, 12):
-            return new.timestamp()
-        # Neither am nor pm was said: it is the one nearer to the old time.
-        halves = [new.replace(hour=new.hour % 12 + hours) for hours in (0, 12)]
-        coming = [each for each in halves if each.timestamp() > now] or halves
-        return min(coming, key=lambda each: abs(each.hour - old.hour)).timestamp()
 
 
 def _number(day: date, unit: parts.Unit) -> int:

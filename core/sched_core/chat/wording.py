@@ -156,7 +156,7 @@ def confirmation(order: Order, tasks: Sequence[TaskRecord]) -> str:
 
 def readings(choices: Sequence[Reading]) -> str:
     lines = [
-        f"{number}. {describe(each.schedule, spoken_language())} · {shortened(each.text)}"
+        f"{number}. {describe(each.schedule, spoken_language())} · {shortened(each.text)}".removesuffix(" · ")
         for number, each in enumerate(choices, 1)
     ]
     return "\n".join([say("Which do you mean? Give its number."), *lines])

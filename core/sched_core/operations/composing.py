@@ -18,7 +18,7 @@ from sched_core.operations.readings import listing_readings
 from sched_core.tasks.building import at_most_one
 from sched_core.tasks.keys import exact_time, schedule_keys, seconds_text, task_keys
 from sched_core.tasks.spec import UNIX_SECONDS, check_keys
-from sched_core.when.changing import Given, beat_of, listed_runs, repeats, starting
+from sched_core.when.changing import NOTHING_GIVEN, Given, beat_of, listed_runs, repeats, starting
 from sched_core.when.reader import Reading, read_bound, read_every, read_instant, read_sentence
 from sched_core.when.times import check_schedule
 
@@ -34,9 +34,9 @@ class Understood:
 
 
 def understand(
-    given: Mapping[str, Any], now: float, tz: str, old: Schedule | None = None, chosen: Reading | None = None
+    given: Mapping[str, Any], now: float, tz: str, known: Given = NOTHING_GIVEN, chosen: Reading | None = None
 ) -> Understood:
-    """A key that was given outright wins over what a phrase implies, and `old` supplies what it does not mention.
+    """A key that was given outright wins over what a phrase implies, and `known` supplies what it does not mention.
 
     `chosen` is one of the readings of a phrase that has several.
     """
@@ -48,16 +48,16 @@ def understand(
         if isinstance(text := given.get(name), str) and not UNIX_SECONDS.fullmatch(text)
     }
     instants = _instants(worded, now, tz)
-    understood = _understood({**given, **instants}, now, tz, old, chosen)
+    understood = _understood({**given, **instants}, now, tz, known, chosen)
     # Only now is it known in which zone the runs are, and whether they have times of their own.
-    keys, runs = understood.keys, understood.schedule or (None if _gives(given, SCHEDULE_KEYS) else old)
+    keys, runs = understood.keys, understood.schedule or (None if _gives(given, SCHEDULE_KEYS) else known.old)
     if isinstance(cron := given.get("cron"), str | list):
         runs = Schedule(tz, cron=(cron,) if isinstance(cron, str) else tuple(cron))
     if worded and runs and repeats(runs):
         whole = bool(runs.cron or keys.get("start") != instants.get("start")) and not beat_of(runs)
         again = _instants(worded, now, keys.get("tz") or tz, whole=whole, ends=_gives(keys, ("until",)))
         if again != instants:
-            understood = _understood({**given, **again}, now, tz, old, chosen)
+            understood = _understood({**given, **again}, now, tz, known, chosen)
     numbers = [text for text in worded.values() if text.isdecimal()]
     notes = [say("{words} was read as seconds from now.", words=quoted(number)) for number in numbers]
     return replace(understood, notes=(*understood.notes, *notes))
@@ -74,13 +74,13 @@ def _instants(
     return {name: exact_time(read(name, text), tz) for name, text in worded.items()}
 
 
-def _understood(keys: dict[str, Any], now: float, tz: str, old: Schedule | None, chosen: Reading | None) -> Understood:
-    start = keys.get("start")
+def _understood(keys: dict[str, Any], now: float, tz: str, known: Given, chosen: Reading | None) -> Understood:
+    start, old = keys.get("start"), known.old
     if isinstance(start, str):
         start = float(start) if UNIX_SECONDS.fullmatch(start) else datetime.fromisoformat(start).timestamp()
     check_schedule(Schedule(tz, start=start), now)
     if (sentence := keys.pop("when", None)) is not None:
-        return _merged(keys, chosen or read_sentence(sentence, now, tz, Given(old, start)), tz)
+        return _merged(keys, chosen or read_sentence(sentence, now, tz, replace(known, start=start)), tz)
     if isinstance(phrase := keys.get("every"), str):
         del keys["every"]
         return _merged(keys, chosen or read_every(phrase, now, tz, Given(start=start)), tz)
@@ -155,7 +155,8 @@ def _changes(
     if keys.pop("id", task.id) not in (task.id, f"#{task.id}"):
         raise BadInput(say("A task's id cannot be changed"), say("add a new task and remove this one"))
     old = task.schedule if any(getattr(task.schedule, name) for name in SCHEDULE_KEYS) else None
-    understood = understand(keys, now, keys.get("tz") or task.schedule.tz, old, chosen)
+    known = Given(old, home=keys.get("tz") or context.workspace.settings.zone)
+    understood = understand(keys, now, keys.get("tz") or task.schedule.tz, known, chosen)
     keys, notes = understood.keys, list(understood.notes)
     if keys.get("at") is not None and repeats(task.schedule):
         notes.append(say("The task no longer repeats: it will run just this once."))

@@ -22,6 +22,8 @@ class Given:
 
     old: Schedule | None = None  # what they change; it supplies whatever they do not mention
     start: float | None = None  # given as a key, so it wins over a start in the words
+    home: str | None = None  # the speaker's zone, "my time", if the words are read in another
+    is_casual: bool = False  # said in a chat, where 9:30 may be in the evening
 
 
 NOTHING_GIVEN = Given()
@@ -87,6 +89,15 @@ def starting(schedule: Schedule, start: float) -> Schedule:
         origin = next_day(replace(schedule, days=()), start - 1)
         return replace(schedule, days=(str(replace(rules[0], base=replace(cycle, origin=origin))),))
     return schedule
+
+
+def in_zone(schedule: Schedule, tz: str) -> Schedule:
+    """With its bounds at the same clock times, so that "until March 20" still ends with that day."""
+    start, until = (
+        instant_of(wall_time(bound, ZoneInfo(schedule.tz)), ZoneInfo(tz)) if bound and tz != schedule.tz else bound
+        for bound in (schedule.start, schedule.until)
+    )
+    return replace(schedule, tz=tz, start=start, until=until)
 
 
 def at_second(day: date, second: int, zone: ZoneInfo) -> float:

@@ -23,9 +23,10 @@ __all__ = ["Reading", "read_bound", "read_every", "read_instant", "read_return",
 
 _ISO = re.compile(
     r"\d{4}-\d\d-\d\d(?P<t>T| )\d\d:\d\d(?P<seconds>:\d\d(?:[.,]\d{1,9})?)?"
-    r"(?P<offset>Z| ?[+-]\d\d(?::?\d\d)?)?(?![\w:+-])",
+    r"(?:(?P<offset>Z| ?[+-]\d\d(?::?\d\d)?)(?:\[[\w/+-]+\]| (?-i:UTC|GMT|[A-Z]{1,2}[SD]T)\b)?)?(?![\w:+-])",
     re.ASCII | re.IGNORECASE,
 )
+_NO_RANGE = re.compile(r"[Zz]| ?\+| -0\d[03]0")
 _DURATION = re.compile(r"(?:\d+(?:\.\d+)?(?:ms|[wdhms]) ?)+|\d+(?:\.\d+)?", re.ASCII)
 _HOUR_OR_SECONDS = re.compile(r"0?[1-9]|1\d|2[0-3]|(?:0?[1-9]|1\d|2[0-3])[0-5]\d", re.ASCII)
 _NOW = ("now", "现在", "現在")
@@ -48,7 +49,7 @@ def read_sentence(text: str, now: float, tz: str, given: Given = NOTHING_GIVEN) 
 
     found = _ISO.search(text)
     # With a space and no seconds, `09:00-10:00` is a range of times and not an offset.
-    if not found or (found["t"] == " " and not found["seconds"] and found["offset"] not in ("Z", "z")):
+    if not found or (found["t"] == " " and not found["seconds"] and not _NO_RANGE.match(found["offset"] or "")):
         return grammar.edits.read(text, now, tz, given) if given.old else grammar.steps.read(text, now, tz, given=given)
     # The grammar knows no offsets or fractions, so it is given the same instant as a local time.
     instant = _iso_instant(found[0], tz)
@@ -142,8 +143,9 @@ def _exact_instant(text: str, now: float, tz: str) -> float | None:
 
 
 def _iso_instant(text: str, tz: str) -> float:
+    """A zone's name after an offset, as Java and Go print it, adds nothing."""
     try:
-        moment = datetime.fromisoformat(re.sub(" (?=[+-])", "", text.upper()))
+        moment = datetime.fromisoformat(re.sub(r" (?=[+-])|\[.*| [A-Z]+$", "", text.upper()))
         instant = moment.timestamp() if moment.tzinfo else instant_of(moment, ZoneInfo(tz))
     except (ValueError, OverflowError):
         raise _refused(Reason.IMPOSSIBLE, text) from None

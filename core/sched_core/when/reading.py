@@ -57,7 +57,11 @@ class Reason(Enum):
     WHICH_HALF = (later("{words} could be morning or afternoon"), later("write it like 3pm, 3am or 15:00"))
     ZONE_OR_TEXT = (
         later("{words} may name a time zone or start the task's text"),
-        later("put a comma between the time and the text"),
+        later("write a zone like 'Pacific time', or put a comma between the time and the text"),
+    )
+    UNKNOWN_ZONE = (
+        later("{words} seems to name a time zone, but not one that is known"),
+        later("name a large city or a zone, like 'Tokyo time' or 'Europe/Madrid', or put the text in quotation marks"),
     )
     IMPOSSIBLE = (
         later("{words} is not a possible time"),

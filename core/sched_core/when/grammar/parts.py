@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import Literal
@@ -82,6 +82,7 @@ class Vague(Enum):
     TIME = auto()  # they would change the time: 农历, "every few days"
     EVENT = auto()  # they matter only when no clock time is given: "after lunch"
     ZONE = auto()  # a zone, or the task's first word: "5pm PT session"
+    PLACE = auto()  # the zone of a place that is not known, or that has several: "3pm Texas time"
 
 
 @dataclass(frozen=True)
@@ -211,7 +212,8 @@ class Frequency:
 
 @dataclass(frozen=True)
 class Zone:
-    name: str
+    name: str | None  # None: the speaker's own
+    letters: str = field(default="", compare=False)  # as abbreviated; in Phoenix, MST is the speaker's own
 
 
 @dataclass(frozen=True)
@@ -261,6 +263,7 @@ class Rule:
     source: str
     build: Callable[[Found], Parts | None]  # None: not a match after all. No parts: plain words.
     trust: Trust
+    is_name: bool = False  # its words count only if they were typed with a capital
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -277,6 +280,10 @@ def rule(pattern: str, build: Callable[[Found], Parts | None], trust: Trust = Tr
 def words(pattern: str, *parts: Part, trust: Trust = Trust.FIRM) -> Rule:
     """A rule whose words always mean the same."""
     return rule(pattern, lambda _: parts, trust)
+
+
+def name(pattern: str, build: Callable[[Found], Parts | None]) -> Rule:
+    return replace(rule(pattern, build), is_name=True)
 
 
 def any_of(names: Iterable[str]) -> str:

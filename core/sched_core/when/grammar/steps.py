@@ -15,7 +15,7 @@ from sched_core.when.grammar.readings import repetitions, spelt_out
 from sched_core.when.grammar.resolve.changes import changed
 from sched_core.when.grammar.resolve.clocks import MORNING_FROM
 from sched_core.when.grammar.resolve.clocks import readings as halves
-from sched_core.when.grammar.resolve.context import Context
+from sched_core.when.grammar.resolve.context import Context, zone_meant
 from sched_core.when.grammar.resolve.once import BareDay, morning_is_over
 from sched_core.when.grammar.resolve.plan import Plan
 from sched_core.when.grammar.resolve.planning import make_plan
@@ -116,14 +116,15 @@ class _Reader:
         goes_on = plan.until.has(DatePart) and not plan.groups[0].has(DatePart) and plan.groups[0].has(Clock)
         if (choice.repeats or goes_on) and not plan.repeats:  # "a repeating alarm for 6am", "at 6am until Friday"
             plan.whole.parts.append(Mark.EVERY)
-        zone = plan.whole.one(Zone) or Zone(self.tz)
-        today = wall_time(self.now, ZoneInfo(self.tz)).date()
+        named, home = plan.whole.one(Zone), self.given.home or self.tz
+        today = wall_time(self.now, ZoneInfo(home if named else self.tz)).date()
+        zone = zone_meant(named, home, today.year) if named else self.tz
         waking = bool(_WAKING.search(self.sentence.plain)) and not _LATE.search(self.sentence.plain)
-        context = Context(self.now, today, ZoneInfo(zone.name), self.sentence.language, waking)
+        context = Context(self.now, today, ZoneInfo(zone), self.sentence.language, waking)
         context.given = self.given
         self._check_half(plan, choice, context)
-        if zone.name != self.tz:
-            context.note(Note.ZONE, zone.name)
+        if zone != self.tz:
+            context.note(Note.ZONE, zone)
         if any(token.part is Mark.BY for token in choice.tokens):
             context.note(Note.DEADLINE)
         if not Phrase(tokens).has(Shift) and any(

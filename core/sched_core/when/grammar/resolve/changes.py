@@ -6,7 +6,16 @@ from datetime import date, timedelta
 
 from sched_core.model.duration import DAY, HOUR, MINUTE
 from sched_core.model.schedule import Schedule
-from sched_core.when.changing import beat_of, day_fields, days_apart, listed_runs, next_day, starting, times_of_day
+from sched_core.when.changing import (
+    beat_of,
+    day_fields,
+    days_apart,
+    in_zone,
+    listed_runs,
+    next_day,
+    starting,
+    times_of_day,
+)
 from sched_core.when.cron import Days, parse_cron
 from sched_core.when.days import Cycle, parse_days
 from sched_core.when.grammar import parts
@@ -26,6 +35,7 @@ from sched_core.when.grammar.resolve.repeating import bounds_of, limited
 from sched_core.when.reading import Note, Reason, Refusal
 
 _EARLIEST_MOVE = 5  # a task of the daytime is not moved to an earlier hour without a question
+_DAWN = 6 * HOUR
 _FEW_TIMES = 6  # more runs in a day than this are a beat, which a new interval replaces
 
 
@@ -35,6 +45,7 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
         return None
     if plan.whole.has(parts.Shift) and not any(plan.groups):
         raise Refusal(Reason.NO_SUCH_CHANGE)  # "10 minutes before" what?
+    old = _as_it_was_meant(old, plan.groups[0], context)
     _keep_beat(old, plan)
     if old.at is not None and not plan.repeats:
         _keep_week_or_month(context.day_of(old.at), plan.groups[0], context.today)
@@ -50,7 +61,7 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
     if is_once and 1 < len(times) <= _FEW_TIMES and not (sets_time or names_rhythm):
         plan.groups[0].parts += map(_clock, times)
     _keep_half_of_day(plan.groups[0], times, context)
-    _keep_hour(plan.groups[0], times)
+    _keep_hour(plan.groups[0], times, context)
     if not (names_days or names_rhythm or plan.repeats or plan.excluded):
         if old.at is None:
             return _on_same_days(old, plan, context)
@@ -75,6 +86,18 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
     return None
 
 
+def _as_it_was_meant(old: Schedule, group: Clause, context: Context) -> Schedule:
+    """A one-off does not record the zone that it was given in. It was the one where its hour is nearer the new one."""
+    if old.at is None:
+        return old
+    new = [time for clock in group.all(parts.Clock) for time in readings(clock)]
+
+    def distance(schedule: Schedule) -> float:
+        return min((abs(time - times_of_day(schedule)[0]) for time in new), default=0)
+
+    return min(replace(old, tz=context.zone.key), old, key=distance)
+
+
 def _keep_half_of_day(group: Clause, times: list[int], context: Context) -> None:
     """On a task at 20:00, 8点半 is in the evening. With a colon, a time from 7:00 on is read as it is written."""
     if len(clocks := group.all(parts.Clock)) != 1 or len(times) != 1:
@@ -87,7 +110,7 @@ def _keep_half_of_day(group: Clause, times: list[int], context: Context) -> None
     if len(choices) != 2:
         return
     is_pm = abs(choices[1] - old) < abs(choices[0] - old)
-    if clock.digital and clock.hour >= MORNING_FROM:
+    if clock.digital and clock.hour >= MORNING_FROM and not context.given.is_casual:
         if is_pm:
             context.note(Note.HALF, clock_text(choices[0]))
     elif is_pm or clock.hour >= _EARLIEST_MOVE or old < MORNING_FROM * HOUR:
@@ -95,8 +118,14 @@ def _keep_half_of_day(group: Clause, times: list[int], context: Context) -> None
         context.note(Note.HALF, clock_text(choices[is_pm]))
 
 
-def _keep_hour(group: Clause, times: list[int]) -> None:
-    """On a task at 06:30, "weekday mornings" names no other time."""
+def _keep_hour(group: Clause, times: list[int], context: Context) -> None:
+    """On a task at 06:30, "weekday mornings" names no other time. In a chat, "I meant the evening" is 18:30."""
+    if (
+        context.given.is_casual
+        and len(times) == len(group.parts) == 1
+        and (other := (times[0] + DAY // 2) % DAY) >= _DAWN
+    ):
+        times = [*times, other]
     for clock in group.all(parts.Clock):
         if len(kept := [time for time in times if is_within(time, clock)]) == 1:
             group.parts[group.parts.index(clock)] = _clock(kept[0])
@@ -152,7 +181,9 @@ def _on_same_days(old: Schedule, plan: Plan, context: Context) -> Schedule:
             parts.Clock
         )  # in "starting Monday at 9pm", 9pm is the time of every run
     bounds = bounds_of(plan, context)
-    new = replace(old, tz=bounds.tz, until=bounds.until or old.until)
+    if plan.groups[0] or not (plan.start or plan.until):  # in "until 5pm ET", the zone is the bound's alone
+        old = in_zone(old, bounds.tz)
+    new = replace(old, until=bounds.until or old.until)
     if plan.groups[0].has(parts.Clock | parts.Hours):
         if any(clock.midnight for clock in plan.groups[0].all(parts.Clock)):
             context.note(Note.MIDNIGHT_STARTS)
@@ -169,7 +200,7 @@ def _at_times(new: Schedule, times: list[int], old: Schedule, context: Context) 
         crons = (f"{clock} {day_fields(cron)}" for cron in old.cron for clock in time_fields(sorted(set(times))))
         return replace(new, cron=tuple(dict.fromkeys(crons)))
     apart, origin = days_apart(old), next_day(replace(old, days=(), workdays=None, active_hours=None), context.now)
-    if len(times) == 1:
+    if len(times) == 1 and context.shows(context.instant(origin, times[0]), times[0]):
         return replace(new, start=context.instant(origin, times[0]))
     weeks = _weeks_apart(old)
     weekday = origin.isoweekday() % 7 if weeks else "*"

@@ -3,17 +3,18 @@
 from calendar import monthrange
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from enum import Enum
 from zoneinfo import ZoneInfo
 
+from sched_core.model.duration import DAY
 from sched_core.model.language import Language, later
 from sched_core.model.limits import LONGEST_DURATION_SECONDS
 from sched_core.when.changing import NOTHING_GIVEN, Given, at_second
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.resolve.clocks import DEFAULT_SECOND, clock_text, readings, settle
 from sched_core.when.reading import Note, Reason, Refusal, said_in
-from sched_core.when.wall import advance, instant_of, wall_time
+from sched_core.when.wall import advance, instant_of, second_of_day, wall_time
 
 
 class CalendarNote(Enum):
@@ -43,6 +44,10 @@ class Context:
 
     def minute_of(self, instant: float) -> int:
         return wall_time(instant, self.zone).minute
+
+    def shows(self, instant: float, second: int) -> bool:
+        """Not so if the clocks skip that time. An interval that started there would keep the wrong time for ever."""
+        return second_of_day(wall_time(instant, self.zone)) == second % DAY
 
     def instant(self, day: date, second: int = 0) -> float:
         return at_second(day, second, self.zone)
@@ -75,6 +80,17 @@ class Context:
     def note(self, note: Note | CalendarNote, detail: object = "") -> None:
         if (text := said_in(self.language, note.value, detail=detail)) not in self.notes:
             self.notes.append(text)
+
+
+def zone_meant(named: parts.Zone, home: str, year: int) -> str:
+    """An abbreviation is the speaker's own if their clocks go by it, unless it is better known on another continent."""
+    own = {datetime(year, month, 1, tzinfo=ZoneInfo(home)).tzname() for month in (1, 7)}
+    usual = named.name or ("America/" if named.letters == "cst" else home)
+    if named.letters.upper() in own and usual.split("/")[0] == home.split("/")[0]:
+        return home
+    if named.letters and not named.name:
+        raise Refusal(Reason.UNKNOWN_ZONE)
+    return named.name or home
 
 
 def month_start(day: date, months_on: int = 0) -> date:

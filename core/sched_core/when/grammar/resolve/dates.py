@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import islice, takewhile
 
+from sched_core.model.duration import HOUR
 from sched_core.model.errors import BadInput
 from sched_core.when import lunar
 from sched_core.when.cron import LAST, Days
@@ -27,6 +28,7 @@ from sched_core.when.workdays import has_workday_data
 
 EVERY_MONTH, EVERY_DAY, EVERY_WEEKDAY = tuple(range(1, 13)), tuple(range(1, 32)), tuple(range(7))
 _DAY = timedelta(days=1)
+_NOON = 12 * HOUR
 _MOST_WORKING_DAYS = 2500
 
 
@@ -73,6 +75,8 @@ def stretch(clause: Clause, context: Context) -> tuple[date, date] | None:
             spans.append((date(today.year + part.ahead, 1, 1), date(today.year + part.ahead, 12, 31)))
     if offset := clause.one(Offset):
         day = context.day_of(context.moved(context.now, offset.length))
+        if not offset.length.seconds:  # days count from the speaker's today, as "tomorrow" does
+            day = context.day_of(context.moved(context.instant(today, _NOON), offset.length))
         if offset.length.months and clause.has(MonthDays | Nth):
             spans.append(_month(day))
         else:

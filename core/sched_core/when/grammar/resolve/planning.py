@@ -19,6 +19,8 @@ _UNREADABLE = (*parts.Vague, parts.Mark.BEFORE, parts.Mark.BEHIND)
 def make_plan(chosen: Sequence[parts.Token]) -> Plan:
     if any(token.part is parts.Vague.ZONE for token in chosen):
         raise Refusal(Reason.ZONE_OR_TEXT)
+    if any(token.part is parts.Vague.PLACE for token in chosen):
+        raise Refusal(Reason.UNKNOWN_ZONE)
     if any(token.part in _UNREADABLE for token in chosen):
         raise Refusal(Reason.UNREAD)
     if any(token.part is parts.Mark.OR for token in chosen):

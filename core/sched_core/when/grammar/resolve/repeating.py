@@ -13,7 +13,7 @@ from sched_core.when.days import Cycle
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.resolve import dates
 from sched_core.when.grammar.resolve.calendars import days_of, expressions, on_calendar, times_of
-from sched_core.when.grammar.resolve.clocks import is_bare_twelve
+from sched_core.when.grammar.resolve.clocks import clock_at, is_bare_twelve
 from sched_core.when.grammar.resolve.context import CalendarNote, Context
 from sched_core.when.grammar.resolve.once import BareDay, instant_named, lately
 from sched_core.when.grammar.resolve.plan import Clause, Plan
@@ -197,6 +197,7 @@ def limited(schedule: Schedule, plan: Plan, context: Context) -> Schedule:
 
 
 _MOST_EXPRESSIONS = 24
+_LONG_BEAT = 6 * HOUR
 _END_OF_DAY = parts.Clock(23, 59, 59)
 
 
@@ -206,7 +207,7 @@ def within_days(plan: Plan, length: parts.Length, bounds: Schedule, context: Con
     daily = parts.Interval(parts.ONE_DAY) in plan.whole.parts or parts.Mark.EVERY in plan.whole.parts
     restarts_daily = daily or group.has(parts.DatePart) or bool(plan.excluded)
     if restarts_daily and plan.start.has(parts.Clock) and not plan.start.has(parts.DatePart):
-        bounds = _bounds_as_hours(plan, bounds)
+        bounds = _bounds_as_hours(plan, length, bounds, context)
     elif restarts_daily and plan.until.has(parts.Clock) and not plan.until.has(parts.DatePart):
         raise Refusal(Reason.NO_CLOCKS)  # "hourly on weekdays until 6pm" does not say when each day starts
     if group.has(parts.Clock) and (restarts_daily or plan.start.has(parts.Clock)):
@@ -246,17 +247,30 @@ def every_few_days(plan: Plan, length: parts.Length, bounds: Schedule, context: 
     first = replace(bounds, cron=tuple(cron for days, times in runs for cron in expressions(days, times)))
     if (start := next_time(first, min(context.now, (bounds.start or math.inf) - 1))) is None:
         raise Refusal(Reason.NEVER)
-    if len(runs) == len(runs[0][1]) == 1 and len(group.values(parts.Weekdays)) <= 1:
+    if (
+        len(runs) == len(runs[0][1]) == 1
+        and len(group.values(parts.Weekdays)) <= 1
+        and context.shows(start, *runs[0][1])
+    ):
         return replace(bounds, every=length.duration, start=start)
     day = context.day_of(start)
     cycle = Cycle(length.days // 7, "week", day) if group.has(parts.Weekdays) else Cycle(length.days, "day", day)
     return replace(first, days=(str(cycle),))
 
 
-def _bounds_as_hours(plan: Plan, bounds: Schedule) -> Schedule:
-    """In 每天从8点开始每2小时, 8点 opens each day's hours rather than the whole schedule."""
-    closes = [] if plan.until.has(parts.DatePart) else plan.until.all(parts.Clock)
-    plan.groups[0].parts.append(parts.Hours(plan.start.all(parts.Clock)[0], closes[0] if closes else _END_OF_DAY))
+def _bounds_as_hours(plan: Plan, length: parts.Length, bounds: Schedule, context: Context) -> Schedule:
+    """In 每天从8点开始每2小时, 8点 opens each day's hours rather than the whole schedule.
+
+    They end at midnight, but a long beat that divides the day, as doses do, goes round the clock.
+    """
+    opens, last = plan.start.all(parts.Clock)[0], _END_OF_DAY
+    if not (closes := [] if plan.until.has(parts.DatePart) else plan.until.all(parts.Clock)):
+        [first], step = context.times([opens]), length.seconds
+        if step >= _LONG_BEAT and not (DAY % step or plan.groups[0].has(parts.DatePart)):
+            opens = last = clock_at(first)
+        elif first + step >= DAY:
+            raise Refusal(Reason.NO_CLOCKS)
+    plan.groups[0].parts.append(parts.Hours(opens, closes[0] if closes else last))
     return replace(bounds, start=None, until=None if closes else bounds.until)
 
 

@@ -5,12 +5,12 @@ from functools import cache
 from zoneinfo import available_timezones
 
 from sched_core.when.grammar import parts
-from sched_core.when.grammar.parts import Found, Parts, any_of, follows, rule, words
+from sched_core.when.grammar.parts import Found, Parts, any_of, follows, name, rule, words
 from sched_core.when.grammar.scan.english.words import MONTH, TOMORROW, WEEKDAY
 
 # Cities that name an IANA zone, such as Tokyo or New York, need no entry in English.
 _PLACES = {
-    "UTC": "universal,世界,协调世界,格林威治,格林尼治",
+    "UTC": "universal,coordinated universal,greenwich mean,世界,协调世界,格林威治,格林尼治",
     "Asia/Shanghai": "beijing,china,北京,中国,上海,国内",
     "Asia/Hong_Kong": "香港",
     "Asia/Taipei": "taiwan,台北,台湾",
@@ -18,18 +18,20 @@ _PLACES = {
     "Asia/Seoul": "korea,首尔,韩国",
     "Asia/Singapore": "新加坡",
     "Asia/Bangkok": "曼谷,泰国",
-    "Asia/Kolkata": "india,delhi,mumbai,bangalore,印度",
+    "Asia/Kolkata": "india,indian,delhi,new delhi,mumbai,bangalore,印度",
     "Asia/Dubai": "迪拜",
-    "Australia/Sydney": "悉尼,墨尔本",
+    "Australia/Sydney": "australian eastern,悉尼,墨尔本",
+    "Pacific/Auckland": "auckland,new zealand,奥克兰,新西兰",
+    "Pacific/Honolulu": "honolulu,hawaii,夏威夷",
     "Europe/London": "uk,british,伦敦,英国",
     "Europe/Paris": "french,france,巴黎,法国",
     "Europe/Berlin": "german,germany,central european,柏林,德国,中欧",
     "Europe/Moscow": "莫斯科",
-    "America/New_York": "eastern,us eastern,east coast,ny,nyc,boston,纽约,美东,美国东部,多伦多",
-    "America/Chicago": "central,us central,芝加哥,美中,美国中部",
+    "America/New_York": "eastern,east coast,ny,nyc,new york city,boston,纽约,美东,美国东部,多伦多",
+    "America/Chicago": "central,芝加哥,美中,美国中部",
     "America/Denver": "mountain",
-    "America/Los_Angeles": "pacific,us pacific,west coast,la,sf,california,san francisco,seattle,"
-    "洛杉矶,旧金山,西雅图,温哥华,加州,美西,美国西部,太平洋",
+    "America/Los_Angeles": "pacific,west coast,la,sf,california,san francisco,seattle,"
+    "洛杉矶,旧金山,西雅图,温哥华,加州,硅谷,美西,美国西部,太平洋",
 }
 # People write EST all year round, so these stand for the place and not for a fixed offset.
 _ABBREVIATIONS = {
@@ -46,25 +48,43 @@ _ABBREVIATIONS = {
     "Asia/Singapore": "sgt",
     "Asia/Hong_Kong": "hkt",
     "Australia/Sydney": "aest,aedt",
-    "Pacific/Auckland": "nzst,nzdt",
+    "Australia/Adelaide": "acst,acdt",
+    "Australia/Perth": "awst",
+    "Pacific/Auckland": "nzt,nzst,nzdt",
+    "Pacific/Honolulu": "hst",
+    "America/Anchorage": "akst,akdt",
+    "Europe/Moscow": "msk",
+    "Africa/Johannesburg": "sast",
+    "Etc/GMT+12": "aoe",
 }
-_BY_PLACE = {name: zone for zone, names in _PLACES.items() for name in names.split(",")}
-_BY_ABBREVIATION = {name: zone for zone, names in _ABBREVIATIONS.items() for name in names.split(",")}
-_AFTER_A_CLOCK = r"(?:\d|\d ?[ap]\.?m\.?|noon|midnight|clock|点|半)[ (]{0,2}"
+_BY_PLACE = {place: zone for zone, places in _PLACES.items() for place in places.split(",")}
+_BY_ABBREVIATION = {each: zone for zone, letters in _ABBREVIATIONS.items() for each in letters.split(",")}
+_CLOCK = r"(?:\d|\d ?[ap]\.?m\.?|\d[ap]|noon|midnight|clock|[点半]|\d分)"
+_DAY = rf"(?:{WEEKDAY}s?|{TOMORROW}|today|tonight|daily|(?:week)?days?)"
+_AFTER_A_CLOCK = rf"{_CLOCK}[ (]{{0,2}}"
+_AFTER_ITS_DAY = rf"{_CLOCK}(?: (?:on|every|each|this|next))?(?: {_DAY})?[ ,(]{{1,2}}"
 _ALSO_WORDS = ("pt", "ct", "mt", "central", "eastern", "pacific")
 # What shows that such a word starts no noun: the end of a clause, more of the time, or an instruction.
 _NO_NOUN_FOLLOWS = re.compile(
-    rf"$| ?[^a-z ]| (?:{WEEKDAY}s?|{MONTH}|{TOMORROW}|to|and|on|every|each|daily|today|tonight|next|this|weekdays"
+    rf"$| ?[^a-z \u4e00-\u9fff]|提醒|叫我|[每今明的]"
+    rf"| (?:{WEEKDAY}s?|{MONTH}|{TOMORROW}|to|and|on|every|each|daily|today|tonight|next|this|weekdays"
     r"|until|through|starting|from|except|please|remind|send|call|check|post|join|tell|email|get|fetch|summari[sz]e)\b"
     r"| (?!with|for|at|in|of)[a-z]+ (?:the|an?|my|our|me|us)\b"
 )
+_END_OF_A_TIME = rf"(?:\W*$|[,;)]| (?:to|every|remind|{_DAY})\b)"
+_ENDS_A_TIME = re.compile(_END_OF_A_TIME)
+_IN_SEVERAL_ZONES = "cst|ist"
+# How the names of most places end in Chinese.
+_LIKE_A_PLACE = "(?:[^出回,]国|[^全,]部|当地|拿大|[\u4e00-\u9fff][亚兰州洲岸尔斯利坡南西东岛港谷牙宾哥其典威士顿区])"
 
 
 @cache
 def _iana_zones() -> dict[str, str]:
     """By whole name and by city, in lower case."""
     zones = sorted(zone for zone in available_timezones() if "/" in zone)
-    cities = {zone.rpartition("/")[2].replace("_", " ").lower(): zone for zone in zones}
+    # Islands and stations have names such as Wake, Easter and Christmas.
+    mainland = (zone for zone in zones if not zone.startswith(("Pacific/", "Indian/", "Antarctica/")))
+    cities = {zone.rpartition("/")[2].replace("_", " ").lower(): zone for zone in mainland}
     return cities | {zone.lower(): zone for zone in zones}
 
 
@@ -78,23 +98,44 @@ def _place_after_clock(found: Found) -> Parts | None:
     return zone and _unless_a_noun_follows(found, zone)
 
 
+def _bare_place(found: Found) -> Parts | None:
+    return (parts.Vague.ZONE,) if follows(found, _AFTER_A_CLOCK) and _place(found) else None
+
+
+def _unknown_place(found: Found) -> Parts | None:
+    return (parts.Vague.PLACE,) if follows(found, f"{_AFTER_ITS_DAY}(?<!, )(?:in )?") else None
+
+
+def _unknown_word(found: Found) -> Parts | None:
+    """With no capital, "story time to relax" is text, unless its "to" is the request's."""
+    is_text = re.match(" (?:to|for) ", found.string[found.end() :]) and not follows(found, r"\bme at \S+ (?:[ap]m )?")
+    return None if is_text or not follows(found, _AFTER_A_CLOCK) else (parts.Vague.PLACE,)
+
+
+def _own(found: Found) -> Parts:
+    return (parts.Zone(None) if follows(found, _AFTER_ITS_DAY) else parts.Mark.FILLER,)
+
+
 def _unless_a_noun_follows(found: Found, zone: Parts) -> Parts:
     return zone if _NO_NOUN_FOLLOWS.match(found.string, found.end()) else (parts.Vague.ZONE,)
 
 
 def _abbreviation(found: Found) -> Parts | None:
     """Short ones are also words: a PT session, a CT scan."""
-    if len(found[0]) not in (3, 4) and not follows(found, _AFTER_A_CLOCK):
-        return None
-    zone = (parts.Zone(_BY_ABBREVIATION[found[0]]),)
-    return _unless_a_noun_follows(found, zone) if found[0] in _ALSO_WORDS else zone
+    letters = found["letters"].replace(".", "")
+    zone = (parts.Zone(_BY_ABBREVIATION.get(letters), letters),)
+    if len(letters) in (3, 4) or found[0].endswith(("时间", " time")):
+        return zone
+    if follows(found, _AFTER_A_CLOCK):
+        return _unless_a_noun_follows(found, zone) if letters in _ALSO_WORDS else zone
+    return zone if follows(found, _AFTER_ITS_DAY) and _ENDS_A_TIME.match(found.string, found.end()) else None
 
 
 def _offset(found: Found) -> Parts:
     # IANA's fixed zones carry the opposite sign, and exist for whole hours only.
-    name = f"etc/gmt{'-' if found['sign'] == '+' else '+'}{int(found['hours'])}"
-    zone = _iana_zones().get(name) if found["minutes"] in (None, "00") else None
-    return (parts.Zone(zone) if zone else parts.Vague.TIME,)
+    fixed = f"etc/gmt{'-' if found['sign'] == '+' else '+'}{int(found['hours'])}"
+    zone = _iana_zones().get(fixed) if found["minutes"] in (None, "00", "0") else None
+    return (parts.Zone(zone) if zone else parts.Vague.PLACE,)
 
 
 def _date(found: Found) -> Parts:
@@ -103,17 +144,25 @@ def _date(found: Found) -> Parts:
 
 RULES = [
     rule(r"(?:on |at )?(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)[日号]?(?:t(?=\d\d:))?", _date),
-    rule(rf"(?:按照?|以)?(?P<name>{any_of(_BY_PLACE)})(?:标准)?时[间区]?", _place),
-    rule(r"(?:in )?(?P<name>[a-z]{2,20}(?: [a-z]{2,20})??)(?: standard| daylight)? time(?: ?zone)?", _place),
-    rule(r"(?:in )?(?P<name>[a-z]{2,10}/[a-z_/-]{3,30})(?: time)?", _place),
+    rule(rf"(?:按照?|以)?(?P<name>{any_of(_BY_PLACE)})(?:标准|[夏冬]令|当地)?时[间区]?", _place),
+    rule(r"(?P<name>美[东西])(?=[\d每今明后周早晚上中下凌])", _place),
+    rule(
+        r"(?:in )?(?:us )?(?P<name>[a-z]{2,20}(?: [a-z]{2,20}){0,2}?)"
+        r"(?: standard| daylight| summer| local)? time(?: ?zone)?",
+        _place,
+    ),
+    rule(r"(?:in |(?:time ?zone|tz)[ :=]{1,2})?(?P<name>[a-z]{2,10}/[a-z_/-]{3,30})(?: time)?", _place),
     rule(r"in (?P<name>[a-z]{3,20})", _place_after_clock),
     rule(r"in (?P<name>[a-z]{3,20} [a-z]{3,20})", _place_after_clock),
-    rule(any_of(_BY_ABBREVIATION), _abbreviation),
-    rule(r"(?:utc|gmt) ?(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?", _offset),
-    words("东八区", parts.Zone("Asia/Shanghai")),
-    words("cst|ist|(?:美国|欧洲|澳洲|当地|加拿大)时间", parts.Vague.TIME, trust=parts.Trust.NOUN),
-    rule(
-        r"(?!my |local )[a-z]{2,20} time(?! (?:to|for)\b)",
-        lambda m: (parts.Vague.TIME,) if follows(m, _AFTER_A_CLOCK) else None,
-    ),
+    rule(rf"(?:us )?(?P<letters>{any_of(_BY_ABBREVIATION)}|[ecp]\.t\.)(?:时间|(?<=t) time)?", _abbreviation),
+    rule(f"(?P<letters>{_IN_SEVERAL_ZONES})(?:时间)?", _abbreviation, parts.Trust.NOUN),
+    rule(r"(?:utc|gmt) ?(?P<sign>[+-])(?:(?<=\+) )?(?P<hours>\d\d?)(?:[:.]?(?P<minutes>\d\d|(?<=\.)\d))?", _offset),
+    words("东八区(?:时间)?", parts.Zone("Asia/Shanghai")),
+    words("本地时间|我这边的?时间", parts.Zone(None)),
+    words(f"{_LIKE_A_PLACE}时间", parts.Vague.PLACE, trust=parts.Trust.NOUN),
+    rule("(?:my|(?:my )?local) time", _own),
+    name(rf"(?P<name>[a-z]{{2,20}}(?: [a-z]{{2,20}})??)(?={_END_OF_A_TIME})", _bare_place),
+    name(rf"(?!(?:{_DAY}|next|this|every|on) )(?:[a-z]{{2,20}} ){{1,3}}time", _unknown_place),
+    words(r"\d\d?(?::\d\d)?[ap]m[a-z]{1,3}t|(?:utc|gmt)\d\d?", parts.Vague.TIME),  # run together: 3pmEST
+    rule(r"(?!my |local |its )[a-z]{2,20} time", _unknown_word),
 ]

@@ -263,7 +263,9 @@ class _Chooser(Layout):
                 return None  # "every day at 8 mute the channel for 3 days"
             case [parts.Count()] if self.text.startswith(("times", "twice"), phrase.end - 5):
                 return None  # "daily, do squats 20 times"
-        return schedule.repeats or is_shift or phrase.has(parts.Zone)
+        if phrase.has(parts.Zone):  # it may be the task's: "list my meetings in Pacific time", 告诉我纽约时间
+            return apart or not re.search(r"\bin |[^ -~]", self.text[phrase.start - 3 : phrase.start + 3]) or None
+        return schedule.repeats or is_shift
 
     def _is_text(self, token: Token, phrase: Phrase, schedule: Phrase) -> bool:
         """Whether it is a word at the phrase's edge that such a schedule has no use for, as in 9点开始写."""

@@ -85,7 +85,8 @@ MILD = (
     rf"{_OPENS}(?!send|there|{UNDOES})[a-z]+{_PARTICLES} (?:(?={_NEW}){_KIND}"
     rf"|(?:the |my )?(?=alarms? (?:(?:to )?{_RINGS}|{_MODAL}|on for §))){_NOUN}",
     rf"{_UNTIMED}(?:add(?! up)|put(?! together)|jot down|^i need(?! to| you)(?=.* added ))"
-    rf" (?:it |that |this |([^,]*?) ?)(?:added )?{_CALENDAR}|^mark (?:my|the) calendar|^make a note(?= to )",
+    rf" (?:it |that |this |([^,]*?) ?)(?:added )?{_CALENDAR}",
+    r"(?:^|(?<=^please )|(?<=^can you ))(?:mark (?:my|the) calendar|make a note(?= to ))",
     rf"{_UNTIMED}(?!make|create){_SETS}(?: {_ONE})?(?= {_ENTRY})",
     rf"(?:{_RINGS} (?:the |my )?|^(?!{UNDOES}|{_ONE} |{REPEATING})(\w+ )(?=alarm (?:for )?§)"
     rf"|(?<![a-z¤] )(?<![§¤])){_KIND}{_NOUN}",

@@ -149,7 +149,10 @@ RULES = [
         rf"(?:接下来|未来|今后|往后|连续)的?(?P<n>{NUMBER})个(?=周末)",
         lambda m: (parts.Lasting(parts.ONE_WEEK * number(m["n"])), parts.Mark.EVERY),
     ),
-    rule(rf"(?:接下来|未来|今后|往后|这(?![一1]))的?(?P<n>{LENGTH})[内里]?", _measured(parts.Lasting)),
+    rule(
+        rf"(?:接下来|未来|今后|往后|这(?![一1])|(?:(?<=开始)|(?<=起))的)的?(?P<n>{LENGTH})[内里]?",
+        _measured(parts.Lasting),
+    ),
     rule(
         rf"(?:一?共|总共|总计|最多|重复|连续|只|仅)(?:提醒我?|执行|运行|发送?|跑)?(?P<n>{NUMBER})[次遍]{_ENOUGH}",
         lambda m: (parts.Count(number(m["n"])),),

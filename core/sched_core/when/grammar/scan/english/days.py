@@ -158,7 +158,8 @@ RULES = [
     rule(
         rf"(?:on |(?:on |(?<=for ))a (?=\w+(?:$|[,.]| at )))?"
         rf"(?P<this>(?:this (?!{WEEKDAY}(?:,? and|,| to| through| ?-) ?{WEEKDAY}))?"
-        rf"(?:(?:the )?(?:up)?coming )?)(?P<day>{WEEKDAY})(?P<plural>s|'s(?= at | and |$))?(?:(?<!day)(?<!days)\.)?",
+        r"(?:(?:the )?(?:up)?(?<!\bis |\bbe |'[sm] )(?<!'re )(?<!\bare )coming )?)"
+        rf"(?P<day>{WEEKDAY})(?P<plural>s|'s(?= at | and |$))?(?:(?<!day)(?<!days)\.)?",
         _weekday,
         parts.Trust.NOUN,
     ),
