@@ -1,5 +1,7 @@
 """What a chat is told, and what changes in the store."""
 
+import re
+
 import pytest
 
 from sched_core.model import limits
@@ -155,6 +157,12 @@ def test_a_failure_before_the_commit_leaves_no_mark_no_task_and_no_reply(each_st
         ("April 10 at 9am", "the 25th", "04-25 09:00"),
         ("tomorrow at 2pm ET", "3pm ET", "03-14 03:00"),
         ("every day at 9am ET", "10am my time", "03-13 10:00"),
+        ("today at 3pm", "9:30", "03-12 21:30"),
+        ("every day at 7pm", "7:30", "03-12 19:30"),
+        ("tomorrow at 10pm", "1am", "03-14 01:00"),
+        ("next Tuesday at 3pm", "Wednesday", "03-19 15:00"),
+        ("April 28 at 3pm", "the 2nd", "05-02 15:00"),
+        ("on the 1st of every month at 9am", "the 28th", "03-28 09:00"),
     ],
 )
 def test_a_move_is_read_as_an_edit(desk, old, new, moved):
@@ -163,10 +171,125 @@ def test_a_move_is_read_as_an_edit(desk, old, new, moved):
     assert desk.next_run("1") == moved
 
 
-@pytest.mark.parametrize("old", ["tomorrow at 9am", "every day at 9am"])
-def test_a_move_with_two_readings_is_a_question(desk, old):
+@pytest.mark.parametrize(
+    ("old", "answer"), [("tomorrow at 9am", "2"), ("every day at 9am", "2"), ("Friday at 9am", "4pm")]
+)
+def test_a_move_with_two_readings_is_a_question(desk, old, answer):
     desk.ask(f"{old} remind me to stretch")
     question, first, second = desk.ask("move task 1 to 4").splitlines()
     assert (question, first[-5:], second[-5:]) == ("Which do you mean? Give its number.", "04:00", "16:00")
-    desk.ask("2")
+    desk.ask(answer)
     assert desk.next_run("1").endswith("16:00")
+
+
+def test_to_postpone_is_to_take_the_later_reading(desk):
+    desk.ask("tomorrow at 9am remind me to stretch")
+    desk.ask("push it to 5")
+    assert desk.next_run("1") == "03-13 17:00"
+
+
+@pytest.mark.parametrize(
+    ("old", "words", "new"),
+    [
+        ("daily at 8am", "except weekends", "Every weekday at 08:00"),
+        ("daily at 8am", "no, not on weekends", "Every weekday at 08:00"),
+        ("daily at 8am", "周末不用", "每个工作日 08:00"),
+        ("daily at 8am", "until Friday", "Every day at 08:00, until Fri 14 Mar 2036"),
+        ("daily at 8am", "make it 10 until Friday", "Every day at 10:00, until Fri 14 Mar 2036"),
+        ("daily at 8am", "change it to Mon-Fri", "Every weekday at 08:00"),
+        ("daily at 8am", "move Sundays to 10", "Every Monday to Saturday at 08:00; every Sunday at 10:00"),
+        ("weekdays at 9am", "also on Saturday", "Every Monday to Saturday at 09:00"),
+        ("weekdays at 9am", "下午5点也要", "每个工作日 09:00、17:00"),
+        ("daily at 8am and 8pm", "move the evening one to 9", "Every day at 08:00 and 21:00"),
+        ("daily at 8am and 8pm", "晚上的改到9点", "每天 08:00、21:00"),
+        ("every hour from 9am to 5pm", "make it 10 to 4", "Every hour from 10:00 to 16:00"),
+        ("every 2 hours", "make it 3", "Every 3 hours"),
+    ],
+)
+def test_an_amendment_keeps_the_other_runs(desk, old, words, new):
+    desk.ask(f"{old} remind me to stretch")
+    assert re.split(r" \(|（| · ", desk.ask(words).splitlines()[1])[0] == new
+
+
+@pytest.mark.parametrize(("words", "next_run"), [("明天不用了", "03-14 08:00"), ("周五不行", "03-13 08:00")])
+def test_a_day_that_is_declined_is_no_new_time(desk, words, next_run):
+    desk.ask("daily at 8am remind me to stretch")
+    desk.ask(words)
+    assert (desk.owner.task("1")["cron"], desk.next_run("1")) == ("0 8 * * *", next_run)
+
+
+@pytest.mark.parametrize("refused", ["move task 1 to today at 9am", "remind me today at 9am to call"])
+def test_a_correction_after_a_refusal_leaves_an_earlier_task_alone(desk, refused):
+    desk.ask("tomorrow at 3pm remind me to stretch")
+    desk.ask("daily at 8am remind me to take the pills")
+    assert "is in the past" in desk.ask(refused)
+    desk.ask("I meant 9pm")
+    assert desk.next_run("2") == "03-13 08:00"
+
+
+def test_two_moves_in_one_message_are_not_merged(desk):
+    desk.ask("tomorrow at 9am remind me to stretch")
+    desk.ask("tomorrow at 3pm remind me to rest")
+    assert desk.ask("move task 1 to 10am and task 2 to 4pm").startswith("Which first?")
+
+
+def coming(desk):
+    """As `13@08`, to the 18th."""
+    times = desk.owner.preview("#1", None, "Asia/Shanghai", 20)["next"]
+    return {f"{time[8:10]}@{time[11:13]}" for time in times if time < "2036-03-19"}
+
+
+@pytest.mark.parametrize(
+    ("words", "left_out"),
+    [
+        ("skip Friday to Sunday", "14@08 14@20 15@08 15@20 16@08 16@20"),
+        ("周六到下周一不用提醒", "15@08 15@20 16@08 16@20 17@08 17@20"),
+        ("pause from Friday to Saturday", "14@08 14@20 15@08 15@20"),
+        ("skip through tomorrow", "12@20 13@08 13@20"),
+        ("skip the 14th and 16th", "14@08 14@20 16@08 16@20"),
+        ("skip tomorrow morning", "13@08"),
+        ("skip the morning one", "13@08"),
+        ("skip tonight and tomorrow morning", "12@20 13@08"),
+        ("明晚不用了", "13@20"),
+        ("stop reminding me for an hour", ""),
+        ("I'm away until Friday, pause it", "12@20 13@08 13@20"),
+        ("pause until tomorrow morning", "12@20"),
+        ("pause the evening one until Monday", ""),
+        ("don't remind me about the pills for a few days", ""),
+        ("cancel the evening pills reminder>>yes", "12@20 13@20 14@20 15@20 16@20 17@20 18@20"),
+        ("以后周日不用提醒了>>是", "16@08 16@20"),
+        ("skip Friday>>sorry, I meant Saturday", "14@08 14@20"),
+        ("skip Friday>>resume it", ""),
+        ("not on Sundays>>sorry, Saturdays", "16@08 16@20"),
+        ("not on Sundays>>make it 9", "16@08 16@20"),
+        ("show task 1>>and 2", ""),
+        ("what's on today>>the pills end Friday", ""),
+    ],
+)
+def test_just_the_named_runs_are_left_out(desk, words, left_out):
+    desk.ask("every day at 8am and 8pm remind me to take the pills")
+    before = coming(desk)
+    for line in words.split(">>"):
+        desk.ask(line)
+    assert coming(desk) == before - {*left_out.split()}
+
+
+@pytest.mark.parametrize(
+    ("first", "answer", "schedule"),
+    [
+        ("remind me to call Ann", "every day at 9am until Friday", "Every day at 09:00, until Fri 14 Mar 2036"),
+        ("remind me to call Ann", "5pm, Friday", "Fri 14 Mar 2036 at 17:00"),
+        ("提醒我开会", "周一到周五早上9点", "每个工作日 09:00"),
+        ("meeting tomorrow at 3pm", "2:30pm", "Thu 13 Mar 2036 at 14:30"),
+    ],
+)
+def test_an_answer_is_read_whole(desk, first, answer, schedule):
+    desk.ask(first)
+    assert schedule in desk.ask(answer)
+
+
+def test_to_skip_the_reminder_that_just_came_leaves_the_next(desk):
+    desk.ask("every day at 3pm remind me to stretch")
+    desk.fire("1")
+    desk.ask("skip this one")
+    assert desk.next_run("1") == "03-13 15:00"

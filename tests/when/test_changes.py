@@ -18,6 +18,7 @@ daily at 8am | 9:30 | Every day at 09:30 | 03-12 09:30
 weekdays at 8am and 8pm | 9:30 | Every weekday at 09:30 | 03-12 09:30
 weekdays at 5pm | except Fridays | Every Monday to Thursday at 17:00 | 03-11 17:00
 tomorrow at 2pm ET | 3pm ET | Once, on Fri 13 Mar 2026 at 03:00 | 03-13 03:00
+tomorrow at 3pm | from Friday | Once, on Fri 13 Mar 2026 at 15:00 | 03-13 15:00
 March 20 at 9am | 9am ET | Once, on Fri 20 Mar 2026 at 21:00 | 03-20 21:00
 daily at 9am | until Friday 5pm ET | Every day at 09:00, until Sat 14 Mar 2026 at 05:00 | 03-12 09:00
 daily at 9am until March 20 | 10am PT | Every day at 10:00, until Fri 20 Mar 2026 | 03-12 01:00
@@ -149,6 +150,7 @@ def test_an_exception_that_does_not_fit_is_refused(old):
 @pytest.mark.parametrize(
     ("old", "words", "code"),
     [
+        ("Monday at 4pm", "the end of next week", "no_day"),
         ("daily at 8pm", "pause until Monday", "one_run"),
         ("daily at 8pm", "skip this weekend", "one_run"),
         ("every Monday at 9am", "move this Monday to Tuesday", "one_run"),

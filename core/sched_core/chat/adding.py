@@ -51,7 +51,7 @@ def add(scene: Scene, order: Order) -> str:
         task = context.add(**keys)
     except TwoReadings as both:
         del keys["when"]
-        task = context.add(**both.details["readings"][order.reading - 1]["keys"] | keys)
+        task = context.add(**both.details["readings"][scene.chosen(order, both.readings)]["keys"] | keys)
     scene.memory.touched, scene.memory.is_private = [task["ref"]], is_private
     notes += [say("It will come to your direct chat with me.")] if is_private else []
     return "\n".join([wording.card(later("✓ Scheduled #{id}: {text}"), task, scene.now), *notes])
@@ -66,9 +66,7 @@ def _read(scene: Scene, order: Order, sentence: str) -> Reading:
         if refusal.code == "no_request":
             raise NoRequest from None
         if isinstance(refusal, TwoReadings) and refusal.readings:
-            if 0 < order.reading <= len(refusal.readings):
-                return refusal.readings[order.reading - 1]
-            raise Question("reading", order, wording.readings(refusal.readings)) from None
+            return refusal.readings[scene.chosen(order, refusal.readings)]
         if refusal.code == "no_time":
             raise Question("when", order, say("When? Give a time, like “tomorrow at 9am”.")) from None
         if refusal.code in ("no_day", "no_clocks"):

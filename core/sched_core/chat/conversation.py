@@ -1,14 +1,17 @@
 """One message's turn in a conversation: what it means after what was said before, and sched's reply."""
 
+import re
 from dataclasses import replace
 
 from sched_core.channels.incoming import Incoming
 from sched_core.chat import adding, answers, reminders, wording
 from sched_core.chat.adding import NoRequest
+from sched_core.chat.amending import read_amendment
 from sched_core.chat.intent import read_order
 from sched_core.chat.memory import Memory, Question, answering
 from sched_core.chat.names import Names
 from sched_core.chat.order import LOOKING, TALK, Order
+from sched_core.chat.scanning import words_of
 from sched_core.chat.scene import Scene
 from sched_core.chat.times import TimeWords
 from sched_core.model.errors import BadInput, Forbidden, SchedError
@@ -17,7 +20,8 @@ from sched_core.operations.context import Context
 from sched_core.store import conversations
 
 _LATE_SECONDS = 60  # less than this may be a difference between two clocks
-_CHANGES = ("add", "move", "move_next", "reword", "remove", "pause", "resume", "skip")
+_THIS_ONE = re.compile("this (?:one|time)|[这本]一?次", re.IGNORECASE)  # that has just come, and not the next
+_CHANGES = ("add", "move", "move_next", "amend", "reword", "remove", "pause", "resume", "skip")
 
 
 def reply_to(context: Context, message: Incoming) -> str | None:
@@ -35,13 +39,15 @@ def _reply(scene: Scene, before: Memory) -> str | None:
     names = Names(name for task in scene.tasks for name in wording.names_of(task))
     said = read_order(text, names, has_agent=has_agent)
     answered = answering(before.question, said, text) if before.question else None
-    order = answered or _after(scene, before, said)
+    order = answered or _amending(scene, before, names) or _after(scene, before, said)
     if before.is_private and not said.names_a_task and order.verb not in ("show", "add"):
         scene = scene.privately
     elif order.verb not in ("talk", "help"):
         memory.is_private, memory.touched = False, [] if before.is_private else memory.touched
     scene = _when_written(scene, order)
     memory.unit = TimeWords(order.when or order.text).unit
+    if order.verb == "add" or ((order.ids or order.words) and order.verb in ("move", "delay")):
+        memory.touched = []  # if this is refused, a correction of it is not about some earlier task
     try:
         with scene.context.write() as ledger:  # a refusal halfway takes back the first half
             return _carry_out(replace(scene, context=scene.context.within(ledger)), order, before)
@@ -59,7 +65,7 @@ def _reply(scene: Scene, before: Memory) -> str | None:
         memory.did, memory.question = "ask", question
         return question.words
     except SchedError as error:
-        memory.did, memory.touched = "refuse", before.touched
+        memory.did = "refuse"
         return scene.context.workspace.secrets.redact(wording.refusal(error, scene.now))
 
 
@@ -73,6 +79,14 @@ def _when_written(scene: Scene, order: Order) -> Scene:
     return replace(scene, context=replace(scene.context, as_of=written))
 
 
+def _amending(scene: Scene, before: Memory, names: Names) -> Order | None:
+    """After a pause or a snooze, or in reply to a reminder, "until Friday" is about that."""
+    text, follows_on = scene.message.text, before.did in ("add", "move", "amend") and not scene.replied
+    order = read_amendment(text, words_of(text, names), follows_on=follows_on)
+    is_about_a_rest = before.did in ("pause", "snooze") or not before.touched
+    return None if order and not order.names_a_task and is_about_a_rest else order
+
+
 def _after(scene: Scene, before: Memory, order: Order) -> Order:
     """What words that lean on the last exchange, or on a reminder that has just come, mean."""
     if order.verb in ("talk", "help", "yes"):
@@ -81,6 +95,13 @@ def _after(scene: Scene, before: Memory, order: Order) -> Order:
     is_replying = scene.replied is not None and scene.replied.buttons == "reminder"
     is_answering, is_unnamed = bool(fired) or is_replying, not order.names_a_task
     match order.verb:
+        case "" if "declined" in order.flags:
+            is_about_one = is_answering or before.touched
+            return (
+                _after(scene, before, replace(order, verb="skip", about=order.when, when="")) if is_about_one else TALK
+            )
+        case "" | "move" if is_unnamed and _takes_back(scene, before, order):
+            return Order("recant")
         case "":
             return _fragment(before, order, is_replying, scene.message.text)
         case "move" if is_unnamed and before.touched:
@@ -91,6 +112,10 @@ def _after(scene: Scene, before: Memory, order: Order) -> Order:
             return order if before.touched or scene.replied else TALK  # "what time is it?"
         case "resume" if before.did == "remove" and (is_unnamed or list(order.ids) == before.touched):
             return Order("undo", is_sure=order.is_sure)
+        case "resume" if before.did == "skip" and is_unnamed and not order.about:
+            return replace(order, verb="unskip")
+        case "skip" if is_answering and is_unnamed and not order.about and _THIS_ONE.search(scene.message.text):
+            return Order("done")
         case "undo" if order.names_a_task and before.did not in _CHANGES:
             return replace(order, verb="remove" if "撤销" in scene.message.text else "resume")
         case "remove" if is_unnamed and before.touched and before.did != "add" and not order.about:
@@ -116,6 +141,13 @@ def _after(scene: Scene, before: Memory, order: Order) -> Order:
     return order
 
 
+def _takes_back(scene: Scene, before: Memory, order: Order) -> bool:
+    """After "also at 5pm", "no, 6pm" is about that run alone. As a new time it would replace them all."""
+    if before.did == "amend" and TimeWords(order.when).has_hours and not order.about:
+        return any(scene.has_several_times(task) for task in scene.tasks if task["ref"] in before.touched)
+    return before.did in ("amend", "skip") and "instead" in order.flags
+
+
 def _fragment(before: Memory, order: Order, is_replying: bool, text: str) -> Order:
     """A task or a time alone, when no question is open."""
     is_correcting = "instead" in order.flags
@@ -137,7 +169,10 @@ def _fragment(before: Memory, order: Order, is_replying: bool, text: str) -> Ord
 
 def _correction(before: Memory, order: Order, text: str) -> Order:
     """A new time corrects what was last given one: a snooze, a pause's end, one run, or else the task."""
-    if before.unit and (number := order.when.removeprefix("at ")).isdecimal() and order.when not in text:
+    is_a_number = (number := order.when.removeprefix("at ")).isdecimal() and order.when not in text
+    if before.unit and is_a_number and int(number) > 12:  # too many for an hour of the day, or for hours
+        order = replace(order, when=f"{number} minutes")
+    elif before.unit and is_a_number and (not order.verb or "outright" in order.flags):  # but "move it to 11" is 11:00
         order = replace(order, when=f"{number} {before.unit}")
     if not order.verb and TimeWords(order.when).is_bare_length:
         is_a_new_length = bool(before.unit) or before.did == "pause"  # "no, 20 minutes"
@@ -171,6 +206,9 @@ def _carry_out(scene: Scene, order: Order, before: Memory) -> str:
             return say(wording.HELP) + (say(" Anything else goes to the agent.") if scene.context.access.agent else "")
         case "no":
             return say("All right; nothing was changed.")
+        case "recant":
+            scene.memory.did = before.did
+            return say("Say “undo”, and then give the whole change again.")
         case "several":
             if scene.context.access.agent:
                 raise NoRequest

@@ -87,6 +87,12 @@ def _read_fragment(text: str, words: Words) -> Order | None:
         if words.has("until"):
             return replace(order, verb="pause", about="", when=day, text="", is_sure=is_sure)
         return replace(order, verb="skip", about=day, when="", text="", is_sure=is_sure)  # "no stand-up tomorrow"
+    denial = words.of("not")
+    is_declined = denial and words.before(denial[0]).has("time") and not words.after(denial[0]).has(*TIMES)
+    is_declined = is_declined and not words.before(denial[0]).last.has("break")
+    if is_declined or words.has("except"):  # so it is no new time
+        is_needless = denial.says("不用", "不要", "不必")  # 明天不用了
+        return replace(order, text="").flagged("declined") if is_needless else None
     if words.has("no", "not", "regret") and order.when:
         return replace(order, is_sure=is_bare(words)).flagged("instead")
     if words.has("name") and words.has(*TIMES) and not words.has("instead", "noun"):

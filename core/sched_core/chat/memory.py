@@ -4,10 +4,11 @@ import json
 from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
-from sched_core.chat.clauses import UNKNOWN
+from sched_core.chat.clauses import TIMES, UNKNOWN, Words
 from sched_core.chat.names import Names
 from sched_core.chat.order import Order
 from sched_core.chat.scanning import words_of
+from sched_core.chat.times import TimeWords
 
 Topic = Literal["which", "when", "text", "reading", "sure"]
 
@@ -54,14 +55,15 @@ def answering(question: Question, said: Order, text: str) -> Order | None:
         ):
             return replace(order, is_sure=True, flags=(*order.flags, "confirmed"))
         case "sure" if order.verb == "add" and said.verb == "" and said.when:
-            return replace(order, when=said.when, is_sure=True)
+            when = _with_its_day(said.when, order.text) if TimeWords(order.text).has_hours else said.when
+            return replace(order, when=when, is_sure=True)
         case "which" if (is_fragment or (said.verb == "show" and "asks" not in said.flags)) and (
             said.names_a_task or said.when or said.about
         ):
             ids = said.ids or [
                 each for each in number.replace(",", " ").split() if number[:1].isdecimal() and each.isdecimal()
             ]
-            about = order.about if ids else said.about or said.when or order.about
+            about = order.about if ids else _with_its_day(said.about or said.when, order.about) or order.about
             flags = [*(each for each in order.flags if each != "all"), *said.flags]
             if "all" in said.flags and order.ids:
                 return replace(order, flags=order.flags, is_sure=True)
@@ -72,7 +74,7 @@ def answering(question: Question, said: Order, text: str) -> Order | None:
             return replace(
                 order,
                 verb=verb,
-                when=said.when,
+                when=(_whole_time(text) or said.when) if order.verb == "add" else said.when,
                 flags=(*order.flags, *said.flags),
                 is_sure=order.is_sure and said.is_sure,
             )
@@ -81,9 +83,24 @@ def answering(question: Question, said: Order, text: str) -> Order | None:
         case "text" if _may_be_a_text(said, text):
             return replace(order, text=f"{order.text} {text}" if order.verb == "add" else text)
         case "reading" if said.verb == "":
+            is_a_hint = said.when and not TimeWords(said.when).repeats
             place = said.place or next((int(each) for each in (*said.ids, number) if each.isdecimal()), 0)
-            return replace(order, reading=place) if place else None
+            return replace(order, reading=place, hint="" if place else said.when) if place or is_a_hint else None
     return None
+
+
+def _with_its_day(when: str, earlier: str) -> str:
+    """After "meeting tomorrow at 3pm", 2:30pm is tomorrow's."""
+    days = Words(word for word in words_of(earlier, Names()).of("time") if TimeWords(word.text).has_day).first
+    is_a_clock = TimeWords(when).has_hours and not TimeWords(when).has_day
+    return f"{days.typed(earlier)} {when}" if days and is_a_clock else when
+
+
+def _whole_time(text: str) -> str:
+    """All of a schedule that has several parts, such as "every day at 9 until Friday". It is the grammar's to read."""
+    words = words_of(text, Names())
+    is_several = len(words.of(*TIMES)) > 1 and not words.first.has("not", "no", "instead")
+    return words.without("yes", "please", "thanks", "break").typed(text) if is_several else ""
 
 
 def _may_be_a_text(said: Order, text: str) -> bool:

@@ -15,7 +15,7 @@ from sched_core.model.schedule import Schedule
 from sched_core.tasks.keys import exact_time
 from sched_core.when.changing import Given
 from sched_core.when.reader import read_sentence
-from sched_core.when.reading import Reading, Reason, Refusal, TwoReadings
+from sched_core.when.reading import Reason, Refusal, TwoReadings
 
 _MOST_PASSED_RUNS = 7
 
@@ -27,12 +27,12 @@ def move(scene: Scene, task: TaskRecord, order: Order) -> str:
     if not (keys := _new_keys(scene, task, order, due)):
         question = say("To when? Give the new time, like “tomorrow at 9am”.")
         raise Question("when", order.of_tasks([task["ref"]]), question)
+    is_partial = "amends" in order.flags or _names_some_runs(scene, task, TimeWords(order.about))
     try:
         task = scene.context.edit(task["ref"], **keys)
     except TwoReadings as both:
-        chosen = both.readings.index(_chosen(scene, order, both))
-        task = scene.context.edit(task["ref"], **both.details["readings"][chosen]["keys"])
-    scene.memory.did = "move"
+        task = scene.context.edit(task["ref"], **both.details["readings"][_chosen(scene, order, both, due)]["keys"])
+    scene.memory.did = "amend" if is_partial else "move"
     return wording.card(later("✓ Moved #{id}: {text}"), task, scene.now)
 
 
@@ -58,16 +58,20 @@ def _move_next(scene: Scene, task: TaskRecord, order: Order, due: datetime) -> s
     return wording.card(later("✓ Moved the next run alone of #{id}: {text}"), task, scene.now)
 
 
-def _chosen(scene: Scene, order: Order, both: TwoReadings) -> Reading:
-    if 0 < order.reading <= len(both.readings):
-        return both.readings[order.reading - 1]
-    raise Question("reading", order.of_tasks(scene.memory.touched), wording.readings(both.readings)) from None
+def _chosen(scene: Scene, order: Order, both: TwoReadings, due: datetime | None) -> int:
+    """To postpone is to take the later one."""
+    later_ones = [at for at, each in enumerate(both.readings) if due and (each.schedule.at or 0) > due.timestamp()]
+    if order.verb == "delay" and len(later_ones) == 1:
+        return later_ones[0]
+    return scene.chosen(order.of_tasks(scene.memory.touched), both.readings)
 
 
 def _is_one_run(scene: Scene, task: TaskRecord, order: Order) -> bool:
     """A date or a length is about one run. So is a weekday, unless the task has just one weekday to exchange for it."""
     new, about = TimeWords(order.when), TimeWords(order.about)
-    if not order.when or new.repeats or "always" in order.flags or (new.length and "outright" in order.flags):
+    if not order.when or new.repeats or about.repeats or not {"always", "amends"}.isdisjoint(order.flags):
+        return False
+    if new.length and "outright" in order.flags:
         return False
     if "once" in order.flags or about.is_dated or new.is_dated or new.length:
         return True
@@ -75,17 +79,31 @@ def _is_one_run(scene: Scene, task: TaskRecord, order: Order) -> bool:
 
 
 def _new_keys(scene: Scene, task: TaskRecord, order: Order, due: datetime | None) -> dict[str, Any]:
-    new = TimeWords(order.when)
+    new, about = TimeWords(order.when), TimeWords(order.about)
+    if "amends" in order.flags:
+        return {"when": new.checked(scene.now, task["tz"], scene.definition(task).schedule)}
     if new.length and "outright" in order.flags:  # "make it 30 minutes" gives the length itself, and adds none
         if task["at"]:
             return {"at": exact_time(new.after(scene.now, task["tz"]), task["tz"])}
         return {"every": new.text} if task["every"] else {}
-    if new.length and due and not task["at"] and len({each.time() for each in scene.times_of(task)}) == 1:
+    if new.length and due and not task["at"] and not scene.has_several_times(task):
         shifted = datetime.fromisoformat(_new_time(scene, task, order, due))  # "an hour earlier from now on"
         return {"when": f"{shifted:%H:%M}"} if shifted.date() == due.date() else {}
     if order.when and due and task["at"] and not new.repeats:
         return {"at": _new_time(scene, task, order, due)}
-    return {"when": new.checked(scene.now, task["tz"])} if order.when and not new.length else {}
+    if not order.when or new.length:
+        return {}
+    when = new.checked(scene.now, task["tz"])
+    if task["cron"] and _names_some_runs(scene, task, about):
+        when = f"{order.about}改到{when}" if language_of(order.about) == "zh" else f"change {order.about} to {when}"
+    return {"when": when}
+
+
+def _names_some_runs(scene: Scene, task: TaskRecord, about: TimeWords) -> bool:
+    """As "the evening one" does of two a day. The others stay."""
+    if about.has_clock:
+        return scene.has_several_times(task)
+    return bool(about.weekdays) and len(scene.weekdays_of(task)) > 1
 
 
 def _new_time(scene: Scene, task: TaskRecord, order: Order, due: datetime) -> str:
@@ -102,7 +120,7 @@ def _moment(scene: Scene, task: TaskRecord, order: Order, due: datetime) -> floa
     try:
         reading = read_sentence(order.when, scene.now, task["tz"], given)
     except TwoReadings as both:
-        reading = _chosen(scene, order, both)
+        reading = both.readings[_chosen(scene, order, both, due)]
     if reading.text or reading.schedule.at is None:
         raise Refusal(Reason.NOT_AN_INSTANT).as_error(order.when, language_of(order.when))
     return reading.schedule.at

@@ -33,6 +33,7 @@ class Order:
     is_command: bool = False
     people: dict[str, str] = field(default_factory=dict)  # the user id of each name that the sentence mentions
     reading: int = 0  # the number of the one that was chosen, of a sentence that has several
+    hint: str = ""  # or the time that was given in answer
 
     @property
     def names_a_task(self) -> bool:
@@ -59,7 +60,13 @@ def fill(order: Order, text: str, words: Words, clause: Words, verb: Word | None
     flags = {word.kind for word in clause} & _FLAGS | {word.kind for word in words.of(*_FLAGS_OF_ANY_CLAUSE)}
     if not ids and any(word.text.endswith("s") for word in clause.of("noun")):
         flags.add("all")  # "my reminders"
-    about, when = _times(text, _timed(order, words, clause), order, verb)
+    timed = _timed(order, words, clause)
+    about, when = _times(text, timed, order, verb)
+    if order.verb in ("pause", "skip", "remove") and not clause.has(*TIMES) and len(times := timed.times()) == 1:
+        link = timed.before(times[0][0]).without("filler").last  # "I'm away until Monday, pause it"
+        flags |= (
+            {"until"} if link.has("until", "back") else {"until", "through"} if link.has("to", "through") else set()
+        )
     return replace(
         order,
         ids=tuple(dict.fromkeys(ids)),
@@ -84,7 +91,7 @@ def _timed(order: Order, words: Words, clause: Words) -> Words:
         return words
 
     def bears(other: Words) -> bool:
-        is_an_end = other.has("until") and order.verb == "pause"
+        is_an_end = other.has("until", "back") and order.verb == "pause"
         return other == clause or is_an_end or not other.has(*UNKNOWN, "i", "is")
 
     kept = [word for other in words.clauses() if bears(other) for word in other]
@@ -121,4 +128,6 @@ def _times(text: str, words: Words, order: Order, verb: Word | None) -> tuple[st
             return f"in {said} minutes"
         return f"at {said}" if time.first.has("number") and said.isascii() else said  # alone, 4 would count seconds
 
-    return " ".join(typed(each) for each in times if each is not new), typed(new) if new else ""
+    others = [each for each in times if each is not new]
+    is_a_range = len(others) == 2 and words.before(others[1][0]).without("filler").last.has("to", "through")
+    return (" to " if is_a_range else " ").join(map(typed, others)), typed(new) if new else ""

@@ -1,5 +1,6 @@
 """One person's view of a chat at one message: its tasks, and which of them their words mean."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -23,6 +24,8 @@ from sched_core.operations.catalog import Catalog
 from sched_core.operations.context import Context
 from sched_core.operations.records import task_records
 from sched_core.store import deliveries, runs
+from sched_core.when.reading import Reading
+from sched_core.when.times import next_time
 
 ANSWERABLE_SECONDS = 2 * DAY  # by words that do not say which reminder
 
@@ -89,6 +92,10 @@ class Scene:
         eve = f"{since - timedelta(1)}T23:59:59.999" if since and since > self.today else None
         times = self.context.preview(f"#{task['ref']}", eve, self.zone, count)["next"] if task["next_run"] else []
         return [datetime.fromisoformat(time) for time in times]
+
+    def has_several_times(self, task: TaskRecord) -> bool:
+        """Of the day."""
+        return len({time.time() for time in self.times_of(task)}) > 1
 
     def weekdays_of(self, task: TaskRecord) -> set[int]:
         return {time.weekday() for time in self.times_of(task)}
@@ -207,6 +214,17 @@ class Scene:
             return self.confirmation(order, choices)
         words = say("Which task? Give its number.\n\n{tasks}", tasks=wording.listing(choices, self.now))
         return Question("which", replace(order, ids=self.memory.listed if found else ()), words)
+
+    def chosen(self, order: Order, readings: Sequence[Reading]) -> int:
+        """The index of the reading that was picked by its number or its time. Until then, it is a question."""
+        if 0 < order.reading <= len(readings):
+            return order.reading - 1
+        hint, zone = TimeWords(order.hint), ZoneInfo(self.zone)
+        firsts = [datetime.fromtimestamp(next_time(each.schedule, self.now) or self.now, zone) for each in readings]
+        fitting = [index for index, first in enumerate(firsts) if hint.first_of([first], self.now, self.zone)]
+        if len(fitting) != 1:
+            raise Question("reading", order, wording.readings(readings, firsts, self.now)) from None
+        return fitting[0]
 
     def is_sure_of(self, order: Order, tasks: list[TaskRecord]) -> bool:
         return "confirmed" in order.flags or (order.is_sure and names_fit(order, tasks))

@@ -1,6 +1,7 @@
 """What the time words of an order mean for a task that exists. Pure."""
 
 import math
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -11,6 +12,8 @@ from zoneinfo import ZoneInfo
 from sched_core.model.duration import DAY
 from sched_core.model.errors import BadInput
 from sched_core.model.language import language_of
+from sched_core.model.schedule import Schedule
+from sched_core.when.changing import Given, at_second
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.resolve.context import Context
 from sched_core.when.grammar.scan.scanner import Sentence, scan
@@ -20,6 +23,17 @@ from sched_core.when.wall import wall_time
 
 T = TypeVar("T")
 _LONGEST_DAYS = 366
+_RANGE = re.compile("(.+?) ?(?: to | through |[到至]) ?(?:at )?(.+)")
+_LISTING = re.compile(" and |[,，、和]")
+_HOURS = {
+    parts.Period.SMALL_HOURS: range(7),
+    parts.Period.MORNING: range(12),
+    parts.Period.NOON: range(11, 14),
+    parts.Period.AFTERNOON: range(12, 18),
+    parts.Period.DUSK: range(16, 20),
+    parts.Period.EVENING: range(17, 24),
+    parts.Period.BEFORE_MIDNIGHT: range(17, 24),
+}
 
 
 @dataclass(frozen=True)
@@ -51,18 +65,40 @@ class TimeWords:
         return self._has(parts.Clock, parts.Period, parts.Offset)
 
     @property
+    def is_of_each_week(self) -> bool:
+        return bool(self.weekdays) and self.repeats and not self._has(parts.Relative)
+
+    @property
+    def listed(self) -> list["TimeWords"]:
+        """Each of "tonight and tomorrow morning" or "tomorrow and March 20", but not of "next Monday and Tuesday"."""
+        each = [TimeWords(words) for words in _LISTING.split(self.text)]
+        return each if all(words.is_dated for words in each) else [self]
+
+    @property
+    def is_vague(self) -> bool:
+        return not (self.has_day or self.has_clock or self.length or self.repeats)
+
+    @property
+    def has_hours(self) -> bool:
+        return self._has(parts.Clock, parts.Period)
+
+    @property
+    def is_part_of_a_day(self) -> bool:
+        return self._has(parts.Period) and not self._has(parts.Clock)
+
+    @property
     def is_from_now(self) -> bool:
         return self._has(parts.Offset) or self.length is not None
 
     @property
     def has_day(self) -> bool:
-        return self.is_dated or self._has(parts.Weekdays)
+        return self.is_dated or self._has(parts.Weekdays, parts.Relative)
 
     @property
     def is_dated(self) -> bool:
         """It names one day, as "tomorrow" and "this Friday" do, and "Friday" does not."""
         is_pointed = self._has(parts.Weekdays) and not {"this", "next", "coming"}.isdisjoint(self.text.lower().split())
-        dates = (parts.Day, parts.Relative, parts.Months, parts.MonthDays, parts.Offset)
+        dates = (parts.Day, parts.Relative, parts.Months, parts.MonthDays, parts.CalendarDay, parts.Offset)
         return not self.repeats and (is_pointed or self._has(*dates))
 
     @property
@@ -76,7 +112,9 @@ class TimeWords:
     @property
     def unit(self) -> str:
         """Of its length, if that is in minutes or hours."""
-        lengths = (part.length for part in self._parts if isinstance(part, parts.Offset | parts.Lasting))
+        lengths = (
+            part.length for part in self._parts if isinstance(part, parts.Offset | parts.Lasting | parts.Interval)
+        )
         seconds = next(lengths, parts.Length()).seconds
         return "hours" if seconds >= 3600 else "minutes" if seconds else ""
 
@@ -97,10 +135,10 @@ class TimeWords:
         except Refusal as refusal:
             raise refusal.as_error(self.text, language) from None
 
-    def checked(self, now: float, tz: str) -> str:
+    def checked(self, now: float, tz: str, old: Schedule | None = None) -> str:
         """For `edit`, which would take words that are no part of a time for the task's new text."""
         with suppress(TwoReadings):  # the task's own time may settle it
-            if read_sentence(self.text, now, tz).text:
+            if read_sentence(self.text, now, tz, Given(old)).text:
                 raise Refusal(Reason.UNREAD).as_error(self.text, language_of(self.text))
         return self.text
 
@@ -110,7 +148,12 @@ class TimeWords:
         whole = self._first(parts.Relative)
         weekdays, ahead = self.weekdays, [today + timedelta(days) for days in range(_LONGEST_DAYS)]
         if length := self.length:
-            return ahead[: max(round(length.rough_seconds / DAY), 1)]
+            last = datetime.fromtimestamp(now + length.seconds, ZoneInfo(tz)).date()  # "the next 24 hours"
+            return ahead[: max(round(length.rough_seconds / DAY), (last - today).days + 1)]
+        if (days := self._range(now, tz)) is not None:
+            return [day for day in days if day >= today]
+        if len(self.listed) > 1:
+            return sorted({day for each in self.listed for day in each.days(now, tz)})
         if offsets := [part.ahead for part in self._parts if isinstance(part, parts.Day)]:
             named = [day for day in ahead[:7] if day.weekday() in weekdays]  # "tomorrow and Friday"
             return sorted({*named, *(day for day in ahead if (day - today).days in offsets)})
@@ -125,16 +168,27 @@ class TimeWords:
             return [datetime.fromtimestamp(read_instant(self.text, now, tz, allow_past=True), ZoneInfo(tz)).date()]
         return []
 
+    def _range(self, now: float, tz: str) -> list[date] | None:
+        """Of "Friday to Sunday", with both ends."""
+        if not (found := _RANGE.fullmatch(self.text)) or not (opening := TimeWords(found[1]).days(now, tz)):
+            return None
+        closing = TimeWords(f"the {found[2]}th" if found[2].isdecimal() else found[2])
+        since = now if closing._has(parts.Day, parts.Relative) else at_second(opening[0], 0, ZoneInfo(tz))
+        last = max(closing.days(since, tz), default=opening[0] - timedelta(1))
+        return [opening[0] + timedelta(ahead) for ahead in range((last - opening[0]).days + 1)]
+
+    def has_hour(self, moment: datetime) -> bool:
+        """Whether the moment is at its clock time, or in its part of the day."""
+        clock, period = self._first(parts.Clock), self._first(parts.Period)
+        if not clock:
+            return period is None or moment.hour in _HOURS[period]
+        is_same = not (clock.hour * 60 + clock.minute - moment.hour * 60 - moment.minute) % (12 * 60)
+        return is_same and self._half in (None, "am" if moment.hour < 12 else "pm")
+
     def first_of(self, moments: list[datetime], now: float, tz: str) -> datetime | None:
         """The first that "the 3pm one" or 明天下午的 could mean."""
         days = self.days(now, tz) if self.has_day and not self.repeats else None
-        return next((each for each in moments if (days is None or each.date() in days) and self._has_hour(each)), None)
-
-    def _has_hour(self, moment: datetime) -> bool:
-        clock = self._first(parts.Clock)
-        if clock and (clock.hour * 60 + clock.minute - moment.hour * 60 - moment.minute) % (12 * 60):
-            return False
-        return self._half in (None, "am" if moment.hour < 12 else "pm")
+        return next((each for each in moments if (days is None or each.date() in days) and self.has_hour(each)), None)
 
     @property
     def _half(self) -> parts.Half | None:

@@ -187,6 +187,9 @@ def _is_several(words: Words, changing: list[tuple[Words, Word]]) -> bool:
         later = words.after(clause[-1])
         if (later.has("remind") and later.has("time")) or (clause.after(verb).says("and") and clause.has("remind")):
             return True
+        timed = (each for each in clause.of("id") if clause.before(each).has(*TIMES) and clause.after(each).has(*TIMES))
+        if any(clause.before(each).last.says("and") for each in timed):
+            return True  # "move task 1 to 10am and task 2 to 4pm"
         for other in clause.after(verb).of(*CHANGING - {"snooze"}):
             if clause.before(other).after(verb).has("id", "name") and clause.after(other).has("id", "name"):
                 return True
@@ -252,11 +255,11 @@ def _refined(order: Order, clause: Words, verb: Word) -> Order:
         is_a_shift = clause.has("back", "earlier") or clause.says("by") or clause.has_part(parts.Shift, parts.Offset)
         return replace(order, verb="move").flagged(*["outright"] * (not is_a_shift))
     is_for_a_while = clause.has("awhile") and clause.has("not") and not order.about
-    if order.verb in ("remove", "skip") and (clause.has("until") or is_for_a_while):
+    if order.verb in ("remove", "skip") and ("until" in order.flags or is_for_a_while):
         return replace(order, verb="pause", about="", when=order.about)
     if order.verb == "remove" and clause.has("awhile") and _is_a_denial(verb):
         return replace(order, verb="skip")
-    if order.verb == "pause" and clause.has("until") and not order.when:
+    if order.verb == "pause" and "until" in order.flags and not order.when:
         return replace(order, about="", when=order.about)  # 周一之前先暂停
     if order.verb == "pause" and TimeWords(order.when).has_clock and {"until", "to", "through"}.isdisjoint(order.flags):
         return replace(order, is_sure=False)  # "pause it at 5" gives no end

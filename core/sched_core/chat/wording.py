@@ -102,8 +102,8 @@ def card(line: str, task: TaskRecord, now: float) -> str:
     return "\n".join([headline(line, task), *_facts(task, now), *notes])
 
 
-def skipped(task: TaskRecord, times: Sequence[datetime], now: float) -> str:
-    which = say("Not on: {days}", days=" · ".join(_day(time, now) for time in times))
+def skipped(task: TaskRecord, times: Sequence[datetime], now: float, *, by_hour: bool) -> str:
+    which = say("Not on: {days}", days=" · ".join((moment if by_hour else _day)(time, now) for time in times))
     return "\n".join([headline(later("✓ Skipped #{id}: {text}"), task), which, *_facts(task, now)])
 
 
@@ -149,16 +149,19 @@ def log(task: TaskRecord, runs: Sequence[RunRecord], now: float) -> str:
 def confirmation(order: Order, tasks: Sequence[TaskRecord]) -> str:
     detail = order.text if order.verb == "reword" else order.about if order.verb == "skip" else order.when
     detail = f"{detail} – {order.when}" if order.verb == "skip" and order.when else detail
-    proposal = say(_PROPOSALS.get(order.verb, later("This one?")))
+    proposal = say("Change it?") if "amends" in order.flags else say(_PROPOSALS.get(order.verb, later("This one?")))
     lines = [f"#{task['ref']} {_title(task)}" for task in tasks]
     return "\n".join([f"{proposal} ({shortened(detail)})" if detail else proposal, *lines, say("Say yes or no.")])
 
 
-def readings(choices: Sequence[Reading]) -> str:
-    lines = [
-        f"{number}. {describe(each.schedule, spoken_language())} · {shortened(each.text)}".removesuffix(" · ")
-        for number, each in enumerate(choices, 1)
+def readings(choices: Sequence[Reading], firsts: Sequence[datetime], now: float) -> str:
+    """Two that differ only in their grid, as "every 2 hours" may, are told apart by their first runs."""
+    said = [
+        f"{describe(each.schedule, spoken_language())} · {shortened(each.text)}".removesuffix(" · ") for each in choices
     ]
+    if len(set(said)) < len(said):
+        said = [f"{words} · {moment(first, now)}" for words, first in zip(said, firsts, strict=True)]
+    lines = [f"{number}. {words}" for number, words in enumerate(said, 1)]
     return "\n".join([say("Which do you mean? Give its number."), *lines])
 
 

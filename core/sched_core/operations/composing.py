@@ -155,7 +155,8 @@ def _changes(
     if keys.pop("id", task.id) not in (task.id, f"#{task.id}"):
         raise BadInput(say("A task's id cannot be changed"), say("add a new task and remove this one"))
     old = task.schedule if any(getattr(task.schedule, name) for name in SCHEDULE_KEYS) else None
-    known = Given(old, home=keys.get("tz") or context.workspace.settings.zone)
+    is_chat = context.access.chats is not None and not context.access.is_turn
+    known = Given(old, home=keys.get("tz") or context.workspace.settings.zone, is_casual=is_chat)
     understood = understand(keys, now, keys.get("tz") or task.schedule.tz, known, chosen)
     keys, notes = understood.keys, list(understood.notes)
     if keys.get("at") is not None and repeats(task.schedule):

@@ -23,7 +23,7 @@ class Given:
     old: Schedule | None = None  # what they change; it supplies whatever they do not mention
     start: float | None = None  # given as a key, so it wins over a start in the words
     home: str | None = None  # the speaker's zone, "my time", if the words are read in another
-    is_casual: bool = False  # said in a chat, where 9:30 may be in the evening
+    is_casual: bool = False  # said in a chat, where a time or a day is the one nearest to the old: 9:30 may be 21:30
 
 
 NOTHING_GIVEN = Given()

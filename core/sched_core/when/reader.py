@@ -23,10 +23,11 @@ __all__ = ["Reading", "read_bound", "read_every", "read_instant", "read_return",
 
 _ISO = re.compile(
     r"\d{4}-\d\d-\d\d(?P<t>T| )\d\d:\d\d(?P<seconds>:\d\d(?:[.,]\d{1,9})?)?"
-    r"(?:(?P<offset>Z| ?[+-]\d\d(?::?\d\d)?)(?:\[[\w/+-]+\]| (?-i:UTC|GMT|[A-Z]{1,2}[SD]T)\b)?)?(?![\w:+-])",
+    r"(?:(?P<offset>Z| ?[+-]\d\d(?::?\d\d)?)"
+    r"(?:\[(?:UTC|\w+/[\w/+-]+)\]| (?-i:UTC|GMT|[ECMP][SD]T|[CE]ES?T|[BIJK]ST)\b)?)?(?![\w:+-])",
     re.ASCII | re.IGNORECASE,
 )
-_NO_RANGE = re.compile(r"[Zz]| ?\+| -0\d[03]0")
+_NO_RANGE = re.compile(r"[Zz]| ?\+\d\d:?\d\d| -0\d[03]0")  # offsets that cannot be the end of a range of times
 _DURATION = re.compile(r"(?:\d+(?:\.\d+)?(?:ms|[wdhms]) ?)+|\d+(?:\.\d+)?", re.ASCII)
 _HOUR_OR_SECONDS = re.compile(r"0?[1-9]|1\d|2[0-3]|(?:0?[1-9]|1\d|2[0-3])[0-5]\d", re.ASCII)
 _NOW = ("now", "现在", "現在")

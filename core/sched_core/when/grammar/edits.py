@@ -5,9 +5,10 @@ A wording counts only if all its other words are times. Anything else is read as
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Literal
 from zoneinfo import ZoneInfo
 
 from sched_core.model.duration import DAY
@@ -26,6 +27,7 @@ from sched_core.when.grammar.select.phrases import Phrase, masked
 from sched_core.when.reading import Note, Reading, Reason, Refusal, TwoReadings
 from sched_core.when.wall import wall_time
 
+_Change = Callable[..., Schedule | None]
 _FEW_DAYS = 3
 _RUNS = parts.DatePart | parts.TimePart | parts.Interval | parts.Offset | parts.Either
 _LINKS = (parts.Mark.EVERY, parts.Mark.TO, parts.Mark.FILLER)
@@ -38,21 +40,58 @@ _COURTESY = re.compile(
 
 def read(text: str, now: float, tz: str, given: Given) -> Reading:
     sentence, zone = Sentence.of(text), ZoneInfo(tz)
-    bare = _COURTESY.fullmatch(sentence.plain)
-    assert bare and given.old  # that pattern matches any words
+    assert given.old
     context = Context(now, wall_time(now, zone).date(), zone, sentence.language, given=given)
-    edit = _Edit(sentence.typed_between(*bare.span(1)), replace(given.old, tz=tz), context)
+    edit = _Edit(sentence.typed_between(*_bare(sentence)), replace(given.old, tz=tz), context)
     try:
-        for wording, change in _WORDINGS:
-            if not (found := re.compile(wording).fullmatch(sentence.plain, *bare.span(1))):
-                continue
-            spans = (found.span(group) for group, words in enumerate(found.groups(), 1) if words)
-            times = [_Times(sentence.typed_between(*span)) for span in spans]
-            if all(each.is_whole for each in times) and (schedule := change(edit, *times)):
+        for change, times in _fitting(sentence):
+            if schedule := change(edit, *times):
                 return Reading(schedule, notes=tuple(edit.context.notes))
     except Refusal as refusal:
         raise refusal.as_error(text, sentence.language) from None
     return steps.read(text, now, tz, given=given)
+
+
+def amendment_in(text: str, *, is_the_new_time: bool) -> Literal["runs", "bound"] | None:
+    """What the words amend, if they add runs, take some away for good or bound them.
+
+    If they are known to be the new time, a range or a list counts too: "10am to 4pm" moves nothing from 10 to 4.
+    """
+    for change, (times, *_) in _fitting(Sentence.of(text)):
+        kinds, marks = [*map(type, times.parts)], {*times.parts}
+        is_one_run = times.has(parts.Clock) and times.has(parts.DatePart) and not times.repeats
+        match change:
+            case _Edit.add:
+                return None if times.has(parts.Lasting | parts.Shift) else "runs"  # "add 10 minutes" is no run
+            case _Edit.remove:
+                is_lasting = times.repeats or text.lower().startswith("except")
+                return "runs" if is_lasting and times.has(parts.DatePart) and not times.is_one_day else None
+            case _Edit.start | _Edit.end:
+                return "bound" if times.is_dated and not (is_one_run or text.startswith("end of")) else None
+            case _Edit.put if marks & {parts.Mark.EXCEPT, parts.Mark.EXCEPTED}:
+                return "runs" if times.has(parts.DatePart) and not times.is_one_day else None
+            case _Edit.put if parts.Mark.UNTIL in marks:
+                return "bound"
+            case _Edit.put if parts.Mark.TO in marks or max(kinds.count(parts.Clock), kinds.count(parts.Weekdays)) > 1:
+                return "runs" if is_the_new_time and not is_one_run else None
+            case _Edit.put if times.parts[0] is parts.Mark.FROM and not is_one_run:
+                return "bound" if times.is_dated or is_the_new_time else None
+    return None
+
+
+def _bare(sentence: Sentence) -> tuple[int, int]:
+    found = _COURTESY.fullmatch(sentence.plain)
+    assert found  # it matches any words
+    return found.span(1)
+
+
+def _fitting(sentence: Sentence) -> Iterator[tuple[_Change, list["_Times"]]]:
+    for wording, change in _WORDINGS:
+        if found := re.compile(wording).fullmatch(sentence.plain, *_bare(sentence)):
+            spans = (found.span(group) for group, words in enumerate(found.groups(), 1) if words)
+            times = [_Times(sentence.typed_between(*span)) for span in spans]
+            if all(each.is_whole for each in times):
+                yield change, times
 
 
 class _Times(Phrase):
@@ -246,6 +285,7 @@ class _Edit:
         runs, named = runs_of(self.old), {days for days, _ in runs_of(new)}
         all_days, all_times = ({run[side] for run in runs} for side in (0, 1))
         is_listed = len(all_days) <= _FEW_DAYS or len(runs) < len(all_days) * len(all_times)
+        is_listed |= self.context.given.is_casual and isinstance(times.parts[0], parts.Clock)  # "9 on weekends"
         if not (is_listed and named < all_days and new.days == self.old.days) or runs_of(new) <= runs:
             return None
         return self._joined({run for run in runs if run[0] not in named}, new)
@@ -268,7 +308,7 @@ _ZH_LATER = f"{_ZH_IT}(?:[推延][迟后]|顺延|往后[推挪移调延]?)"
 _ZH_EARLIER = f"{_ZH_IT}(?:提[前早]|往前[挪移调提]?)"
 _ZH_RUN = "(?:(?:提醒我?|叫我|执行|运行|跑|发)(?:一[次下])?)"
 # The first that fits is taken. Each group is a time.
-_WORDINGS: list[tuple[str, Callable[..., Schedule | None]]] = [
+_WORDINGS: list[tuple[str, _Change]] = [
     (f"skip{_IT} (.+)|跳过(.+)|(.+)跳过", _Edit.skip),
     (f"(?:pause|suspend|snooze){_IT} (.+)|暂停(.+)|(.+)暂停", _Edit.refuse),
     (
@@ -297,7 +337,7 @@ _WORDINGS: list[tuple[str, Callable[..., Schedule | None]]] = [
     (f"[再另也]?(?:[增添]?加(?:上|一?[个次])?|还有)(.+?)|(.+)也(?:要{_ZH_RUN}?|{_ZH_RUN})", _Edit.add),
     ("(?:not|no(?: more)?|remove|drop|delete|cancel|without|stop|except|but not) (.+)|(.+) off", _Edit.remove),
     (
-        f"(?:去[掉除]|删[掉除]?|取消|不要|除了)(.+?)(?:的|[以之]?外)?|(.+?)的?(?:去掉|删[掉除]|取消|除外|不[要用]?{_ZH_RUN}?了?)",
+        f"(?:去[掉除]|删[掉除]?|取消|不要|除了)(.+?)(?:的|[以之]?外)?|(.+?)的?就?(?:去掉|删[掉除]|取消|除外|不[要用]?{_ZH_RUN}?了?)",
         _Edit.remove,
     ),
     (f"(?:only|just) (.+)|(.+) only|只[在要留]?(.+?){_ZH_RUN}?", _Edit.only),

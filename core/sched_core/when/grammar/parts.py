@@ -123,6 +123,7 @@ class Relative:
 
     unit: Unit
     ahead: int
+    is_end: bool = field(default=False, compare=False)  # "the end of the week" is no whole week, nor any one day
 
 
 @dataclass(frozen=True)
@@ -263,7 +264,7 @@ class Rule:
     source: str
     build: Callable[[Found], Parts | None]  # None: not a match after all. No parts: plain words.
     trust: Trust
-    is_name: bool = False  # its words count only if they were typed with a capital
+    is_name: bool = False  # its words count only if they were typed with capitals
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:

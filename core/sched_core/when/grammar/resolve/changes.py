@@ -28,14 +28,16 @@ from sched_core.when.grammar.resolve.clocks import (
     is_within,
     readings,
 )
-from sched_core.when.grammar.resolve.context import Context
+from sched_core.when.grammar.resolve.context import Context, month_start
 from sched_core.when.grammar.resolve.dates import EVERY_DAY, EVERY_MONTH, EVERY_WEEKDAY
 from sched_core.when.grammar.resolve.plan import Clause, Plan
 from sched_core.when.grammar.resolve.repeating import bounds_of, limited
 from sched_core.when.reading import Note, Reason, Refusal
 
 _EARLIEST_MOVE = 5  # a task of the daytime is not moved to an earlier hour without a question
-_DAWN = 6 * HOUR
+_SMALL_MOVE = 3 * HOUR
+_WAKING_HOURS = range(6 * HOUR, 22 * HOUR)
+_NEAR_DAYS = 10
 _FEW_TIMES = 6  # more runs in a day than this are a beat, which a new interval replaces
 
 
@@ -48,7 +50,8 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
     old = _as_it_was_meant(old, plan.groups[0], context)
     _keep_beat(old, plan)
     if old.at is not None and not plan.repeats:
-        _keep_week_or_month(context.day_of(old.at), plan.groups[0], context.today)
+        plan.groups[0].parts += plan.start.take(parts.DatePart | parts.TimePart)  # its start is its time
+        _keep_week_or_month(context.day_of(old.at), plan.groups[0], context)
     names_days = any(group.has(parts.DatePart | parts.Offset) for group in plan.groups)
     names_rhythm = plan.whole.has(parts.Interval) or plan.groups[0].has(parts.Minutes)
     times = times_of_day(old)
@@ -60,7 +63,7 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
     is_once = runs or (names_days and not _names_a_pattern(plan, old))
     if is_once and 1 < len(times) <= _FEW_TIMES and not (sets_time or names_rhythm):
         plan.groups[0].parts += map(_clock, times)
-    _keep_half_of_day(plan.groups[0], times, context)
+    _keep_half_of_day(old, plan.groups[0], times, context)
     _keep_hour(plan.groups[0], times, context)
     if not (names_days or names_rhythm or plan.repeats or plan.excluded):
         if old.at is None:
@@ -87,18 +90,15 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
 
 
 def _as_it_was_meant(old: Schedule, group: Clause, context: Context) -> Schedule:
-    """A one-off does not record the zone that it was given in. It was the one where its hour is nearer the new one."""
+    """A one-off does not record the zone that it was given in. It was this one, if its hour here barely moves."""
     if old.at is None:
         return old
-    new = [time for clock in group.all(parts.Clock) for time in readings(clock)]
-
-    def distance(schedule: Schedule) -> float:
-        return min((abs(time - times_of_day(schedule)[0]) for time in new), default=0)
-
-    return min(replace(old, tz=context.zone.key), old, key=distance)
+    there = replace(old, tz=context.zone.key)
+    steps = [abs(time - times_of_day(there)[0]) for clock in group.all(parts.Clock) for time in readings(clock)]
+    return there if min(steps, default=0) <= _SMALL_MOVE else old
 
 
-def _keep_half_of_day(group: Clause, times: list[int], context: Context) -> None:
+def _keep_half_of_day(task: Schedule, group: Clause, times: list[int], context: Context) -> None:
     """On a task at 20:00, 8点半 is in the evening. With a colon, a time from 7:00 on is read as it is written."""
     if len(clocks := group.all(parts.Clock)) != 1 or len(times) != 1:
         return
@@ -110,33 +110,42 @@ def _keep_half_of_day(group: Clause, times: list[int], context: Context) -> None
     if len(choices) != 2:
         return
     is_pm = abs(choices[1] - old) < abs(choices[0] - old)
+    is_plausible = clock.hour >= _EARLIEST_MOVE
+    if context.given.is_casual:
+        stays_today = task.at is not None and context.day_of(task.at) == context.today and not group.has(parts.DatePart)
+        is_pm |= (stays_today or parts.Day(0) in group.parts) and context.instant(
+            context.today, choices[0]
+        ) <= context.now
+        is_plausible &= clock.hour >= MORNING_FROM or old - choices[0] <= 2 * HOUR
     if clock.digital and clock.hour >= MORNING_FROM and not context.given.is_casual:
         if is_pm:
             context.note(Note.HALF, clock_text(choices[0]))
-    elif is_pm or clock.hour >= _EARLIEST_MOVE or old < MORNING_FROM * HOUR:
+    elif is_pm or is_plausible or old < MORNING_FROM * HOUR:
         group.parts[group.parts.index(clock)] = replace(clock, half="pm" if is_pm else "am")
         context.note(Note.HALF, clock_text(choices[is_pm]))
 
 
 def _keep_hour(group: Clause, times: list[int], context: Context) -> None:
     """On a task at 06:30, "weekday mornings" names no other time. In a chat, "I meant the evening" is 18:30."""
-    if (
-        context.given.is_casual
-        and len(times) == len(group.parts) == 1
-        and (other := (times[0] + DAY // 2) % DAY) >= _DAWN
-    ):
-        times = [*times, other]
+    if context.given.is_casual and len(times) == len(group.parts) == 1:
+        times = [*times, other] if (other := (times[0] + DAY // 2) % DAY) in _WAKING_HOURS else times
     for clock in group.all(parts.Clock):
         if len(kept := [time for time in times if is_within(time, clock)]) == 1:
             group.parts[group.parts.index(clock)] = _clock(kept[0])
 
 
-def _keep_week_or_month(day: date, group: Clause, today: date) -> None:
+def _keep_week_or_month(day: date, group: Clause, context: Context) -> None:
     """A one-off that is moved to "next week" stays on its weekday, and one moved to "the 25th" in its month."""
+    today, is_casual = context.today, context.given.is_casual
     match [part for part in group.parts if isinstance(part, parts.DatePart)]:
-        case [parts.Relative("week" | "month" as unit)]:
+        case [parts.Weekdays((weekday,), coming=False)] if is_casual and _monday(day) <= _monday(today) + timedelta(7):
+            if (ahead := (day - today).days + (weekday - day.weekday() + 3) % 7 - 3) >= 7:
+                group.parts.append(parts.Day(ahead))
+        case [parts.Relative("week" | "month" as unit, is_end=False)]:
             group.parts.append(parts.Weekdays((day.weekday(),)) if unit == "week" else parts.MonthDays((day.day,)))
         case [parts.MonthDays((number,))] if number > 0:
+            if is_casual and abs(number - day.day) > 30 - _NEAR_DAYS:
+                day = month_start(day, 1 if number < day.day else -1)
             if (day.year, day.month) > (today.year, today.month) and number <= monthrange(day.year, day.month)[1]:
                 group.parts += [parts.Year(day.year), parts.Months((day.month,))]
 
@@ -181,7 +190,9 @@ def _on_same_days(old: Schedule, plan: Plan, context: Context) -> Schedule:
             parts.Clock
         )  # in "starting Monday at 9pm", 9pm is the time of every run
     bounds = bounds_of(plan, context)
-    if plan.groups[0] or not (plan.start or plan.until):  # in "until 5pm ET", the zone is the bound's alone
+    if plan.groups[0] or not (
+        plan.start.has(parts.Clock) or plan.until.has(parts.Clock)
+    ):  # in "until 5pm ET", the zone is the bound's alone
         old = in_zone(old, bounds.tz)
     new = replace(old, until=bounds.until or old.until)
     if plan.groups[0].has(parts.Clock | parts.Hours):
@@ -213,6 +224,11 @@ def _at_times(new: Schedule, times: list[int], old: Schedule, context: Context) 
 def _keep_date(old: Schedule, plan: Plan, context: Context) -> None:
     """A one-off stays on its day, unless the new time is past there."""
     day, group = next_day(old, context.now), plan.groups[0]
+    is_night = any(
+        readings(clock)[-1] < EARLIEST_RISE * HOUR and not clock.midnight for clock in group.all(parts.Clock)
+    )
+    if context.given.is_casual and is_night and times_of_day(old)[0] >= 18 * HOUR:
+        day += timedelta(1)  # from 10pm, 1am is three hours on
     if day > context.today and group:
         group.parts.append(parts.Day((day - context.today).days))
 

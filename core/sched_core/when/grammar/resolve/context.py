@@ -83,10 +83,10 @@ class Context:
 
 
 def zone_meant(named: parts.Zone, home: str, year: int) -> str:
-    """An abbreviation is the speaker's own if their clocks go by it, unless it is better known on another continent."""
+    """An abbreviation is the speaker's own if their clocks go by it, unless it is better known for another zone."""
     own = {datetime(year, month, 1, tzinfo=ZoneInfo(home)).tzname() for month in (1, 7)}
-    usual = named.name or ("America/" if named.letters == "cst" else home)
-    if named.letters.upper() in own and usual.split("/")[0] == home.split("/")[0]:
+    is_namesake = named.letters == "gmt" or (named.letters in ("cst", "pst") and home.startswith("Asia/"))
+    if named.letters.upper() in own and not is_namesake:
         return home
     if named.letters and not named.name:
         raise Refusal(Reason.UNKNOWN_ZONE)

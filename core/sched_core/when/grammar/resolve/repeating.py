@@ -268,7 +268,7 @@ def _bounds_as_hours(plan: Plan, length: parts.Length, bounds: Schedule, context
         [first], step = context.times([opens]), length.seconds
         if step >= _LONG_BEAT and not (DAY % step or plan.groups[0].has(parts.DatePart)):
             opens = last = clock_at(first)
-        elif first + step >= DAY:
+        elif first % DAY + step >= DAY:
             raise Refusal(Reason.NO_CLOCKS)
     plan.groups[0].parts.append(parts.Hours(opens, closes[0] if closes else last))
     return replace(bounds, start=None, until=None if closes else bounds.until)

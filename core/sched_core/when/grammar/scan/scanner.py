@@ -73,10 +73,10 @@ class Sentence:
         found = re.finditer(r"(?<![A-Za-z0-9])@(?!\d|noon|midnight)[^\s@,，、:：。]+", self.typed)
         return [(bisect_left(self.origins, name.start()), bisect_left(self.origins, name.end())) for name in found]
 
-    def is_capitalized(self, start: int, end: int) -> bool:
-        """Whether each word there has a capital, but for the "time" that may follow a name."""
-        name = self.typed_between(start, end).removesuffix(" time").removesuffix(" local")
-        return all(word[0].isupper() for word in name.split())
+    def is_a_name(self, start: int, end: int) -> bool:
+        """Whether the words there are written as a name: "Texas time", but not the title "Check Flight Time"."""
+        words = self.typed_between(start, end).split()
+        return words[-1] not in ("Time", "TIME") and all(word[0].isupper() or word == "time" for word in words)
 
     def typed_between(self, start: int, end: int) -> str:
         return self.typed[self.origins[start] : self.origins[end - 1] + 1] if start < end else ""
@@ -96,7 +96,7 @@ def scan(sentence: Sentence) -> Iterator[Token]:
             found = rule.pattern.match(text, position)
             if found and not text.isascii() and (split := _start_of_split_word(text, found.end())) is not None:
                 found = rule.pattern.match(text, position, max(split, position))
-            if found and rule.is_name and not sentence.is_capitalized(*found.span()):
+            if found and rule.is_name and not sentence.is_a_name(*found.span()):
                 continue
             if found and found.end() > end and (parts := rule.build(found)) is not None:
                 end = found.end()

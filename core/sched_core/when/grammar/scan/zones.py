@@ -21,11 +21,14 @@ _PLACES = {
     "Asia/Kolkata": "india,indian,delhi,new delhi,mumbai,bangalore,印度",
     "Asia/Dubai": "迪拜",
     "Australia/Sydney": "australian eastern,悉尼,墨尔本",
-    "Pacific/Auckland": "auckland,new zealand,奥克兰,新西兰",
-    "Pacific/Honolulu": "honolulu,hawaii,夏威夷",
+    "Pacific/Auckland": "new zealand,奥克兰,新西兰",
+    "Pacific/Honolulu": "hawaii,夏威夷",
     "Europe/London": "uk,british,伦敦,英国",
     "Europe/Paris": "french,france,巴黎,法国",
     "Europe/Berlin": "german,germany,central european,柏林,德国,中欧",
+    "Europe/Rome": "italy,罗马,意大利",
+    "Europe/Madrid": "spain,马德里,西班牙",
+    "Europe/Zurich": "swiss,switzerland,瑞士",
     "Europe/Moscow": "莫斯科",
     "America/New_York": "eastern,east coast,ny,nyc,new york city,boston,纽约,美东,美国东部,多伦多",
     "America/Chicago": "central,芝加哥,美中,美国中部",
@@ -59,11 +62,20 @@ _ABBREVIATIONS = {
 }
 _BY_PLACE = {place: zone for zone, places in _PLACES.items() for place in places.split(",")}
 _BY_ABBREVIATION = {each: zone for zone, letters in _ABBREVIATIONS.items() for each in letters.split(",")}
-_CLOCK = r"(?:\d|\d ?[ap]\.?m\.?|\d[ap]|noon|midnight|clock|[点半]|\d分)"
-_DAY = rf"(?:{WEEKDAY}s?|{TOMORROW}|today|tonight|daily|(?:week)?days?)"
-_AFTER_A_CLOCK = rf"{_CLOCK}[ (]{{0,2}}"
-_AFTER_ITS_DAY = rf"{_CLOCK}(?: (?:on|every|each|this|next))?(?: {_DAY})?[ ,(]{{1,2}}"
-_ALSO_WORDS = ("pt", "ct", "mt", "central", "eastern", "pacific")
+_IN_SEVERAL_ZONES = "cst|ist"
+# These are also words, so they count only after a time: a PT session, a CT scan.
+_ALSO_WORDS = ("pt", "ct", "mt", "central", "eastern", "pacific", "hst", "sast", "msk", "aoe")
+_NO_CITIES = ("wake", "easter", "christmas", "reunion", "midway", "center", "general", "north", "south", "east", "west")
+_LANGUAGES = ("german", "french", "indian")
+# How the names of most places end in Chinese, and how a time starts.
+_LIKE_A_PLACE = "(?:[^出回,]国|[东西中]部|当地|拿大|[\u4e00-\u9fff][亚兰州洲岸尔斯坡南西东岛宾哥其威顿区])"
+_A_TIME_FOLLOWS = "(?=,?(?:\\d|每|[今明后][天晚早]|周[一二三四五六日]|[早晚]上|[上中下]午|凌晨|.{1,2}点))"
+
+_DAY = rf"(?:{WEEKDAY}s?|{TOMORROW}|today|tonight|daily|(?:week)?days?|morning|afternoon|evening|night)"
+_AFTER_A_CLOCK = r"(?:\d|\d ?[ap]\.?m\.?|\d[ap]|noon|midnight|clock|[点半]|\d分)[ (]{0,2}"
+_CLOCK = r"(?:\d:\d\d|at \d\d?|\d ?[ap]\.?m\.?|noon|midnight|clock)"
+_AFTER_ITS_DAY = rf"{_CLOCK}(?: (?:on|every|each|this|next))?(?: {_DAY}){{0,2}}[ (]{{1,2}}"
+_END_OF_A_TIME = rf"(?:\W*$|[,;)]| (?:to|every|remind|{_DAY})\b)"
 # What shows that such a word starts no noun: the end of a clause, more of the time, or an instruction.
 _NO_NOUN_FOLLOWS = re.compile(
     rf"$| ?[^a-z \u4e00-\u9fff]|提醒|叫我|[每今明的]"
@@ -71,21 +83,14 @@ _NO_NOUN_FOLLOWS = re.compile(
     r"|until|through|starting|from|except|please|remind|send|call|check|post|join|tell|email|get|fetch|summari[sz]e)\b"
     r"| (?!with|for|at|in|of)[a-z]+ (?:the|an?|my|our|me|us)\b"
 )
-_END_OF_A_TIME = rf"(?:\W*$|[,;)]| (?:to|every|remind|{_DAY})\b)"
-_ENDS_A_TIME = re.compile(_END_OF_A_TIME)
-_IN_SEVERAL_ZONES = "cst|ist"
-# How the names of most places end in Chinese.
-_LIKE_A_PLACE = "(?:[^出回,]国|[^全,]部|当地|拿大|[\u4e00-\u9fff][亚兰州洲岸尔斯利坡南西东岛港谷牙宾哥其典威士顿区])"
 
 
 @cache
 def _iana_zones() -> dict[str, str]:
     """By whole name and by city, in lower case."""
     zones = sorted(zone for zone in available_timezones() if "/" in zone)
-    # Islands and stations have names such as Wake, Easter and Christmas.
-    mainland = (zone for zone in zones if not zone.startswith(("Pacific/", "Indian/", "Antarctica/")))
-    cities = {zone.rpartition("/")[2].replace("_", " ").lower(): zone for zone in mainland}
-    return cities | {zone.lower(): zone for zone in zones}
+    cities = {zone.rpartition("/")[2].replace("_", " ").lower(): zone for zone in zones}
+    return {city: zone for city, zone in cities.items() if city not in _NO_CITIES} | {z.lower(): z for z in zones}
 
 
 def _place(found: Found) -> Parts | None:
@@ -98,22 +103,29 @@ def _place_after_clock(found: Found) -> Parts | None:
     return zone and _unless_a_noun_follows(found, zone)
 
 
+def _leads_to_text(found: Found) -> bool:
+    """Whether a "to" follows that is no request's: "6am Chicago to Denver", "9am Find time to call"."""
+    in_a_request = re.search(r"\b(?:me|reminder) (?!.*\bto )", found.string[: found.start()])
+    return found.string.startswith(" to ", found.end()) and not in_a_request
+
+
 def _bare_place(found: Found) -> Parts | None:
-    return (parts.Vague.ZONE,) if follows(found, _AFTER_A_CLOCK) and _place(found) else None
+    is_a_place = found["name"] not in _LANGUAGES and follows(found, f"{_CLOCK} ") and _place(found)
+    return (parts.Vague.ZONE,) if is_a_place and not _leads_to_text(found) else None
 
 
 def _unknown_place(found: Found) -> Parts | None:
-    return (parts.Vague.PLACE,) if follows(found, f"{_AFTER_ITS_DAY}(?<!, )(?:in )?") else None
+    is_placed = follows(found, f"{_AFTER_ITS_DAY}(?:in )?") and _NO_NOUN_FOLLOWS.match(found.string, found.end())
+    return (parts.Vague.PLACE,) if is_placed and not _leads_to_text(found) else None
 
 
 def _unknown_word(found: Found) -> Parts | None:
-    """With no capital, "story time to relax" is text, unless its "to" is the request's."""
-    is_text = re.match(" (?:to|for) ", found.string[found.end() :]) and not follows(found, r"\bme at \S+ (?:[ap]m )?")
-    return None if is_text or not follows(found, _AFTER_A_CLOCK) else (parts.Vague.PLACE,)
+    return (parts.Vague.PLACE,) if follows(found, _AFTER_A_CLOCK) and not _leads_to_text(found) else None
 
 
 def _own(found: Found) -> Parts:
-    return (parts.Zone(None) if follows(found, _AFTER_ITS_DAY) else parts.Mark.FILLER,)
+    is_named = found.string.startswith(" (", found.end())  # "9am my time (EST)"
+    return (parts.Zone(None) if follows(found, _AFTER_ITS_DAY) and not is_named else parts.Mark.FILLER,)
 
 
 def _unless_a_noun_follows(found: Found, zone: Parts) -> Parts:
@@ -121,14 +133,14 @@ def _unless_a_noun_follows(found: Found, zone: Parts) -> Parts:
 
 
 def _abbreviation(found: Found) -> Parts | None:
-    """Short ones are also words: a PT session, a CT scan."""
     letters = found["letters"].replace(".", "")
     zone = (parts.Zone(_BY_ABBREVIATION.get(letters), letters),)
-    if len(letters) in (3, 4) or found[0].endswith(("时间", " time")):
+    if letters not in (*_ALSO_WORDS, "et") or found[0].endswith("时间"):
         return zone
     if follows(found, _AFTER_A_CLOCK):
-        return _unless_a_noun_follows(found, zone) if letters in _ALSO_WORDS else zone
-    return zone if follows(found, _AFTER_ITS_DAY) and _ENDS_A_TIME.match(found.string, found.end()) else None
+        return _unless_a_noun_follows(found, zone) if letters != "et" and not found[0].endswith(" time") else zone
+    is_placed = follows(found, _AFTER_ITS_DAY) or (letters in ("et", "eastern") and follows(found, f"{_CLOCK}, "))
+    return zone if is_placed and re.match(_END_OF_A_TIME, found.string[found.end() :]) else None
 
 
 def _offset(found: Found) -> Parts:
@@ -144,8 +156,9 @@ def _date(found: Found) -> Parts:
 
 RULES = [
     rule(r"(?:on |at )?(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)[日号]?(?:t(?=\d\d:))?", _date),
-    rule(rf"(?:按照?|以)?(?P<name>{any_of(_BY_PLACE)})(?:标准|[夏冬]令|当地)?时[间区]?", _place),
-    rule(r"(?P<name>美[东西])(?=[\d每今明后周早晚上中下凌])", _place),
+    rule(rf"(?:按照?|以)?(?P<name>{any_of(_BY_PLACE)})(?:标准|当地)?时[间区]?", _place),
+    rule(rf"(?P<name>{any_of(_BY_PLACE)})[夏冬]令时间?{_A_TIME_FOLLOWS}", _place),
+    rule(f"(?P<name>美[东西]){_A_TIME_FOLLOWS}", _place),
     rule(
         r"(?:in )?(?:us )?(?P<name>[a-z]{2,20}(?: [a-z]{2,20}){0,2}?)"
         r"(?: standard| daylight| summer| local)? time(?: ?zone)?",
@@ -158,11 +171,12 @@ RULES = [
     rule(f"(?P<letters>{_IN_SEVERAL_ZONES})(?:时间)?", _abbreviation, parts.Trust.NOUN),
     rule(r"(?:utc|gmt) ?(?P<sign>[+-])(?:(?<=\+) )?(?P<hours>\d\d?)(?:[:.]?(?P<minutes>\d\d|(?<=\.)\d))?", _offset),
     words("东八区(?:时间)?", parts.Zone("Asia/Shanghai")),
-    words("本地时间|我这边的?时间", parts.Zone(None)),
-    words(f"{_LIKE_A_PLACE}时间", parts.Vague.PLACE, trust=parts.Trust.NOUN),
+    words(f"(?:本地|我这边的?)时间{_A_TIME_FOLLOWS}", parts.Zone(None)),
+    words(f"{_LIKE_A_PLACE}时间(?:{_A_TIME_FOLLOWS}|(?![^,)提叫]))", parts.Vague.PLACE, trust=parts.Trust.NOUN),
     rule("(?:my|(?:my )?local) time", _own),
-    name(rf"(?P<name>[a-z]{{2,20}}(?: [a-z]{{2,20}})??)(?={_END_OF_A_TIME})", _bare_place),
+    name(rf"(?P<name>[a-z]{{2,20}}(?: [a-z]{{2,20}})??)(?!,)(?={_END_OF_A_TIME})", _bare_place),
     name(rf"(?!(?:{_DAY}|next|this|every|on) )(?:[a-z]{{2,20}} ){{1,3}}time", _unknown_place),
+    rule(r"(?:[a-z]{2,20} ){1,2}(?:standard|daylight|summer|european|africa|central) time", _unknown_place),
     words(r"\d\d?(?::\d\d)?[ap]m[a-z]{1,3}t|(?:utc|gmt)\d\d?", parts.Vague.TIME),  # run together: 3pmEST
-    rule(r"(?!my |local |its )[a-z]{2,20} time", _unknown_word),
+    rule(rf"(?!(?:my|local|its|{_DAY}) )[a-z]{{2,20}} time(?! for )", _unknown_word),
 ]

@@ -31,6 +31,7 @@ _NO_REQUEST = re.compile(
 )
 _EXISTS = re.compile(r"\b(?:this|that|repeat(?: the| my)?) alarm")  # whose time only the speaker knows
 _LATER = re.compile("later|了.*后")  # unlike "in 2 hours", these may count from the event before them
+_RUNS_ON = re.compile(r"(?:\bin (?:...)?|[^ -~]...)$")  # up to a zone's first three characters
 _TELLS = re.compile(r" (?:i|we|he|she|they)'| before (?:the|my) |告诉|通知")  # what follows has a time of its own
 
 
@@ -263,9 +264,10 @@ class _Chooser(Layout):
                 return None  # "every day at 8 mute the channel for 3 days"
             case [parts.Count()] if self.text.startswith(("times", "twice"), phrase.end - 5):
                 return None  # "daily, do squats 20 times"
-        if phrase.has(parts.Zone):  # it may be the task's: "list my meetings in Pacific time", 告诉我纽约时间
-            return apart or not re.search(r"\bin |[^ -~]", self.text[phrase.start - 3 : phrase.start + 3]) or None
-        return schedule.repeats or is_shift
+        typed = self.sentence.typed[: self.sentence.origins[phrase.start] + 3]
+        if phrase.has(parts.Zone) and not apart and _RUNS_ON.search(typed):
+            return None  # it may be the task's: "list my meetings in Pacific time", 告诉我纽约时间
+        return schedule.repeats or is_shift or phrase.has(parts.Zone)
 
     def _is_text(self, token: Token, phrase: Phrase, schedule: Phrase) -> bool:
         """Whether it is a word at the phrase's edge that such a schedule has no use for, as in 9点开始写."""

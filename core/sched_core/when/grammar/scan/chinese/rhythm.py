@@ -142,6 +142,9 @@ RULES = [
     rule(rf"(?:持续|连续|连着|为期|坚持|一?共|总共)(?:提醒我?|执行)?(?P<n>{LENGTH})", _measured(parts.Lasting)),
     rule(rf"(?P<n>{LENGTH})[之以]?内(?=,?每)", _measured(parts.Lasting)),
     rule(
+        rf"(?:(?<=开始)|(?<=起))的(?P<n>{LENGTH})[内里]?(?=,?(?:每|{HALF_OF_DAY}|{NUMBER}点))", _measured(parts.Lasting)
+    ),
+    rule(
         rf"(?:接下来|未来|今后|往后|连续)的?(?P<n>{NUMBER})个(?!周末)(?={NAMED_WEEKDAY})",
         lambda m: (parts.Count(number(m["n"]), of_days=True), parts.Mark.EVERY),
     ),
@@ -150,7 +153,7 @@ RULES = [
         lambda m: (parts.Lasting(parts.ONE_WEEK * number(m["n"])), parts.Mark.EVERY),
     ),
     rule(
-        rf"(?:接下来|未来|今后|往后|这(?![一1])|(?:(?<=开始)|(?<=起))的)的?(?P<n>{LENGTH})[内里]?",
+        rf"(?:接下来|未来|今后|往后|这(?![一1]))的?(?P<n>{LENGTH})[内里]?",
         _measured(parts.Lasting),
     ),
     rule(

@@ -202,7 +202,10 @@ RULES = [
         lambda m: (parts.Mark.UNTIL, parts.Relative(_SPANS[m["span"]], 0)),
     ),
     words(r"for the rest of (?:the day|today)", parts.Mark.UNTIL, parts.Day(0)),
-    rule(r"(?:the )?end of (?P<which>the|this|next) week", lambda m: (parts.Relative("week", _AHEAD[m["which"]]),)),
+    rule(
+        r"(?:the )?end of (?P<which>the|this|next) week",
+        lambda m: (parts.Relative("week", _AHEAD[m["which"]], is_end=True),),
+    ),
     # Dates
     rule(
         rf"(?:on )?(?P<month>{MONTH})(?:\.|,(?= {ORDINAL}| \d\d?(?:$| at | to )))? ?(?:the )?"
