@@ -182,6 +182,12 @@ def test_a_move_with_two_readings_is_a_question(desk, old, answer):
     assert desk.next_run("1").endswith("16:00")
 
 
+def test_a_repetition_may_only_name_the_task(desk):
+    desk.ask("daily at 9am remind me of the standup")
+    desk.ask("move the daily standup to tomorrow at 11")
+    assert (desk.owner.task("1")["cron"], desk.next_run("1")) == ("0 9 * * *", "03-13 11:00")
+
+
 def test_to_postpone_is_to_take_the_later_reading(desk):
     desk.ask("tomorrow at 9am remind me to stretch")
     desk.ask("push it to 5")
@@ -198,6 +204,7 @@ def test_to_postpone_is_to_take_the_later_reading(desk):
         ("daily at 8am", "make it 10 until Friday", "Every day at 10:00, until Fri 14 Mar 2036"),
         ("daily at 8am", "change it to Mon-Fri", "Every weekday at 08:00"),
         ("daily at 8am", "move Sundays to 10", "Every Monday to Saturday at 08:00; every Sunday at 10:00"),
+        ("weekdays at 9am", "把工作日的提醒改到10点", "每个工作日 10:00"),
         ("weekdays at 9am", "also on Saturday", "Every Monday to Saturday at 09:00"),
         ("weekdays at 9am", "下午5点也要", "每个工作日 09:00、17:00"),
         ("daily at 8am and 8pm", "move the evening one to 9", "Every day at 08:00 and 21:00"),
@@ -251,8 +258,16 @@ def coming(desk):
         ("skip the morning one", "13@08"),
         ("skip tonight and tomorrow morning", "12@20 13@08"),
         ("明晚不用了", "13@20"),
+        ("skip tomorrow morning and evening", "13@08 13@20"),
+        ("skip tomorrow 8am and 8pm", "13@08 13@20"),
+        ("skip Friday evening to Monday morning", ""),
+        ("skip March 10 to March 13", "12@20 13@08 13@20"),
+        ("skip Friday to Sunday>>undo", ""),
+        ("skip Monday>>skip tonight and tomorrow morning>>undo", "17@08 17@20"),
         ("stop reminding me for an hour", ""),
         ("I'm away until Friday, pause it", "12@20 13@08 13@20"),
+        ("my flight moved to Friday, skip it", "14@08 14@20"),
+        ("我出差到明天，不用提醒我", "12@20 13@08 13@20"),
         ("pause until tomorrow morning", "12@20"),
         ("pause the evening one until Monday", ""),
         ("don't remind me about the pills for a few days", ""),
@@ -279,6 +294,7 @@ def test_just_the_named_runs_are_left_out(desk, words, left_out):
     [
         ("remind me to call Ann", "every day at 9am until Friday", "Every day at 09:00, until Fri 14 Mar 2036"),
         ("remind me to call Ann", "5pm, Friday", "Fri 14 Mar 2036 at 17:00"),
+        ("remind me to call Ann", "3pm, make that 4pm", "Wed 12 Mar 2036 at 16:00"),
         ("提醒我开会", "周一到周五早上9点", "每个工作日 09:00"),
         ("meeting tomorrow at 3pm", "2:30pm", "Thu 13 Mar 2036 at 14:30"),
     ],

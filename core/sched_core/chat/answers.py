@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from sched_core.chat import wording
@@ -11,6 +11,7 @@ from sched_core.chat.memory import Question
 from sched_core.chat.moving import move
 from sched_core.chat.order import LOOKING, Order
 from sched_core.chat.scene import Scene
+from sched_core.chat.skipping import NOT_YET, skip
 from sched_core.chat.times import TimeWords
 from sched_core.model import limits
 from sched_core.model.errors import BadInput, Forbidden, NotFound, SchedError
@@ -20,12 +21,9 @@ from sched_core.tasks.keys import exact_time
 from sched_core.when.reader import read_bound
 
 _OVER = later("The time of #{id} has passed; say “move task {id} to tomorrow at 9am” to use it again.")
-_NOT_YET = later("That change cannot wait for a later day. Make it when the day comes, or skip the days by name.")
 _ONLY_WHOLE = later("A pause is for all of a task's runs. To leave some out, say “skip tomorrow evening” or the like.")
-_TO_ITS_END = re.compile("end of|inclusive|结束", re.IGNORECASE)
+_DAYBREAK = 6
 _LOGGED_RUNS = 5
-_TOO_LONG = later("That is too long to skip; pause it until a day instead.")
-_MOST_SKIPS = 31
 
 
 def obey(scene: Scene, order: Order) -> str:
@@ -67,17 +65,18 @@ def _for_these(scene: Scene, order: Order, tasks: list[TaskRecord]) -> Order:
     about, repeats = TimeWords(order.about), any(not task["at"] for task in tasks)
     starts_later = about.has_day and scene.today not in about.days(scene.now, scene.zone)
     match order.verb:
-        case "pause" if about.has_hours and not about.has_day and _has_other_hours(scene, tasks, about):
+        case "pause" if about.has_hours and not about.has_day and scene.has_other_hours(tasks, about):
             raise BadInput(say(_ONLY_WHOLE), code="not_here")
         case "remove" | "skip" if repeats and order.about and ((about.length and about.unit) or about.is_vague):
-            return replace(order, verb="pause", about="", when=order.about)  # "for an hour", "for a few days"
+            is_sure = order.is_sure and len(tasks) == 1  # "for an hour" and "for a few days" are pauses
+            return replace(order, verb="pause", about="", when=order.about, is_sure=is_sure)
         case "remove" | "skip" if repeats and len(tasks) == 1 and _is_some_runs_for_good(scene, order, tasks[0]):
             when = f"去掉{order.about}" if language_of(order.about) == "zh" else f"remove {order.about}"
             return replace(order, verb="move", about="", when=when, is_sure=False).flagged("amends")
         case "pause" if order.when and starts_later:
             return replace(order, verb="skip")
         case "move" | "delay" | "remove" if repeats and starts_later and about.is_dated and _is_lasting(order):
-            raise BadInput(say(_NOT_YET), code="not_here")
+            raise BadInput(say(NOT_YET), code="not_here")
         case "pause" if {"until", "through"}.isdisjoint(order.flags):
             return _paused_days(scene, order)
         case "remove" if repeats and ("once" in order.flags or about.length or (about.has_day and not about.repeats)):
@@ -100,10 +99,6 @@ def _for_these(scene: Scene, order: Order, tasks: list[TaskRecord]) -> Order:
     return order
 
 
-def _has_other_hours(scene: Scene, tasks: list[TaskRecord], about: TimeWords) -> bool:
-    return not all(about.has_hour(moment) for task in tasks for moment in scene.times_of(task))
-
-
 def _is_some_runs_for_good(scene: Scene, order: Order, task: TaskRecord) -> bool:
     """As "cancel the evening one" and "don't remind me on weekends" are. The task's other runs stay."""
     about = TimeWords(order.about)
@@ -111,7 +106,7 @@ def _is_some_runs_for_good(scene: Scene, order: Order, task: TaskRecord) -> bool
     if about.is_of_each_week or (about.weekdays and is_from_now_on and not about.is_dated):
         return not scene.weekdays_of(task) <= {*about.weekdays}
     is_of_each_day = order.verb == "remove" and about.has_hours and not about.has_day and "once" not in order.flags
-    return is_of_each_day and scene.is_due(task, about) and _has_other_hours(scene, [task], about)
+    return is_of_each_day and scene.is_due(task, about) and scene.has_other_hours([task], about)
 
 
 def _is_lasting(order: Order) -> bool:
@@ -131,7 +126,7 @@ def _paused_days(scene: Scene, order: Order) -> Order:
     if "from" in order.flags and scene.today in days:
         return replace(order, about="", when="")
     if "from" in order.flags:
-        raise BadInput(say(_NOT_YET), code="not_here")
+        raise BadInput(say(NOT_YET), code="not_here")
     return replace(order, verb="skip", about=named.text, when="")
 
 
@@ -153,7 +148,7 @@ def _list(scene: Scene, order: Order) -> str:
     scene.memory.listed = [task["ref"] for task in tasks]
     about = TimeWords(order.about)
     if (about.has_day and not about.repeats) or about.length:
-        days = _days_named(scene, order)
+        days = scene.days_named(order)
         times = ((moment, task) for task in tasks for moment in scene.times_of(task, min(days, default=None)))
         coming = [(moment, task) for moment, task in times if moment.date() in days]
         coming.sort(key=lambda pair: pair[0])
@@ -163,14 +158,6 @@ def _list(scene: Scene, order: Order) -> str:
         return wording.none_of_theirs(not scene.open_tasks)
     rest = [say("This chat has {count} more; /ls lists them.", count=others)] if others else []
     return "\n\n".join([wording.listing(tasks, scene.now), *rest])
-
-
-def _days_named(scene: Scene, order: Order) -> list[date]:
-    """With "through Monday", they start today."""
-    days = TimeWords(order.about).days(scene.now, scene.zone)
-    if len(days) != 1 or order.when or {"through", "until"}.isdisjoint(order.flags):
-        return days
-    return [scene.today + timedelta(ahead) for ahead in range((days[0] - scene.today).days + 1)]
 
 
 def _show(scene: Scene, task: TaskRecord, order: Order) -> str:
@@ -192,15 +179,16 @@ def _pause(scene: Scene, tasks: list[TaskRecord], order: Order) -> str:
     until, words = None, TimeWords(order.when)
     if words.length:
         until = exact_time(words.after(scene.now, scene.zone), scene.zone)
-    elif words.is_part_of_a_day and "through" not in order.flags:  # a run at 8 is in "until tomorrow morning"
-        until = exact_time(read_bound(order.when, scene.now, scene.zone, closing=False, is_open=False), scene.zone)
+    elif words.is_part_of_a_day and "through" not in order.flags:
+        until = _as_it_begins(scene, order.when)
     elif words.has_clock:
         until = order.when
     elif order.when:
         if not (days := words.days(scene.now, scene.zone)):
             raise Question("when", replace(order, ids=refs), say("Until when? Give a day, like “next Monday”."))
         is_through = "through" in order.flags or (days[0] == scene.today and len(days) > 1)  # "this week"
-        is_through |= _TO_ITS_END.search(scene.message.text) is not None
+        following = scene.message.text.rpartition(order.when)[2].lstrip()
+        is_through |= "end of" in order.when or following.startswith(("inclusive", "结束"))
         first_back = days[-1] + timedelta(1) if is_through else days[0]
         until = datetime.combine(first_back, time(), ZoneInfo(scene.zone)).isoformat()
         if first_back == scene.today:  # "until Monday" on a Monday, which the operation takes for the next
@@ -209,6 +197,14 @@ def _pause(scene: Scene, tasks: list[TaskRecord], order: Order) -> str:
     if until is None:
         return "\n".join(wording.headline(later("⏸ Paused #{id}: {text}"), task) for task in paused)
     return "\n\n".join(wording.card(later("⏸ Paused #{id}: {text}"), task, scene.now) for task in paused)
+
+
+def _as_it_begins(scene: Scene, part_of_day: str) -> str:
+    """A run at 8am is back in "until tomorrow morning", but one in the small hours is not."""
+    begins = read_bound(part_of_day, scene.now, scene.zone, closing=False, is_open=False)
+    moment = datetime.fromtimestamp(begins, ZoneInfo(scene.zone))
+    moment = moment.replace(hour=max(moment.hour, _DAYBREAK))
+    return moment.isoformat() if moment.timestamp() > scene.now else part_of_day
 
 
 def _resume(scene: Scene, tasks: list[TaskRecord], order: Order) -> str:
@@ -233,55 +229,7 @@ def _still_open(tasks: list[TaskRecord], is_over: Callable[[TaskRecord], bool]) 
 
 
 def _skip(scene: Scene, tasks: list[TaskRecord], order: Order) -> str:
-    about, skipped = TimeWords(order.about), dict[str, list[datetime]]()
-    tasks = _running(tasks, order)
-    if by_hour := about.has_hours and not order.when and _has_other_hours(scene, tasks, about):
-        runs = {task["ref"]: {at for each in about.listed for at in _runs_at(scene, task, each)} for task in tasks}
-        skipped = {ref: sorted(times) for ref, times in runs.items() if times}
-        for ref, moment in ((ref, moment) for ref, times in skipped.items() for moment in times):
-            scene.context.change_many("skip", ids=[ref], day=moment.isoformat())
-    elif not (about.has_day or about.length):
-        skipped = {task["ref"]: scene.times_of(task, count=1) for task in tasks}
-        scene.context.change_many("skip", ids=list(skipped))
-    elif len(days := _skipped_days(scene, tasks, order)) > _MOST_SKIPS:
-        raise BadInput(say(_TOO_LONG), code="not_here")
-    else:
-        for day in days:
-            firsts = {task["ref"]: scene.times_of(task, day, count=1) for task in tasks}
-            if due := [ref for ref, first in firsts.items() if first and first[0].date() == day]:
-                scene.context.change_many("skip", ids=due, day=day.isoformat())
-                skipped |= {ref: [*skipped.get(ref, ()), *firsts[ref]] for ref in due}
-    if not skipped:
-        raise BadInput(say("Nothing of that is due then, so nothing was skipped."), code="not_here")
-    cards = (wording.skipped(scene.context.task(ref), at, scene.now, by_hour=by_hour) for ref, at in skipped.items())
-    return "\n\n".join(cards)
-
-
-def _runs_at(scene: Scene, task: TaskRecord, about: TimeWords) -> list[datetime]:
-    """Those at its hours, on its days or else on the first day that has any."""
-    days = about.days(scene.now, scene.zone) if about.has_day else []
-    times = [each for each in scene.times_of(task, min(days, default=None)) if about.has_hour(each)]
-    times = [each for each in times if each.date() in (days if about.has_day else [times[0].date()])]
-    if len(times) > _MOST_SKIPS:
-        raise BadInput(say(_TOO_LONG), code="not_here")
-    return times
-
-
-def _skipped_days(scene: Scene, tasks: list[TaskRecord], order: Order) -> list[date]:
-    """With an end, they are those of a pause that begins later."""
-    about, end = TimeWords(order.about), TimeWords(order.when)
-    days = _days_named(scene, order)
-    is_over_today = all(due.date() > scene.today for task in tasks for due in scene.times_of(task, count=1))
-    if about.length and is_over_today:
-        return [day + timedelta(1) for day in days]
-    if not (days and order.when):
-        return days
-    first = datetime.combine(days[0], time(), ZoneInfo(scene.zone)).timestamp()
-    last = end.days(first if end.length or not end.is_dated else scene.now, scene.zone)
-    if not last or end.has_clock:
-        raise BadInput(say(_NOT_YET), code="not_here")
-    back = last[-1] + timedelta(1) if end.length or "through" in order.flags or "until" not in order.flags else last[0]
-    return [days[0] + timedelta(ahead) for ahead in range((back - days[0]).days)]
+    return skip(scene, _running(tasks, order), order)
 
 
 def _unskip(scene: Scene, tasks: list[TaskRecord], order: Order) -> str:

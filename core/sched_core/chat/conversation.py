@@ -113,7 +113,9 @@ def _after(scene: Scene, before: Memory, order: Order) -> Order:
         case "resume" if before.did == "remove" and (is_unnamed or list(order.ids) == before.touched):
             return Order("undo", is_sure=order.is_sure)
         case "resume" if before.did == "skip" and is_unnamed and not order.about:
-            return replace(order, verb="unskip")
+            touched = [task for task in scene.tasks if task["ref"] in before.touched]
+            is_paused = any(task["status"] == "paused" or task["paused_until"] for task in touched)
+            return order if is_paused else Order("undo", is_sure=order.is_sure)
         case "skip" if is_answering and is_unnamed and not order.about and _THIS_ONE.search(scene.message.text):
             return Order("done")
         case "undo" if order.names_a_task and before.did not in _CHANGES:
@@ -145,7 +147,7 @@ def _takes_back(scene: Scene, before: Memory, order: Order) -> bool:
     """After "also at 5pm", "no, 6pm" is about that run alone. As a new time it would replace them all."""
     if before.did == "amend" and TimeWords(order.when).has_hours and not order.about:
         return any(scene.has_several_times(task) for task in scene.tasks if task["ref"] in before.touched)
-    return before.did in ("amend", "skip") and "instead" in order.flags
+    return "instead" in order.flags and (before.did == "amend" or (before.did == "skip" and not order.verb))
 
 
 def _fragment(before: Memory, order: Order, is_replying: bool, text: str) -> Order:
@@ -170,8 +172,8 @@ def _fragment(before: Memory, order: Order, is_replying: bool, text: str) -> Ord
 def _correction(before: Memory, order: Order, text: str) -> Order:
     """A new time corrects what was last given one: a snooze, a pause's end, one run, or else the task."""
     is_a_number = (number := order.when.removeprefix("at ")).isdecimal() and order.when not in text
-    if before.unit and is_a_number and int(number) > 12:  # too many for an hour of the day, or for hours
-        order = replace(order, when=f"{number} minutes")
+    if before.unit and is_a_number and int(number) > 12:  # no hour of the day; and hours come by the dozen
+        order = replace(order, when=f"{number} {'minutes' if int(number) % 12 or int(number) == 60 else before.unit}")
     elif before.unit and is_a_number and (not order.verb or "outright" in order.flags):  # but "move it to 11" is 11:00
         order = replace(order, when=f"{number} {before.unit}")
     if not order.verb and TimeWords(order.when).is_bare_length:

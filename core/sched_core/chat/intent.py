@@ -89,7 +89,7 @@ def _read_fragment(text: str, words: Words) -> Order | None:
         return replace(order, verb="skip", about=day, when="", text="", is_sure=is_sure)  # "no stand-up tomorrow"
     denial = words.of("not")
     is_declined = denial and words.before(denial[0]).has("time") and not words.after(denial[0]).has(*TIMES)
-    is_declined = is_declined and not words.before(denial[0]).last.has("break")
+    is_declined = is_declined and not words.before(denial[0]).last.has("break", "yes")  # 9点行不行
     if is_declined or words.has("except"):  # so it is no new time
         is_needless = denial.says("不用", "不要", "不必")  # 明天不用了
         return replace(order, text="").flagged("declined") if is_needless else None

@@ -9,6 +9,7 @@ from sched_core.chat.names import Names
 from sched_core.chat.order import Order
 from sched_core.chat.scanning import words_of
 from sched_core.chat.times import TimeWords
+from sched_core.when.grammar import parts
 
 Topic = Literal["which", "when", "text", "reading", "sure"]
 
@@ -99,8 +100,10 @@ def _with_its_day(when: str, earlier: str) -> str:
 def _whole_time(text: str) -> str:
     """All of a schedule that has several parts, such as "every day at 9 until Friday". It is the grammar's to read."""
     words = words_of(text, Names())
-    is_several = len(words.of(*TIMES)) > 1 and not words.first.has("not", "no", "instead")
-    return words.without("yes", "please", "thanks", "break").typed(text) if is_several else ""
+    times = words.of(*TIMES, "from")
+    inside = Words(word for word in words if times and times[0].start <= word.start <= times[-1].start)
+    is_corrected = inside.has("no", "instead", "change") or (inside.has("not") and times.last.has_part(parts.Clock))
+    return times.typed(text) if len(times) > 1 and not (is_corrected or words.first.has("not")) else ""
 
 
 def _may_be_a_text(said: Order, text: str) -> bool:

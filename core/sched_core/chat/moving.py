@@ -1,5 +1,6 @@
 """Giving a task a new time, or only its next run."""
 
+import re
 from datetime import datetime
 from typing import Any
 
@@ -14,6 +15,7 @@ from sched_core.model.records import TaskRecord
 from sched_core.model.schedule import Schedule
 from sched_core.tasks.keys import exact_time
 from sched_core.when.changing import Given
+from sched_core.when.grammar.parts import WORKING_WEEK
 from sched_core.when.reader import read_sentence
 from sched_core.when.reading import Reason, Refusal, TwoReadings
 
@@ -69,7 +71,9 @@ def _chosen(scene: Scene, order: Order, both: TwoReadings, due: datetime | None)
 def _is_one_run(scene: Scene, task: TaskRecord, order: Order) -> bool:
     """A date or a length is about one run. So is a weekday, unless the task has just one weekday to exchange for it."""
     new, about = TimeWords(order.when), TimeWords(order.about)
-    if not order.when or new.repeats or about.repeats or not {"always", "amends"}.isdisjoint(order.flags):
+    is_of_some_days = about.is_of_each_week and len(about.weekdays) < len(WORKING_WEEK)  # "move Mondays to Tuesday"
+    is_lasting = about.repeats and not (new.is_dated or new.length) and (is_of_some_days or not new.has_day)
+    if not order.when or new.repeats or is_lasting or not {"always", "amends"}.isdisjoint(order.flags):
         return False
     if new.length and "outright" in order.flags:
         return False
@@ -81,6 +85,7 @@ def _is_one_run(scene: Scene, task: TaskRecord, order: Order) -> bool:
 def _new_keys(scene: Scene, task: TaskRecord, order: Order, due: datetime | None) -> dict[str, Any]:
     new, about = TimeWords(order.when), TimeWords(order.about)
     if "amends" in order.flags:
+        new = TimeWords(re.sub("^(?:until|till) ", "", new.text)) if task["at"] else new  # "move it till Friday"
         return {"when": new.checked(scene.now, task["tz"], scene.definition(task).schedule)}
     if new.length and "outright" in order.flags:  # "make it 30 minutes" gives the length itself, and adds none
         if task["at"]:

@@ -64,9 +64,10 @@ def fill(order: Order, text: str, words: Words, clause: Words, verb: Word | None
     about, when = _times(text, timed, order, verb)
     if order.verb in ("pause", "skip", "remove") and not clause.has(*TIMES) and len(times := timed.times()) == 1:
         link = timed.before(times[0][0]).without("filler").last  # "I'm away until Monday, pause it"
-        flags |= (
-            {"until"} if link.has("until", "back") else {"until", "through"} if link.has("to", "through") else set()
-        )
+        if link.has("through") or link.says("到"):
+            flags |= {"until", "through"}
+        elif link.has("until", "back"):
+            flags.add("until")
     return replace(
         order,
         ids=tuple(dict.fromkeys(ids)),

@@ -29,7 +29,7 @@ from sched_core.when.times import next_time
 
 ANSWERABLE_SECONDS = 2 * DAY  # by words that do not say which reminder
 
-_OCCURRENCES = 200  # that are searched for a day or a time
+OCCURRENCES = 200  # that are searched for a day or a time
 _RUNS = 10
 
 
@@ -88,7 +88,7 @@ class Scene:
         with self.context.read() as tx:
             return Catalog(self.context, tx).find(task["ref"]).task
 
-    def times_of(self, task: TaskRecord, since: date | None = None, count: int = _OCCURRENCES) -> list[datetime]:
+    def times_of(self, task: TaskRecord, since: date | None = None, count: int = OCCURRENCES) -> list[datetime]:
         eve = f"{since - timedelta(1)}T23:59:59.999" if since and since > self.today else None
         times = self.context.preview(f"#{task['ref']}", eve, self.zone, count)["next"] if task["next_run"] else []
         return [datetime.fromisoformat(time) for time in times]
@@ -96,6 +96,16 @@ class Scene:
     def has_several_times(self, task: TaskRecord) -> bool:
         """Of the day."""
         return len({time.time() for time in self.times_of(task)}) > 1
+
+    def has_other_hours(self, tasks: list[TaskRecord], about: TimeWords) -> bool:
+        return not all(about.is_at(moment) for task in tasks for moment in self.times_of(task))
+
+    def days_named(self, order: Order) -> list[date]:
+        """With "through Monday", they start today."""
+        days = TimeWords(order.about).days(self.now, self.zone)
+        if len(days) != 1 or order.when or {"through", "until"}.isdisjoint(order.flags):
+            return days
+        return [self.today + timedelta(ahead) for ahead in range((days[0] - self.today).days + 1)]
 
     def weekdays_of(self, task: TaskRecord) -> set[int]:
         return {time.weekday() for time in self.times_of(task)}

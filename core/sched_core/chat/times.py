@@ -3,18 +3,19 @@
 import math
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
-from sched_core.model.duration import DAY
+from sched_core.model.duration import DAY, HOUR, MINUTE
 from sched_core.model.errors import BadInput
 from sched_core.model.language import language_of
 from sched_core.model.schedule import Schedule
 from sched_core.when.changing import Given, at_second
 from sched_core.when.grammar import parts
+from sched_core.when.grammar.resolve.clocks import readings
 from sched_core.when.grammar.resolve.context import Context
 from sched_core.when.grammar.scan.scanner import Sentence, scan
 from sched_core.when.reader import read_instant, read_sentence
@@ -29,7 +30,7 @@ _HOURS = {
     parts.Period.SMALL_HOURS: range(7),
     parts.Period.MORNING: range(12),
     parts.Period.NOON: range(11, 14),
-    parts.Period.AFTERNOON: range(12, 18),
+    parts.Period.AFTERNOON: range(12, 19),
     parts.Period.DUSK: range(16, 20),
     parts.Period.EVENING: range(17, 24),
     parts.Period.BEFORE_MIDNIGHT: range(17, 24),
@@ -73,6 +74,10 @@ class TimeWords:
         """Each of "tonight and tomorrow morning" or "tomorrow and March 20", but not of "next Monday and Tuesday"."""
         each = [TimeWords(words) for words in _LISTING.split(self.text)]
         return each if all(words.is_dated for words in each) else [self]
+
+    @property
+    def is_a_range(self) -> bool:
+        return _RANGE.fullmatch(self.text) is not None
 
     @property
     def is_vague(self) -> bool:
@@ -153,7 +158,10 @@ class TimeWords:
         if (days := self._range(now, tz)) is not None:
             return [day for day in days if day >= today]
         if len(self.listed) > 1:
-            return sorted({day for each in self.listed for day in each.days(now, tz)})
+            listed: list[date] = []
+            for each in self.listed:
+                listed += each._days_after(min(listed, default=today), now, tz)
+            return sorted(set(listed))
         if offsets := [part.ahead for part in self._parts if isinstance(part, parts.Day)]:
             named = [day for day in ahead[:7] if day.weekday() in weekdays]  # "tomorrow and Friday"
             return sorted({*named, *(day for day in ahead if (day - today).days in offsets)})
@@ -173,31 +181,47 @@ class TimeWords:
         if not (found := _RANGE.fullmatch(self.text)) or not (opening := TimeWords(found[1]).days(now, tz)):
             return None
         closing = TimeWords(f"the {found[2]}th" if found[2].isdecimal() else found[2])
-        since = now if closing._has(parts.Day, parts.Relative) else at_second(opening[0], 0, ZoneInfo(tz))
-        last = max(closing.days(since, tz), default=opening[0] - timedelta(1))
-        return [opening[0] + timedelta(ahead) for ahead in range((last - opening[0]).days + 1)]
+        first, ends = opening[0], closing.days(now, tz)
+        today = datetime.fromtimestamp(now, ZoneInfo(tz)).date()
+        is_just_past = (
+            first.day < today.day
+            and not self._has(parts.Relative)
+            and (first.month == today.month or not self._has(parts.Months))
+        )
+        if self._has(parts.MonthDays) and is_just_past and ends and ends[0] < first:
+            first = today  # on the 12th, "the 10th to the 14th" is under way
+        last = max(closing._days_after(first, now, tz), default=first - timedelta(1))
+        return [first + timedelta(ahead) for ahead in range((last - first).days + 1)]
 
-    def has_hour(self, moment: datetime) -> bool:
-        """Whether the moment is at its clock time, or in its part of the day."""
-        clock, period = self._first(parts.Clock), self._first(parts.Period)
-        if not clock:
-            return period is None or moment.hour in _HOURS[period]
-        is_same = not (clock.hour * 60 + clock.minute - moment.hour * 60 - moment.minute) % (12 * 60)
-        return is_same and self._half in (None, "am" if moment.hour < 12 else "pm")
+    def _days_after(self, day: date, now: float, tz: str) -> list[date]:
+        """In 下个月1号和15号, the 15th is the one after the 1st."""
+        is_from_today = self._has(parts.Day, parts.Relative, parts.Offset)
+        return self.days(now if is_from_today else max(now, at_second(day, 0, ZoneInfo(tz))), tz)
+
+    def is_at(self, moment: datetime) -> bool:
+        """Whether the moment is at one of its clock times, or in one of its parts of the day."""
+        periods = [part for part in self._parts if isinstance(part, parts.Period)]
+        clocks = [part for part in self._parts if isinstance(part, parts.Clock)]
+        if not clocks:
+            return not periods or any(moment.hour in _HOURS[period] for period in periods)
+        clocks = [replace(clock, period=clock.period or period) for clock in clocks for period in periods] or clocks
+        return any(
+            second % DAY == moment.hour * HOUR + moment.minute * MINUTE
+            for clock in clocks
+            for second in _seconds(clock)
+        )
 
     def first_of(self, moments: list[datetime], now: float, tz: str) -> datetime | None:
         """The first that "the 3pm one" or 明天下午的 could mean."""
         days = self.days(now, tz) if self.has_day and not self.repeats else None
-        return next((each for each in moments if (days is None or each.date() in days) and self.has_hour(each)), None)
+        return next((each for each in moments if (days is None or each.date() in days) and self.is_at(each)), None)
 
-    @property
-    def _half(self) -> parts.Half | None:
-        for part in self._parts:
-            if isinstance(part, parts.Clock) and (part.half or part.literal or part.hour > 12):
-                return part.half or ("pm" if part.hour >= 12 else "am")
-            if isinstance(period := part.period if isinstance(part, parts.Clock) else part, parts.Period):
-                return "am" if period in (parts.Period.SMALL_HOURS, parts.Period.MORNING) else "pm"
-        return None
+
+def _seconds(clock: parts.Clock) -> list[int]:
+    """There are none for an hour that does not fit its part of the day."""
+    with suppress(Refusal):
+        return readings(clock)
+    return []
 
 
 def _number(day: date, unit: parts.Unit) -> int:

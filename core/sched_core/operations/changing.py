@@ -87,6 +87,11 @@ def change(context: Context, verb: str, rows: Sequence[TaskRow], plan: Plan) -> 
 def remember(context: Context, tx: Transaction, verb: str, changed: Sequence[Changed]) -> None:
     """A change to a file is noted too, so that `undo` refuses it and does not reach past it to an older one."""
     if changed := [each for each in changed if each.before != each.after]:
+        if context.goes_on and (last := changes.newest(tx, context.access.caller)):
+            whole = {each.row.task.key: each for each in changes.take(tx, last)}
+            for each in changed:
+                whole[each.row.task.key] = each._replace(before=whole.get(each.row.task.key, each).before)
+            changed = [*whole.values()]
         changes.add(tx, context.access.caller, context.access.may_run_programs, verb, changed)
 
 

@@ -29,6 +29,7 @@ class Context(Operations):
     is_daemon_turning: Callable[[], bool] = lambda: True
     ledger: Ledger | None = None  # an open transaction that everything joins, to commit with it or not at all
     as_of: float | None = None  # stands in for the present, for words that were written earlier
+    goes_on: bool = False  # its changes join the caller's last, so that one `undo` takes them all back
 
     def call(self, request: Request[Reply]) -> Reply:
         reply = perform(self, request)

@@ -1,0 +1,87 @@
+"""Skipping the runs that an order names: the next one, those of some days, or those at some hours."""
+
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from sched_core.chat import wording
+from sched_core.chat.order import Order
+from sched_core.chat.scene import OCCURRENCES, Scene
+from sched_core.chat.times import TimeWords
+from sched_core.model.errors import BadInput
+from sched_core.model.language import language_of, later, say
+from sched_core.model.records import TaskRecord
+from sched_core.when.reading import Reason, Refusal
+
+NOT_YET = later("That change cannot wait for a later day. Make it when the day comes, or skip the days by name.")
+_TOO_LONG = later("That is too long to skip; pause it until a day instead.")
+_MOST_DAYS = 31
+_MOST_RUNS = 100
+
+
+def skip(scene: Scene, tasks: list[TaskRecord], order: Order) -> str:
+    about = TimeWords(order.about)
+    if about.is_a_range and about.has_hours:  # "Friday evening to Monday morning" is neither four days nor evenings
+        raise Refusal(Reason.NOT_AN_INSTANT).as_error(about.text, language_of(about.text))
+    by_hour = not order.when and any(scene.has_other_hours(tasks, each) for each in about.listed)
+    if by_hour:
+        skipped = {task["ref"]: _at_hours(scene, task, about) for task in tasks}
+    elif about.has_day or about.length:
+        days = _skipped_days(scene, tasks, order)
+        skipped = {task["ref"]: _on_days(scene, task, days) for task in tasks}
+    else:
+        skipped = {task["ref"]: scene.times_of(task, count=1) for task in tasks}
+        scene.context.change_many("skip", ids=list(skipped))
+        return _cards(scene, skipped, by_hour=False)
+    if not (skipped := {ref: moments for ref, moments in skipped.items() if moments}):
+        raise BadInput(say("Nothing of that is due then, so nothing was skipped."), code="not_here")
+    context = scene.context
+    for ref, moments in skipped.items():
+        for moment in moments:
+            context.change_many("skip", ids=[ref], day=(moment if by_hour else moment.date()).isoformat())
+            context = replace(context, goes_on=True)
+    return _cards(scene, skipped, by_hour=by_hour)
+
+
+def _cards(scene: Scene, skipped: dict[str, list[datetime]], *, by_hour: bool) -> str:
+    cards = (wording.skipped(scene.context.task(ref), at, scene.now, by_hour=by_hour) for ref, at in skipped.items())
+    return "\n\n".join(cards)
+
+
+def _on_days(scene: Scene, task: TaskRecord, days: list[date]) -> list[datetime]:
+    """The first run of each."""
+    if len(days) > _MOST_DAYS:
+        raise BadInput(say(_TOO_LONG), code="not_here")
+    return [first for day in days for first in scene.times_of(task, day, count=1) if first.date() == day]
+
+
+def _at_hours(scene: Scene, task: TaskRecord, about: TimeWords) -> list[datetime]:
+    """On the days that are named, or else on the first that has such a run."""
+    found: set[datetime] = set()
+    for each in about.listed:
+        days = each.days(scene.now, scene.zone) if each.has_day else []
+        coming = scene.times_of(task, min(days, default=None))
+        fitting = [moment for moment in coming if each.is_at(moment)]
+        days = days if each.has_day else [moment.date() for moment in fitting[:1]]
+        found |= {moment for moment in fitting if moment.date() in days}
+        is_cut_short = len(coming) == OCCURRENCES and coming[-1].date() in days
+        if is_cut_short or len(found) > _MOST_RUNS:
+            raise BadInput(say(_TOO_LONG), code="not_here")
+    return sorted(found)
+
+
+def _skipped_days(scene: Scene, tasks: list[TaskRecord], order: Order) -> list[date]:
+    """With an end, they are those of a pause that begins later."""
+    about, end = TimeWords(order.about), TimeWords(order.when)
+    days = scene.days_named(order)
+    is_over_today = all(due.date() > scene.today for task in tasks for due in scene.times_of(task, count=1))
+    if about.length and is_over_today:
+        return [day + timedelta(1) for day in days]
+    if not (days and order.when):
+        return days
+    first = datetime.combine(days[0], time(), ZoneInfo(scene.zone)).timestamp()
+    last = end.days(first if end.length or not end.is_dated else scene.now, scene.zone)
+    if not last or end.has_clock:
+        raise BadInput(say(NOT_YET), code="not_here")
+    back = last[-1] + timedelta(1) if end.length or "through" in order.flags or "until" not in order.flags else last[0]
+    return [days[0] + timedelta(ahead) for ahead in range((back - days[0]).days)]
