@@ -215,6 +215,7 @@ class _Chooser(Layout):
             return phrase.has(DatePart) or not phrase.is_noun(self.unframed)
         if phrase.is_noun(self.unframed):  # "my Monday class at 3pm"
             is_its_day = phrase.has(parts.Weekdays) and self.text.endswith(("my ", "our "), 0, phrase.start)
+            is_its_day |= self.frame.lead in ("about", "of") and "'" in self.text[phrase.end : schedule.start][:1]
             return is_its_day and not schedule.is_dated and (None if self.frame.lead in ("to", "") else True)
         lacking = not schedule.is_dated if phrase.is_dated and not phrase.is_timed else not schedule.is_timed
         if schedule.period > DAY and schedule.repeats and phrase.has(MonthDays | parts.Weekdays):

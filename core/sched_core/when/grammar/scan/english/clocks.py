@@ -135,7 +135,7 @@ RULES = [
     ),
     rule(rf"{_AT}?{_MINUTES_PAST}[ -](?:past|after)[ -]{_NAMED_HOUR}", _past),
     rule(rf"(?:{_AT}|(?<=for ))(?P<past>half) (?!{LENGTH}){_NAMED_HOUR}", _past),
-    rule(rf"{_AT}?{_MINUTES_TO} (?:to|till?|before|of) {_NAMED_HOUR}", _to),
+    rule(rf"(?:{_AT}|for (?=\d\d? min\w* to \d))?{_MINUTES_TO} (?:to|till?|before|of) {_NAMED_HOUR}", _to),
     words(rf"{_AT}?(?:(?:12(?::00)?|twelve){_OCLOCK}? ?|high )?(?:noon(?:-?ish)?|mid[ -]?day)", NOON),
     words(rf"{_AT}?(?:(?:12(?::00)?|twelve){_OCLOCK}? ?)?mid[ -]?night", MIDNIGHT),
     words(
