@@ -159,3 +159,7 @@ def test_a_skipped_first_run_does_not_shift_the_later_ones():
     now = instant("2026-03-02T10:00", tz)
     schedule = read_sentence("every other Sunday at 2:30am", now, tz).schedule
     assert [short(time, tz) for time in upcoming(schedule, now, 2)] == ["03-08 03:00", "03-22 02:30"]
+
+
+def test_the_hour_that_opens_each_day_is_noted_as_it_was_read():
+    assert read_sentence("每天9点开始每小时提醒我喝水", NOW, TZ).notes == ("没有写上午还是下午，按 09:00 处理",)

@@ -77,6 +77,9 @@ class Context:
         if self.language == "zh":
             self.note(CalendarNote.WEEKDAYS, "法定工作日")
 
+    def retract(self, note: Note, detail: object) -> None:
+        self.notes[:] = [text for text in self.notes if text != said_in(self.language, note.value, detail=detail)]
+
     def note(self, note: Note | CalendarNote, detail: object = "") -> None:
         if (text := said_in(self.language, note.value, detail=detail)) not in self.notes:
             self.notes.append(text)

@@ -13,12 +13,13 @@ from sched_core.when.days import Cycle
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.resolve import dates
 from sched_core.when.grammar.resolve.calendars import days_of, expressions, on_calendar, times_of
-from sched_core.when.grammar.resolve.clocks import clock_at, is_bare_twelve
+from sched_core.when.grammar.resolve.clocks import clock_at, clock_text, is_bare_twelve
 from sched_core.when.grammar.resolve.context import CalendarNote, Context
 from sched_core.when.grammar.resolve.once import BareDay, instant_named, lately
 from sched_core.when.grammar.resolve.plan import Clause, Plan
-from sched_core.when.reading import Reason, Refusal
+from sched_core.when.reading import Note, Reason, Refusal
 from sched_core.when.times import next_time
+from sched_core.when.wall import second_of_day, wall_time
 
 # What a coarser unit beside the interval must bring with it: 每月1号到5号每天.
 _DETAIL_OF: dict[parts.Length, type | UnionType] = {
@@ -264,6 +265,8 @@ def _bounds_as_hours(plan: Plan, length: parts.Length, bounds: Schedule, context
     They end at midnight, but a long beat that divides the day, as doses do, goes round the clock.
     """
     opens, last = plan.start.all(parts.Clock)[0], _END_OF_DAY
+    if bounds.start:  # as one start, a bare 8 may have been taken for the evening
+        context.retract(Note.HALF, clock_text(second_of_day(wall_time(bounds.start, context.zone))))
     if not (closes := [] if plan.until.has(parts.DatePart) else plan.until.all(parts.Clock)):
         [first], step = context.times([opens]), length.seconds
         if step >= _LONG_BEAT and not (DAY % step or plan.groups[0].has(parts.DatePart)):
