@@ -65,7 +65,7 @@ def _for_these(scene: Scene, order: Order, tasks: list[TaskRecord]) -> Order:
     about, repeats = TimeWords(order.about), any(not task["at"] for task in tasks)
     starts_later = about.has_day and scene.today not in about.days(scene.now, scene.zone)
     match order.verb:
-        case "pause" if about.has_hours and not about.has_day and scene.has_other_hours(tasks, about):
+        case "pause" if not about.has_day and scene.has_other_hours(tasks, about):
             raise BadInput(say(_ONLY_WHOLE), code="not_here")
         case "remove" | "skip" if repeats and order.about and ((about.length and about.unit) or about.is_vague):
             is_sure = order.is_sure and len(tasks) == 1  # "for an hour" and "for a few days" are pauses

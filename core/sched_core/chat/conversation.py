@@ -11,7 +11,6 @@ from sched_core.chat.intent import read_order
 from sched_core.chat.memory import Memory, Question, answering
 from sched_core.chat.names import Names
 from sched_core.chat.order import LOOKING, TALK, Order
-from sched_core.chat.scanning import words_of
 from sched_core.chat.scene import Scene
 from sched_core.chat.times import TimeWords
 from sched_core.model.errors import BadInput, Forbidden, SchedError
@@ -81,8 +80,8 @@ def _when_written(scene: Scene, order: Order) -> Scene:
 
 def _amending(scene: Scene, before: Memory, names: Names) -> Order | None:
     """After a pause or a snooze, or in reply to a reminder, "until Friday" is about that."""
-    text, follows_on = scene.message.text, before.did in ("add", "move", "amend") and not scene.replied
-    order = read_amendment(text, words_of(text, names), follows_on=follows_on)
+    follows_on = before.did in ("add", "move", "amend") and not scene.replied
+    order = read_amendment(scene.message.text, names, follows_on=follows_on)
     is_about_a_rest = before.did in ("pause", "snooze") or not before.touched
     return None if order and not order.names_a_task and is_about_a_rest else order
 

@@ -8,6 +8,7 @@ from sched_core.chat import wording
 from sched_core.chat.memory import Question
 from sched_core.chat.order import Order
 from sched_core.chat.scene import Scene
+from sched_core.chat.skipping import TOO_LONG
 from sched_core.chat.times import TimeWords
 from sched_core.model.errors import BadInput
 from sched_core.model.language import language_of, later, say
@@ -47,7 +48,7 @@ def _move_next(scene: Scene, task: TaskRecord, order: Order, due: datetime) -> s
     # One run cannot overtake another, so those on the way are skipped and the last of them is moved.
     *passed, last = [due, *(time for time in scene.times_of(task)[1:] if time <= new)]
     if len(passed) > _MOST_PASSED_RUNS:
-        raise BadInput(say("That is too long to skip; pause it until a day instead."), code="not_here")
+        raise BadInput(say(TOO_LONG), code="not_here")
     if passed and (len(passed), last) != (1, new) and "confirmed" not in order.flags:
         times = " · ".join(wording.moment(time, scene.now) for time in [*passed, last] if time != new)
         question = say("It is due before then: {times}. Skip that? Say yes or no.", times=times)

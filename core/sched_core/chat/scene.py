@@ -98,7 +98,7 @@ class Scene:
         return len({time.time() for time in self.times_of(task)}) > 1
 
     def has_other_hours(self, tasks: list[TaskRecord], about: TimeWords) -> bool:
-        return not all(about.is_at(moment) for task in tasks for moment in self.times_of(task))
+        return about.has_hours and not all(about.is_at(moment) for task in tasks for moment in self.times_of(task))
 
     def days_named(self, order: Order) -> list[date]:
         """With "through Monday", they start today."""

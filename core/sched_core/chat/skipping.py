@@ -14,7 +14,7 @@ from sched_core.model.records import TaskRecord
 from sched_core.when.reading import Reason, Refusal
 
 NOT_YET = later("That change cannot wait for a later day. Make it when the day comes, or skip the days by name.")
-_TOO_LONG = later("That is too long to skip; pause it until a day instead.")
+TOO_LONG = later("That is too long to skip; pause it until a day instead.")
 _MOST_DAYS = 31
 _MOST_RUNS = 100
 
@@ -51,7 +51,7 @@ def _cards(scene: Scene, skipped: dict[str, list[datetime]], *, by_hour: bool) -
 def _on_days(scene: Scene, task: TaskRecord, days: list[date]) -> list[datetime]:
     """The first run of each."""
     if len(days) > _MOST_DAYS:
-        raise BadInput(say(_TOO_LONG), code="not_here")
+        raise BadInput(say(TOO_LONG), code="not_here")
     return [first for day in days for first in scene.times_of(task, day, count=1) if first.date() == day]
 
 
@@ -66,7 +66,7 @@ def _at_hours(scene: Scene, task: TaskRecord, about: TimeWords) -> list[datetime
         found |= {moment for moment in fitting if moment.date() in days}
         is_cut_short = len(coming) == OCCURRENCES and coming[-1].date() in days
         if is_cut_short or len(found) > _MOST_RUNS:
-            raise BadInput(say(_TOO_LONG), code="not_here")
+            raise BadInput(say(TOO_LONG), code="not_here")
     return sorted(found)
 
 

@@ -69,7 +69,7 @@ class TimeWords:
     def is_of_each_week(self) -> bool:
         return bool(self.weekdays) and self.repeats and not self._has(parts.Relative)
 
-    @property
+    @cached_property
     def listed(self) -> list["TimeWords"]:
         """Each of "tonight and tomorrow morning" or "tomorrow and March 20", but not of "next Monday and Tuesday"."""
         each = [TimeWords(words) for words in _LISTING.split(self.text)]

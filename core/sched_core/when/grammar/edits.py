@@ -86,8 +86,9 @@ def _bare(sentence: Sentence) -> tuple[int, int]:
 
 
 def _fitting(sentence: Sentence) -> Iterator[tuple[_Change, list["_Times"]]]:
+    bare = _bare(sentence)
     for wording, change in _WORDINGS:
-        if found := re.compile(wording).fullmatch(sentence.plain, *_bare(sentence)):
+        if found := re.compile(wording).fullmatch(sentence.plain, *bare):
             spans = (found.span(group) for group, words in enumerate(found.groups(), 1) if words)
             times = [_Times(sentence.typed_between(*span)) for span in spans]
             if all(each.is_whole for each in times):

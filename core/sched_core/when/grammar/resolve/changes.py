@@ -113,9 +113,8 @@ def _keep_half_of_day(task: Schedule, group: Clause, times: list[int], context: 
     is_plausible = clock.hour >= _EARLIEST_MOVE
     if context.given.is_casual:
         stays_today = task.at is not None and context.day_of(task.at) == context.today and not group.has(parts.DatePart)
-        is_pm |= (stays_today or parts.Day(0) in group.parts) and context.instant(
-            context.today, choices[0]
-        ) <= context.now
+        has_passed = context.instant(context.today, choices[0]) <= context.now
+        is_pm |= has_passed and (stays_today or parts.Day(0) in group.parts)
         is_plausible &= clock.hour >= MORNING_FROM or old - choices[0] <= 2 * HOUR
     if clock.digital and clock.hour >= MORNING_FROM and not context.given.is_casual:
         if is_pm:
@@ -190,9 +189,8 @@ def _on_same_days(old: Schedule, plan: Plan, context: Context) -> Schedule:
             parts.Clock
         )  # in "starting Monday at 9pm", 9pm is the time of every run
     bounds = bounds_of(plan, context)
-    if plan.groups[0] or not (
-        plan.start.has(parts.Clock) or plan.until.has(parts.Clock)
-    ):  # in "until 5pm ET", the zone is the bound's alone
+    is_timed_bound = plan.start.has(parts.Clock) or plan.until.has(parts.Clock)
+    if plan.groups[0] or not is_timed_bound:  # in "until 5pm ET", the zone is the bound's alone
         old = in_zone(old, bounds.tz)
     new = replace(old, until=bounds.until or old.until)
     if plan.groups[0].has(parts.Clock | parts.Hours):

@@ -74,9 +74,9 @@ def stretch(clause: Clause, context: Context) -> tuple[date, date] | None:
         else:
             spans.append((date(today.year + part.ahead, 1, 1), date(today.year + part.ahead, 12, 31)))
     if offset := clause.one(Offset):
-        day = context.day_of(context.moved(context.now, offset.length))
-        if not offset.length.seconds:  # days count from the speaker's today, as "tomorrow" does
-            day = context.day_of(context.moved(context.instant(today, _NOON), offset.length))
+        # Whole days count from the speaker's today, as "tomorrow" does.
+        since = context.now if offset.length.seconds else context.instant(today, _NOON)
+        day = context.day_of(context.moved(since, offset.length))
         if offset.length.months and clause.has(MonthDays | Nth):
             spans.append(_month(day))
         else:
