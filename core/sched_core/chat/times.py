@@ -217,4 +217,5 @@ def _seconds(clock: parts.Clock) -> list[int]:
 
 
 def _number(day: date, unit: parts.Unit) -> int:
-    return {"week": (day.toordinal() - 1) // 7, "month": day.year * 12 + day.month, "year": day.year}[unit]
+    months = day.year * 12 + day.month - 1
+    return {"week": (day.toordinal() - 1) // 7, "month": months, "quarter": months // 3, "year": day.year}[unit]

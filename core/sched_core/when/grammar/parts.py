@@ -10,7 +10,7 @@ from typing import Literal
 from sched_core.model.duration import DAY, Duration
 from sched_core.when.days import DayRule
 
-Unit = Literal["week", "month", "year"]
+Unit = Literal["week", "month", "quarter", "year"]
 Half = Literal["am", "pm"]
 
 WORKING_WEEK = (0, 1, 2, 3, 4)
@@ -136,7 +136,7 @@ class Day:
 
 @dataclass(frozen=True)
 class Relative:
-    """This or another week, month or year."""
+    """This or another week, month, quarter or year."""
 
     unit: Unit
     ahead: int
@@ -151,6 +151,7 @@ class Year:
 @dataclass(frozen=True)
 class Months:
     values: tuple[int, ...]
+    whichever: bool = field(default=False, compare=False)  # said once, they are no list: the next of them is meant
 
 
 @dataclass(frozen=True)
@@ -303,6 +304,12 @@ def words(pattern: str, *parts: Part, trust: Trust = Trust.FIRM) -> Rule:
 
 def name(pattern: str, build: Callable[[Found], Parts | None]) -> Rule:
     return replace(rule(pattern, build), is_name=True)
+
+
+def quarter_edge(ahead: int | None, *, is_end: bool) -> Parts:
+    """The first or last day of a calendar quarter: of any, or of this or a later one."""
+    months = Months(tuple(range(3 if is_end else 1, 13, 3)), whichever=True)
+    return months if ahead is None else Relative("quarter", ahead, is_end), MonthDays((-1 if is_end else 1,))
 
 
 def any_of(names: Iterable[str]) -> str:

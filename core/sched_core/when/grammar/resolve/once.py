@@ -109,7 +109,8 @@ def note_round(instant: float, clause: Clause, context: Context) -> None:
 def _only_time(clause: Clause) -> list[parts.Clock]:
     """Its clock time, or the two ends of its range. Lists of times or days are more than one instant."""
     times = sum(isinstance(part, parts.Clock | parts.Hours) for part in clause.parts)
-    lists = any(len(clause.values(kind)) > 1 for kind in (parts.Months, parts.MonthDays, parts.Weekdays))
+    named = Clause([part for part in clause.parts if not (isinstance(part, parts.Months) and part.whichever)])
+    lists = any(len(named.values(kind)) > 1 for kind in (parts.Months, parts.MonthDays, parts.Weekdays))
     if times > 1 or lists or clause.has(parts.Minutes) or sum(len(nth.places) for nth in clause.all(parts.Nth)) > 1:
         raise Refusal(Reason.TWO_READINGS)
     return [hours.opens, hours.closes] if (hours := clause.one(parts.Hours)) else clause.all(parts.Clock)

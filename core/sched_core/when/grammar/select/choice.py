@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from math import inf
 
 from sched_core.model.duration import DAY, HOUR
 from sched_core.when.grammar import parts
@@ -206,6 +207,8 @@ class _Chooser(Layout):
             return False if schedule.is_dated else None
         if schedule.clashes(phrase) or phrase.looks_back:  # unless the frame says the same: "a daily reminder"
             return self.start <= phrase.start < self.end and all(part in schedule.parts for part in phrase.parts)
+        if schedule.has(Clock) and schedule.contradicts(phrase) and self.is_aside(phrase, schedule):
+            return False  # "at 8pm, charge it so I can mow in the morning"
         if own >= Place.TIED:
             return self._unties(schedule, phrase, place)
         if schedule.repeats and len(phrase.tokens) == 1 and phrase.has(parts.Interval) and not phrase.beat:
@@ -296,6 +299,9 @@ class _Chooser(Layout):
         own, is_shift = self.places[phrase], phrase.has(parts.Shift)
         if phrase in self.stated and schedule.is_whole and not (schedule.repeats or phrase.has(parts.Limit)):
             return False  # "it is open till 10, remind me tomorrow at 8"
+        starts = Mark.FROM in phrase.parts or Mark.ONWARDS in phrase.parts
+        if starts and phrase in self.stated and not phrase.has(Day | Relative | parts.Months | Offset | Clock):
+            return None  # the day may be past: 我从5号开始吃药了，每天8点提醒我
         is_days = any(not part.length.seconds for part in phrase.parts if isinstance(part, parts.Shift))
         if own is Place.ASKED and is_days and schedule.repeats and phrase.start > self.frame.head > 0:
             return phrase in self.closing or self.sentence.language == "en" or None  # 每周五提醒我提前一天备课
@@ -338,15 +344,23 @@ class _Chooser(Layout):
             return None  # it may be the task's: "list my meetings in Pacific time", 告诉我纽约时间
         return schedule.repeats or is_shift or phrase.has(parts.Zone)
 
+    def _shortest_course(self, token: Token, phrase: Phrase, schedule: Phrase) -> float:
+        """Longer than this, a length makes one time a course of runs. After the text, it may be the event's."""
+        comes_first = self.frame.head < token.start < self.end or BLANK.fullmatch(self.wordless, 0, token.start)
+        if token.trust is not parts.Trust.FIRM:
+            return inf
+        if comes_first and self.frame.lead in ("to", ""):
+            return DAY
+        if schedule.has(parts.Weekdays):
+            return 7 * DAY
+        return DAY if phrase in self.clauses or Mark.FROM in schedule.parts or not schedule.is_dated else inf
+
     def _is_text(self, token: Token, phrase: Phrase, schedule: Phrase) -> bool:
         """Whether it is a word at the phrase's edge that such a schedule has no use for, as in 9点开始写."""
         match token.part if token in (phrase.tokens[0], phrase.tokens[-1]) else None:
             case Lasting(length, period) if not schedule.repeats:
-                days = length.rough_seconds / DAY
-                in_request = self.frame.lead == "to" and self.frame.head < token.start < self.end
-                is_asked = in_request or phrase in self.clauses or Mark.FROM in schedule.parts
-                runs = days > 7 if schedule.has(parts.Weekdays) else days > 1 and (is_asked or not schedule.is_dated)
-                return not (runs and token.trust is parts.Trust.FIRM and (period or schedule.has(Clock | parts.Period)))
+                is_timed = period or schedule.has(Clock | parts.Period)
+                return not (is_timed and length.rough_seconds > self._shortest_course(token, phrase, schedule))
             case Lasting(length):
                 one_run = length.rough_seconds <= schedule.period  # "every Sunday, meal prep for 5 days"
                 if one_run and length.rough_seconds > DAY and token != phrase.tokens[0]:

@@ -46,7 +46,7 @@ def parted(sentence: Sentence, phrase: Phrase) -> list[Phrase]:
     for at, (last, token) in enumerate(pairwise(run), 1):
         if "," in text[last.end : token.start] or last.end == token.start in sentence.gaps:
             halves = [Phrase(_trim(text, side)) for side in (run[:at], run[at:])]
-            kinds = Clock, parts.Day | parts.MonthDays
+            kinds = Clock, parts.Day | parts.MonthDays, parts.Weekdays
             is_a_pair = any(all(sum(isinstance(p, kind) for p in h.parts) == 1 for h in halves) for kind in kinds)
             is_an_end = halves[1].repeats and text.endswith(("到", "至"), 0, phrase.start)  # 课上到五月，每周一8点
             starts_anew = halves[1].is_whole and (is_an_end or halves[1].has(parts.Day))

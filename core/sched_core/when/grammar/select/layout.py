@@ -16,6 +16,8 @@ GOVERNS = re.compile(r"(?:\b(?:for|about|of|to|than|is|are|was|be|due) |'s |[到
 REPORTS = re.compile(r"\b(?:if|whether|because|that|saying|why|how)\b|问|是否|是不是|如果|因为")
 EVERY = ("every", "each", "每")
 _PAUSE = re.compile(f"[,;!。]|{FULL_STOP}(?= |$)| (?:so|because) ")
+# A reason or an event follows these, and has its own time: "call him tomorrow since he leaves at 5pm".
+_SUBORDINATE = re.compile(r" (?:before|since|while|because|so|as(?= (?:i|we|s?he|they|it)\b)) [a-z']+ [a-z]")
 _STOP = re.compile(f"[!?。]|{FULL_STOP}(?= )")
 _THAT_DAY = re.compile("wake me|叫醒|起床|[当那]天")  # the request is for the day of the event
 _SUBJECT = re.compile(r" ?(?:because )?(?:the|my|our|i|we|he|she|it|they)\b")
@@ -92,7 +94,9 @@ class Layout:
     def is_aside(self, phrase: Phrase, schedule: Phrase) -> bool:
         """Whether one is an event's, and the other a deed's: "go to the bank on Friday, it shuts at 5"."""
         own, other = (self.edges[bisect(self.edges, at) - 1 :][:2] for at in (phrase.start, schedule.start))
-        if phrase.is_a_subject(self.text, schedule):
+        is_once = not (schedule.repeats or phrase.repeats or schedule.has(parts.Shift))
+        is_subordinate = is_once and _SUBORDINATE.search(self.text, schedule.start, phrase.start)
+        if is_subordinate or phrase.is_a_subject(self.text, schedule):
             return True
         if own == other or BLANK.fullmatch(self.wordless, *own):
             return False

@@ -54,7 +54,7 @@ _MORE_WEEKDAYS = (
 _WHOLE_WORD = re.compile("[早晚][上晨]|(?<=[以之今往]后|小明)天天")
 _BEFORE_ANOTHER_WORD = {"后": "(?![我你在是于到为个的得请])[\\u4e00-\\u9fff]", "明": "小"}
 _MAY_BE_A_NAME = "[和跟与给叫找催醒知](?![我你您他她]|大家).{1,2}|[昆证]"
-_EDGE_ENDS = f"(?=$|[,。的提叫]|{HALF_OF_DAY}|{SMALL}[点:])"  # 初 also starts 初稿
+_EDGE_ENDS = f"(?=$|[,。的提叫前]|为止|开始|{HALF_OF_DAY}|{SMALL}[点:])"  # 初 also starts 初稿
 _NOT_A_DATE = "(?!楼|线|门|厅|机|床|房|馆|桌|位|车|仓|窗口|电池|会议室|教室|服务器|站台|节点|文件|选手|柜)"
 
 
@@ -185,6 +185,10 @@ RULES = [
     words("(?:月|(?<=[月度季]))[底末尾](?:最后一天)?", parts.MonthDays((-1,))),
     words(rf"(?:月|(?<=[月度季]))初(?!{SMALL})", parts.MonthDays((1,))),
     rule(f"(?<![下上这本])第?(?P<quarter>[一二三四1-4])季度(?P<edge>[底末初]){_EDGE_ENDS}", _quarter_edge),
+    rule(
+        f"(?:(?P<which>[这本]|下+)一?个?|(?<![上个各]|{NUMERAL}))季度(?P<edge>[底末初]){_EDGE_ENDS}",
+        lambda m: parts.quarter_edge(m["which"].count("下") if m["which"] else None, is_end=m["edge"] != "初"),
+    ),
     words(rf"月初(?={SMALL}[号日])|(?<=[度季])的?第[一1]个月", parts.Mark.FILLER),
     words(r"(?:月|(?<=[月度季]))初(?=\d\d?[点时:])", parts.MonthDays((1,))),
     rule(rf"倒数第[一1]个?{WEEK}(?P<day>{DAY_NAME})", lambda m: (parts.Nth((-1,), WEEKDAYS[m["day"]]),)),

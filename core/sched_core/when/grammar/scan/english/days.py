@@ -141,6 +141,15 @@ def _month_edge(found: Found) -> Parts:
     return (parts.MonthDays((-1,) if found["edge"] == "end" else (1,)),)
 
 
+def _listed_edge(found: Found) -> Parts:
+    """The first in "the start and the end of every month"."""
+    return _month_edge(found) if found["edge"] != "middle" and found["month"] else (parts.Vague.TIME,)
+
+
+def _quarter_edge(found: Found) -> Parts:
+    return parts.quarter_edge(_AHEAD.get(found["which"]), is_end=found["edge"] == "end")
+
+
 def _year_edge(found: Found) -> Parts:
     closes = found["edge"] in ("end", "last day")
     return parts.Months((12 if closes else 1,)), parts.MonthDays((-1 if closes else 1,))
@@ -292,10 +301,17 @@ RULES = [
         _month_edge,
     ),
     rule(
+        r"(?:at |on )?(?:the )?(?P<edge>end|start|beginning|middle)"
+        r"(?=(?:(?:,|,? and) (?:at )?(?:the )?(?:end|start|beginning|middle)){1,2} of "
+        rf"(?:(?:the|this|next|every|each) (?:(?P<month>month)|quarter|year|week|day)|{MONTH})\b)",
+        _listed_edge,
+    ),
+    rule(
         r"(?:at |on )?(?:the )?(?P<edge>end|start|beginning|last day|first day) of"
         r"(?:(?: the)? year|(?= (?:this|next|every|each) year))",
         _year_edge,
     ),
+    rule(r"(?:at |on )?(?:the )?(?P<edge>end|start|beginning) of (?:the|(?P<which>this|next)) quarter", _quarter_edge),
     words(r"(?:at )?month[ -]end", parts.MonthDays((-1,)), trust=parts.Trust.NOUN),
     words(r"(?:in )?the middle of|mid-?month", parts.Vague.TIME),
     words(
@@ -331,7 +347,7 @@ RULES += [
     # These days are named, but not picked out.
     words(rf"(?:including|even|especially) (?:on |at )?(?:the )?(?:weekends?|{WEEKDAY}s?)"),
     words(r"by|no later than", parts.Mark.BY),
-    words(r"before|after|since|within|when|as soon as", parts.Mark.BEFORE),
+    words(r"before|after|since(?! (?:i|we|s?he|they|it)\b)|within|when|as soon as", parts.Mark.BEFORE),
     rule(rf"or {NUMBER}", lambda m: (parts.Vague.TIME,) if follows(m, f"{UNIT}s? ") else None),
     # "All Friday" is all day or each week. A weekday cut short counts only after "on": Frida is a name.
     words(
