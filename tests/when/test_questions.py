@@ -3,6 +3,7 @@
 import pytest
 
 from tests.cli.terminal import Terminal
+from tests.support.clock import zone_at_noon
 from tests.support.command import COMMAND
 
 SENTENCE = "every Friday at 3 remind me to water the plants"
@@ -22,6 +23,12 @@ def test_add_takes_the_chosen_reading_with_the_other_options(sched):
     assert question.index("Every Friday at 03:00") < question.index("Every Friday at 15:00")
     task = sched.api.task("p")
     assert (task["cron"], task["message"], task["max_runs"]) == ("0 15 * * 5", "water the plants", 4)
+
+
+def test_readings_with_one_description_show_their_first_runs(sched):
+    sched.configure(timezone=zone_at_noon())
+    question, _ = answered(sched, "next", "I took one at 10am, remind me every 8 hours", answers="1\n", until="Next")
+    assert question.index("today 18:00") < question.index("tomorrow 10:00")
 
 
 def test_enter_picks_none(sched):

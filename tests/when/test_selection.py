@@ -44,6 +44,12 @@ from tests.when.test_sentences import examples, outcome
             "下周五面试，周四晚上提醒我熨衬衫",
             [("03-12 20:00", "下周五面试，熨衬衫"), ("03-19 20:00", "下周五面试，熨衬衫")],
         ),
+        (
+            "the call was moved from 1pm to 3pm, remind me 15 minutes before",
+            [("03-11 14:45", "the call was moved"), ("03-11 12:45", "the call was moved")],
+        ),
+        ("快月底了，下午3点提醒我报销", [("03-11 15:00", "快月底了，报销"), ("03-31 15:00", "快了，报销")]),
+        ("每天3:30提醒我接孩子", [("03-12 03:30", "接孩子"), ("03-11 15:30", "接孩子")]),
         ("每天8点上班，7点叫我", [("03-11 19:00", "每天8点上班"), ("03-12 07:00", "每天8点上班")]),
     ],
 )
@@ -266,6 +272,13 @@ def test_a_bound_changes_nothing_but_the_start_or_the_end(language):
         assert None not in bound.values(), form.format(rhythm, day)
         assert bounded == replace(read_sentence(rhythm, now, TZ).schedule, **bound), form.format(rhythm, day)
     assert read > 160
+
+
+def test_a_dose_that_may_be_past_can_start_the_interval_today():
+    with pytest.raises(TwoReadings) as asked:
+        read_sentence("I took one at 8am, remind me every 4 hours", NOW, TZ)
+    firsts = [short(upcoming(reading.schedule, NOW, 1)[0]) for reading in asked.value.readings]
+    assert firsts == ["03-11 12:00", "03-12 08:00"]
 
 
 def test_months_from_the_31st_keep_to_a_day_that_each_has():

@@ -1,10 +1,12 @@
 """Words that can be read in two ways: a numbered question at a terminal, and a refusal anywhere else."""
 
 import sys
+import time
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from sched_cli.views.asking import Asker
+from sched_cli.views.times import friendly
 from sched_core.model.errors import BadInput
 from sched_core.model.language import say
 from sched_core.model.records import PreviewRecord
@@ -23,6 +25,9 @@ def _chosen(refusal: BadInput, *, may_ask: bool) -> Keys:
     asker = Asker()
     asker.tell(refusal.sentence)
     choices = [f"{each['description']}  {each['text']}".strip() for each in readings]
+    if len({each["description"] for each in readings}) < len(readings):  # "every 4 hours" does not say from when
+        firsts = ["".join(friendly(first, time.time()) for first in each["next"][:1]) for each in readings]
+        choices = [f"{choice} · {first}".removesuffix(" · ") for choice, first in zip(choices, firsts, strict=True)]
     if (number := asker.choose(say("Which do you mean?"), choices)) is None:
         raise refusal
     return readings[number]

@@ -165,10 +165,9 @@ def confirmation(order: Order, tasks: Sequence[TaskRecord]) -> str:
 
 def readings(choices: Sequence[Reading], firsts: Sequence[datetime], now: float) -> str:
     """Two that differ only in their grid, as "every 2 hours" may, are told apart by their first runs."""
-    said = [
-        f"{describe(each.schedule, spoken_language())} · {shortened(each.text)}".removesuffix(" · ") for each in choices
-    ]
-    if len(set(said)) < len(said):
+    whens = [describe(each.schedule, spoken_language()) for each in choices]
+    said = [f"{when} · {shortened(each.text)}".removesuffix(" · ") for when, each in zip(whens, choices, strict=True)]
+    if len(set(whens)) < len(whens):
         said = [f"{words} · {moment(first, now)}" for words, first in zip(said, firsts, strict=True)]
     lines = [f"{number}. {words}" for number, words in enumerate(said, 1)]
     return "\n".join([say("Which do you mean? Give its number."), *lines])

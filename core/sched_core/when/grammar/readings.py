@@ -28,6 +28,7 @@ _HELD_BACK = re.compile(
 _HABIT = re.compile(r"\b(?:always|keep) (?:remind|go off|ring)|\bfrom now on\b|going forward|(?:^|,)[以今]后.{0,12}都")
 _USUALLY = re.compile("(?:^|[,我])(?:[以今往]后|平[时常]|这(?:阵子|段时间)|固定)$")  # right before the time
 _NAMES_ONE = re.compile(r"\bthe $|\bon (?:[a-z'-]+ ){1,3}$")  # "on tax free weekend"
+_MOVED = re.compile(r"[a-z]ed (?:back |up |forward )?$")
 _NAG_SECONDS = 600.0
 
 
@@ -41,6 +42,8 @@ def repetitions(text: str, choice: Choice) -> list[Choice]:
         return [replace(choice, repeats=True)]
     if ended := _as_a_countdown(choice):
         return [ended, choice]
+    if other := _as_a_move(text, choice) or _since_today(text, choice):
+        return [other, choice]
     if rhythm := _rhythm_in_a_name(text, choice):
         return [choice, replace(choice, tokens=(rhythm, *choice.tokens))]
     unframed = masked(text, choice.frame.cuts)
@@ -67,6 +70,29 @@ def repetitions(text: str, choice: Choice) -> list[Choice]:
     if is_bare or owns or (day == "周末" and len(choice.tokens) > 1):
         return [choice, replace(choice, repeats=False)]  # with no plural, it is each weekend or this one
     return [choice]
+
+
+def _as_a_move(text: str, choice: Choice) -> Choice | None:
+    """After a participle, "from 1pm to 3pm" may be how long something is booked, or where it was moved to."""
+    marks = [token.part for token in choice.tokens]
+    if Mark.FROM not in marks or Mark.TO not in marks[marks.index(Mark.FROM) :] or Mark.EVERY in marks:
+        return None
+    first, last = marks.index(Mark.FROM), marks.index(Mark.TO, marks.index(Mark.FROM))
+    if Phrase(choice.tokens).has(parts.Interval) or not _MOVED.search(text, 0, choice.tokens[first].start):
+        return None
+    return replace(choice, tokens=(*choice.tokens[:first], *choice.tokens[last + 1 :]))
+
+
+def _since_today(text: str, choice: Choice) -> Choice | None:
+    """The event in "I took one at 8am, remind me every 4 hours" may be past."""
+    event = Phrase(token for token in choice.tokens if token.end <= choice.spans[0][1])
+    rest = Phrase(choice.tokens[len(event.tokens) :])
+    is_an_hour = event.has(Clock) and all(isinstance(part, Clock | parts.Period) for part in event.parts)
+    if not (is_an_hour and "," in text[event.end : choice.frame.head] and rest.beat) or rest.has(
+        parts.DatePart | Clock
+    ):
+        return None
+    return replace(choice, tokens=(replace(event.tokens[0], part=parts.Day(0)), *choice.tokens))
 
 
 def _rhythm_in_a_name(text: str, choice: Choice) -> Token | None:

@@ -188,6 +188,8 @@ class _Reader:
         if len(clocks) != 1 or len(halves(clocks[0])) == 1:
             return
         if clocks[0].hour < (6 if clocks[0].digital else MORNING_FROM):
+            if plan.repeats and choice.frame.reminder and not context.waking:  # 每天3:30 is at night only for a job
+                raise Refusal(Reason.WHICH_HALF)
             return
         if Day(0) in group.parts and morning_is_over(clocks[0], context, self.now):
             return

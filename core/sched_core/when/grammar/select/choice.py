@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from math import inf
 
 from sched_core.model.duration import DAY, HOUR
 from sched_core.when.grammar import parts
@@ -300,7 +299,8 @@ class _Chooser(Layout):
         if phrase in self.stated and schedule.is_whole and not (schedule.repeats or phrase.has(parts.Limit)):
             return False  # "it is open till 10, remind me tomorrow at 8"
         starts = Mark.FROM in phrase.parts or Mark.ONWARDS in phrase.parts
-        if starts and phrase in self.stated and not phrase.has(Day | Relative | parts.Months | Offset | Clock):
+        has_begun = starts and phrase in self.stated and re.search("了| been ", self.wordless[: self.start])
+        if has_begun and not phrase.has(Day | Relative | Offset | Clock):
             return None  # the day may be past: 我从5号开始吃药了，每天8点提醒我
         is_days = any(not part.length.seconds for part in phrase.parts if isinstance(part, parts.Shift))
         if own is Place.ASKED and is_days and schedule.repeats and phrase.start > self.frame.head > 0:
@@ -336,7 +336,8 @@ class _Chooser(Layout):
                 return None  # "every day at 8 mute the channel for 3 days"
             case [parts.Count()] if self.text.startswith(("times", "twice"), phrase.end - 5):
                 return None  # "daily, do squats 20 times"
-        if apart and phrase.has(Lasting) and self.frame.reminder and not schedule.repeats:
+        is_days = any(not part.period for part in phrase.parts if isinstance(part, Lasting))
+        if (phrase.has(Lasting) if apart else is_days) and self.frame.reminder and not schedule.repeats:
             # 明天9点提醒我吃药，连续5天 may say how long the deed takes.
             return False if self._is_text(phrase.tokens[0], phrase, schedule) else None
         typed = self.sentence.typed[: self.sentence.origins[phrase.start] + 3]
@@ -344,23 +345,27 @@ class _Chooser(Layout):
             return None  # it may be the task's: "list my meetings in Pacific time", 告诉我纽约时间
         return schedule.repeats or is_shift or phrase.has(parts.Zone)
 
-    def _shortest_course(self, token: Token, phrase: Phrase, schedule: Phrase) -> float:
-        """Longer than this, a length makes one time a course of runs. After the text, it may be the event's."""
-        comes_first = self.frame.head < token.start < self.end or BLANK.fullmatch(self.wordless, 0, token.start)
+    def _is_a_course(self, token: Token, length: parts.Length, phrase: Phrase, schedule: Phrase) -> bool:
+        """Whether some days make one time a course of runs. After the text, they may be the event's."""
         if token.trust is not parts.Trust.FIRM:
-            return inf
-        if comes_first and self.frame.lead in ("to", ""):
-            return DAY
-        if schedule.has(parts.Weekdays):
-            return 7 * DAY
-        return DAY if phrase in self.clauses or Mark.FROM in schedule.parts or not schedule.is_dated else inf
+            return False
+        is_first = BLANK.fullmatch(self.wordless, 0, token.start) is not None
+        comes_first = is_first and phrase.has(Clock) and self.frame.lead in ("to", "")
+        if comes_first and schedule.is_dated and not self.frame.reminder and not BLANK.fullmatch(self.wordless):
+            # It may as well be the deed's: "tomorrow at 6pm for 2 days, turn on my auto-reply".
+            raise Refusal(Reason.LEFT_OVER, self.sentence.typed_between(token.start, token.end))
+        if comes_first or (self.frame.lead == "to" and self.frame.head < token.start < self.end):
+            return True
+        if schedule.has(parts.Weekdays) and Mark.FROM not in phrase.parts:
+            return length.rough_seconds > 7 * DAY
+        return phrase in self.clauses or Mark.FROM in schedule.parts or not schedule.is_dated
 
     def _is_text(self, token: Token, phrase: Phrase, schedule: Phrase) -> bool:
         """Whether it is a word at the phrase's edge that such a schedule has no use for, as in 9点开始写."""
         match token.part if token in (phrase.tokens[0], phrase.tokens[-1]) else None:
             case Lasting(length, period) if not schedule.repeats:
-                is_timed = period or schedule.has(Clock | parts.Period)
-                return not (is_timed and length.rough_seconds > self._shortest_course(token, phrase, schedule))
+                may_run = length.rough_seconds > DAY and (period or schedule.has(Clock | parts.Period))
+                return not (may_run and self._is_a_course(token, length, phrase, schedule))
             case Lasting(length):
                 one_run = length.rough_seconds <= schedule.period  # "every Sunday, meal prep for 5 days"
                 if one_run and length.rough_seconds > DAY and token != phrase.tokens[0]:

@@ -30,7 +30,7 @@ _NARROWS = r"through|up to|unless|excluding|barring|other than|w/o|without|from|
 _MANY = r"(?:\d+|two|three|four|five|six|seven|eight|nine|ten)"
 
 # Where a clause starts.
-_PUNCTUATED = re.compile(f"[,;!?。()]|{FULL_STOP}(?= )| --? ")
+_PUNCTUATED = re.compile(f"(?<!sorry)(?<!错了),|[;!?。()]|{FULL_STOP}(?= )| --? ")
 _JOINED = _cue(rf"{_UNTIL}|{_NARROWS}|and|but|then|\d+ \w+ on(?= \d)", "一?直到|直至|除[了非]|但是|不过|然后")
 # These bound a repetition with no time word: at an event, by a count, or by calling it off.
 _BOUND = _cue(
@@ -47,7 +47,7 @@ _LIMITS = _cue(
 )
 _EVENT = _cue(r"holidays?|vacations?|(?<!\d )(?:day|night)s|the (?:day of|new year)|lunch|bedtime", "假|过[年节]|期间")
 _AGAIN = _cue(
-    "again|repeat|also|too|once more|same|later|after|actually|instead|twice|i mean|^sorry(?= (?:at )?\\d)",
+    "again|repeat|also|too|once more|same|later|after|actually|instead|twice|i meant?|^sorry(?=,? (?:at )?\\d)",
     "[再也]|还要|都[是要]|不对|改[成到为]|^[说写打]错",
 )
 _JOINS = re.compile(
@@ -56,6 +56,7 @@ _JOINS = re.compile(
 _AMENDS = re.compile(r"\b(?:actually(?: make it)?|first one) $")
 _SECOND_REQUEST = re.compile(r"remind me|[醒叫]我|^and at (?:[^ ]+ to |[^ ]* ?[ap]m (?!the |my |an? )[a-z])")
 _ONCE_MORE = re.compile("[^,]*[再也](?:要?提醒|叫我)[^,]*|and (?:again )?(?:on the day|at the time)")
+_EACH_OF_THEM = re.compile(r"[都各]要?提前|before (?:each|both)\b")
 _AND_ANOTHER = re.compile("§[ 的]*(?:闹[钟铃])?((?:a?nd |和一?个)[^,]*)")
 _STRETCH = re.compile("([^ ,]{1,3}(?<![老小])(?:[年月周假旬]|季度|[假学]期|期间))的?$")
 _IN_A_ROW = re.compile(r"(连续[\d两二三四五六七八九十][^ ,]{1,4})$")
@@ -169,8 +170,12 @@ class _Leftovers:
             bare = times.has(Clock) and clause.words <= 1 and (not self.schedule.is_timed or text.startswith("and on "))
             is_asked = re.search(r"\bme\b|我", text) or not self.frame.span
             ahead = times.has(Shift) and is_asked  # "tell me a day before"
-            second = times.has(Clock | Offset | parts.Period) and _SECOND_REQUEST.search(text)
-            return any((repetition, bare, ahead, second, times.tokens and _AGAIN.search(text), text == "twice"))
+            again = text == "twice" or (times.tokens and _AGAIN.search(text))
+            when = self.text[times.start : times.end]
+            opens = times.is_dated and text.startswith(when)
+            second = (opens or times.has(Clock | Offset | parts.Period)) and _SECOND_REQUEST.search(text)
+            listed = opens and self.frame.lead == "to" and text.startswith(" to ", len(when))
+            return any((repetition, bare, ahead, second, listed, again))
         says_until = text.startswith(("until", "till")) or "到" in text[:2]
         if says_until and times.has(Clock) and not self.schedule.beat:
             return times.is_dated or clause.words > 1  # "every day at 8, study until 10"
@@ -231,6 +236,7 @@ class _Leftovers:
             yield re.search(r"[农阴旧老]历(?=的?(?:生日|$|\W))|\blunar\b(?! (?!calendar|birthday)[a-z])", self.text)
         if self.schedule.has(Shift):  # the event's own time is asked for too
             yield _ONCE_MORE.search(self.sentence.plain, self.choice.spans[-1][1])
+            yield _EACH_OF_THEM.search(self.sentence.plain) if Phrase(self.times).has(Clock) else None
         yield from self._in_chinese(rest) if self.sentence.language == "zh" else self._in_english(rest)
         yield from self._hours(rest)
         kinds = Clock | Offset | Shift | Lasting | Day | parts.Period
@@ -269,6 +275,7 @@ class _Leftovers:
             yield re.search(r"(?<=  )((?:the |at )?\d[^ §]* and) §", rest) if self.is_alarm else None
             return
         yield re.search(r"§(\d{3,4}(?= |$)|\d+分)|§ ((?:[5-9]|[12]\d|\d(?=\d\d to ))(?:[14]5|30))(?= |\W*$)", rest)
+        yield re.search(r"(?<![\d-])(?<!s )(1?\d-1?\d) §|§ (1?\d-1?\d)(?=,|\W*$)", rest)
         yield re.search(r"^(at the end of) §", rest) if self.schedule.period == DAY and self.repeats else None
         if self.is_alarm and not self.frame.lead:
             yield re.search(r"§ +((?:at|around) [^§,]+?)\W*(?:$| to | for )|(?:(?<=  )|(?<=\d ))([ap]ms?)\b", rest)

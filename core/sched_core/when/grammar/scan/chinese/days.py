@@ -54,7 +54,7 @@ _MORE_WEEKDAYS = (
 _WHOLE_WORD = re.compile("[早晚][上晨]|(?<=[以之今往]后|小明)天天")
 _BEFORE_ANOTHER_WORD = {"后": "(?![我你在是于到为个的得请])[\\u4e00-\\u9fff]", "明": "小"}
 _MAY_BE_A_NAME = "[和跟与给叫找催醒知](?![我你您他她]|大家).{1,2}|[昆证]"
-_EDGE_ENDS = f"(?=$|[,。的提叫前]|为止|开始|{HALF_OF_DAY}|{SMALL}[点:])"  # 初 also starts 初稿
+_EDGE_ENDS = f"(?=$|[,。的提叫前和、]|为止|开始|{HALF_OF_DAY}|{SMALL}[点:])"  # 初 also starts 初稿
 _NOT_A_DATE = "(?!楼|线|门|厅|机|床|房|馆|桌|位|车|仓|窗口|电池|会议室|教室|服务器|站台|节点|文件|选手|柜)"
 
 

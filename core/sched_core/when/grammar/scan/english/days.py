@@ -299,11 +299,12 @@ RULES = [
         rf"(?:at |on )?(?:the )?(?P<edge>end|start|beginning)(?: of(?: the)? month"
         rf"|(?= of (?:(?:this|next|every|each) (?:month|quarter)|{MONTH})\b))",
         _month_edge,
+        parts.Trust.NOUN,
     ),
     rule(
         r"(?:at |on )?(?:the )?(?P<edge>end|start|beginning|middle)"
         r"(?=(?:(?:,|,? and) (?:at )?(?:the )?(?:end|start|beginning|middle)){1,2} of "
-        rf"(?:(?:the|this|next|every|each) (?:(?P<month>month)|quarter|year|week|day)|{MONTH})\b)",
+        rf"(?:(?:the|this|next|every|each) (?:(?P<month>month)|quarter|year|week|(?<!the )day)|{MONTH})\b)",
         _listed_edge,
     ),
     rule(
@@ -311,7 +312,11 @@ RULES = [
         r"(?:(?: the)? year|(?= (?:this|next|every|each) year))",
         _year_edge,
     ),
-    rule(r"(?:at |on )?(?:the )?(?P<edge>end|start|beginning) of (?:the|(?P<which>this|next)) quarter", _quarter_edge),
+    rule(
+        r"(?:at |on )?(?:the )?(?P<edge>end|start|beginning) of (?:the|(?P<which>this|next)) quarter",
+        _quarter_edge,
+        parts.Trust.NOUN,
+    ),
     words(r"(?:at )?month[ -]end", parts.MonthDays((-1,)), trust=parts.Trust.NOUN),
     words(r"(?:in )?the middle of|mid-?month", parts.Vague.TIME),
     words(

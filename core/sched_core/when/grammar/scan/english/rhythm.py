@@ -263,6 +263,10 @@ RULES = [
         lambda m: (parts.Mark.EXCEPT, parts.Weekdays((WEEKDAYS[m["day"]],) if m["day"] else parts.WEEKEND)),
     ),
     rule(rf"(?P<n>{NUMBER} (?:day|week|month)s) (?:straight|in a row)", _lasting),
+    rule(  # with no plural and no repetition, it describes a noun: "for 6 month checkup"
+        r"for (?!1 )\d+[ -](?:day|week|month|year)(?= (?!to |at |and |in |start|from )[a-z])",
+        lambda m: None if _REPEATS.search(m.string) else (),
+    ),
     rule(
         rf"for (?!(?:\d|(?<=alarm for ))\d{{3}} ?h)(?:a total of )?(?P<n>(?>{LENGTH}))"
         r"(?: straight| in a row|(?: in)? total)?"
