@@ -48,7 +48,6 @@ from tests.when.test_sentences import examples, outcome
             "the call was moved from 1pm to 3pm, remind me 15 minutes before",
             [("03-11 14:45", "the call was moved"), ("03-11 12:45", "the call was moved")],
         ),
-        ("快月底了，下午3点提醒我报销", [("03-11 15:00", "快月底了，报销"), ("03-31 15:00", "快了，报销")]),
         ("每天3:30提醒我接孩子", [("03-12 03:30", "接孩子"), ("03-11 15:30", "接孩子")]),
         ("每天8点上班，7点叫我", [("03-11 19:00", "每天8点上班"), ("03-12 07:00", "每天8点上班")]),
     ],

@@ -151,7 +151,7 @@ class Year:
 @dataclass(frozen=True)
 class Months:
     values: tuple[int, ...]
-    whichever: bool = field(default=False, compare=False)  # said once, they are no list: the next of them is meant
+    whichever: bool = field(default=False, compare=False)  # a one-off takes the next of them
 
 
 @dataclass(frozen=True)

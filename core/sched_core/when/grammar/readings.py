@@ -28,7 +28,7 @@ _HELD_BACK = re.compile(
 _HABIT = re.compile(r"\b(?:always|keep) (?:remind|go off|ring)|\bfrom now on\b|going forward|(?:^|,)[以今]后.{0,12}都")
 _USUALLY = re.compile("(?:^|[,我])(?:[以今往]后|平[时常]|这(?:阵子|段时间)|固定)$")  # right before the time
 _NAMES_ONE = re.compile(r"\bthe $|\bon (?:[a-z'-]+ ){1,3}$")  # "on tax free weekend"
-_MOVED = re.compile(r"[a-z]ed (?:back |up |forward )?$")
+_MOVED = re.compile(r"[a-z]{3}ed (?:back |up |forward )?$")
 _NAG_SECONDS = 600.0
 
 
@@ -42,7 +42,7 @@ def repetitions(text: str, choice: Choice) -> list[Choice]:
         return [replace(choice, repeats=True)]
     if ended := _as_a_countdown(choice):
         return [ended, choice]
-    if other := _as_a_move(text, choice) or _since_today(text, choice):
+    if other := _as_a_move(text, choice) or _begun_today(text, choice):
         return [other, choice]
     if rhythm := _rhythm_in_a_name(text, choice):
         return [choice, replace(choice, tokens=(rhythm, *choice.tokens))]
@@ -73,7 +73,7 @@ def repetitions(text: str, choice: Choice) -> list[Choice]:
 
 
 def _as_a_move(text: str, choice: Choice) -> Choice | None:
-    """After a participle, "from 1pm to 3pm" may be how long something is booked, or where it was moved to."""
+    """After a word in -ed, "from 1pm to 3pm" may be how long something is booked, or where it was moved to."""
     marks = [token.part for token in choice.tokens]
     if Mark.FROM not in marks or Mark.TO not in marks[marks.index(Mark.FROM) :] or Mark.EVERY in marks:
         return None
@@ -83,7 +83,7 @@ def _as_a_move(text: str, choice: Choice) -> Choice | None:
     return replace(choice, tokens=(*choice.tokens[:first], *choice.tokens[last + 1 :]))
 
 
-def _since_today(text: str, choice: Choice) -> Choice | None:
+def _begun_today(text: str, choice: Choice) -> Choice | None:
     """The event in "I took one at 8am, remind me every 4 hours" may be past."""
     event = Phrase(token for token in choice.tokens if token.end <= choice.spans[0][1])
     rest = Phrase(choice.tokens[len(event.tokens) :])

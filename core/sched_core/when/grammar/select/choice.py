@@ -206,7 +206,8 @@ class _Chooser(Layout):
             return False if schedule.is_dated else None
         if schedule.clashes(phrase) or phrase.looks_back:  # unless the frame says the same: "a daily reminder"
             return self.start <= phrase.start < self.end and all(part in schedule.parts for part in phrase.parts)
-        if schedule.has(Clock) and schedule.contradicts(phrase) and self.is_aside(phrase, schedule):
+        is_other_half = schedule.has(Clock) and not phrase.is_dated and schedule.contradicts(phrase)
+        if is_other_half and self.is_aside(phrase, schedule):
             return False  # "at 8pm, charge it so I can mow in the morning"
         if own >= Place.TIED:
             return self._unties(schedule, phrase, place)
@@ -298,7 +299,7 @@ class _Chooser(Layout):
         own, is_shift = self.places[phrase], phrase.has(parts.Shift)
         if phrase in self.stated and schedule.is_whole and not (schedule.repeats or phrase.has(parts.Limit)):
             return False  # "it is open till 10, remind me tomorrow at 8"
-        starts = Mark.FROM in phrase.parts or Mark.ONWARDS in phrase.parts
+        starts = self.text.startswith("from", phrase.start) or Mark.ONWARDS in phrase.parts
         has_begun = starts and phrase in self.stated and re.search("了| been ", self.wordless[: self.start])
         if has_begun and not phrase.has(Day | Relative | Offset | Clock):
             return None  # the day may be past: 我从5号开始吃药了，每天8点提醒我
@@ -307,8 +308,8 @@ class _Chooser(Layout):
             return phrase in self.closing or self.sentence.language == "en" or None  # 每周五提醒我提前一天备课
         if own is Place.ASKED or (own >= Place.TIED and not (is_shift and not schedule.repeats)):
             return own is Place.ASKED
+        lastings = [part for part in phrase.parts if isinstance(part, Lasting)]
         if phrase.end <= schedule.start:  # "keep backups for 30 days every night" is no bound
-            lastings = [part for part in phrase.parts if isinstance(part, Lasting)]
             outlasts = any(each.length.rough_seconds > schedule.period for each in lastings)
             is_nightly = not schedule.is_dated and any(each.period for each in lastings)
             may_repeat = schedule.repeats or is_nightly or Mark.FROM in schedule.parts
@@ -336,8 +337,8 @@ class _Chooser(Layout):
                 return None  # "every day at 8 mute the channel for 3 days"
             case [parts.Count()] if self.text.startswith(("times", "twice"), phrase.end - 5):
                 return None  # "daily, do squats 20 times"
-        is_days = any(not part.period for part in phrase.parts if isinstance(part, Lasting))
-        if (phrase.has(Lasting) if apart else is_days) and self.frame.reminder and not schedule.repeats:
+        may_be_a_course = any(apart or not (each.period or each.length.months) for each in lastings)
+        if may_be_a_course and self.frame.reminder and not schedule.repeats:
             # 明天9点提醒我吃药，连续5天 may say how long the deed takes.
             return False if self._is_text(phrase.tokens[0], phrase, schedule) else None
         typed = self.sentence.typed[: self.sentence.origins[phrase.start] + 3]
@@ -349,9 +350,11 @@ class _Chooser(Layout):
         """Whether some days make one time a course of runs. After the text, they may be the event's."""
         if token.trust is not parts.Trust.FIRM:
             return False
-        is_first = BLANK.fullmatch(self.wordless, 0, token.start) is not None
+        is_first = BLANK.fullmatch(self.wordless, 0, max(token.start, self.frame.head)) is not None
         comes_first = is_first and phrase.has(Clock) and self.frame.lead in ("to", "")
-        if comes_first and schedule.is_dated and not self.frame.reminder and not BLANK.fullmatch(self.wordless):
+        starts = Mark.FROM in schedule.parts or Mark.ONWARDS in schedule.parts
+        is_a_prompt = not (self.frame.reminder or BLANK.fullmatch(self.wordless))
+        if comes_first and is_a_prompt and schedule.is_dated and not starts:
             # It may as well be the deed's: "tomorrow at 6pm for 2 days, turn on my auto-reply".
             raise Refusal(Reason.LEFT_OVER, self.sentence.typed_between(token.start, token.end))
         if comes_first or (self.frame.lead == "to" and self.frame.head < token.start < self.end):

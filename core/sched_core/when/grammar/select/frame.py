@@ -98,8 +98,7 @@ def _request(outline: str, head: re.Match[str], *, is_first: bool) -> Frame:
         end = after.start("lead")
     # After some text, the small English words before a time may be its own: "my flight is at 6pm, remind me".
     first = start if opens_clause or not outline[start].islower() else max(start, outline.rfind("§", 0, head.start()))
-    its_own = _ENDS_AT_A_TIME.search(outline, start, end)
-    if its_own and its_own.end() <= head.start() and (not opens_clause or "了" in its_own[0]):
+    if not opens_clause and (its_own := _ENDS_AT_A_TIME.search(outline, start, end)) and its_own.end() <= head.start():
         first = max(first, its_own.end())
     amid_text = outline[0] == "§" and start > 0 and opens_clause and not is_timed and outline[end:-1].strip()
     cuts = () if amid_text else tuple(words.span() for words in _WORDS.finditer(masked(outline, kept, "§"), first, end))

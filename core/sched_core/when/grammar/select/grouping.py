@@ -37,7 +37,14 @@ def find_phrases(text: str, times: list[Token]) -> list[Phrase]:
     openings = {token.start for token in times if _EXPECTED.search(text, max(0, token.start - 16), token.start)}
     settled = [token for run in _runs(text, times) for token in _settle_numbers(text, run, openings)]
     pieces = (piece for run in _runs(text, settled) for piece in _split(text, _trim(text, run), openings))
-    return [Phrase(trimmed) for piece in pieces if (trimmed := _trim(text, piece))]
+    phrases = [Phrase(trimmed) for piece in pieces if (trimmed := _trim(text, piece))]
+    return phrases[1:] if len(phrases) > 1 and _says_the_date(text, phrases[0]) else phrases
+
+
+def _says_the_date(text: str, phrase: Phrase) -> bool:
+    """Whether it only remarks on what the date is by now: 快月底了，下午3点提醒我报销."""
+    opens = re.fullmatch("快到?|[都又]?", text[: phrase.start]) and text.startswith("了,", phrase.end)
+    return bool(opens) and not phrase.has(parts.Day | parts.Relative | parts.Offset)
 
 
 def parted(sentence: Sentence, phrase: Phrase) -> list[Phrase]:
@@ -46,8 +53,10 @@ def parted(sentence: Sentence, phrase: Phrase) -> list[Phrase]:
     for at, (last, token) in enumerate(pairwise(run), 1):
         if "," in text[last.end : token.start] or last.end == token.start in sentence.gaps:
             halves = [Phrase(_trim(text, side)) for side in (run[:at], run[at:])]
-            kinds = Clock, parts.Day | parts.MonthDays, parts.Weekdays
+            kinds = Clock, parts.Day | parts.MonthDays
             is_a_pair = any(all(sum(isinstance(p, kind) for p in h.parts) == 1 for h in halves) for kind in kinds)
+            days = [part.values for half in halves for part in half.parts if isinstance(part, parts.Weekdays)]
+            is_a_pair |= len(days) == 2 and days[0] > days[1] and halves[1].is_whole  # a list of weekdays ascends
             is_an_end = halves[1].repeats and text.endswith(("到", "至"), 0, phrase.start)  # 课上到五月，每周一8点
             starts_anew = halves[1].is_whole and (is_an_end or halves[1].has(parts.Day))
             if is_a_pair or (starts_anew and halves[0].is_dated and not halves[0].only_limits):

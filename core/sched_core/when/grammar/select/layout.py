@@ -17,7 +17,9 @@ REPORTS = re.compile(r"\b(?:if|whether|because|that|saying|why|how)\b|问|是否
 EVERY = ("every", "each", "每")
 _PAUSE = re.compile(f"[,;!。]|{FULL_STOP}(?= |$)| (?:so|because) ")
 # A reason or an event follows these, and has its own time: "call him tomorrow since he leaves at 5pm".
-_SUBORDINATE = re.compile(r" (?:before|since|while|because|(?:so|as)(?= (?:i|we|s?he|they|it)\b)) [a-z']+ [a-z][^,]*$")
+_A_REASON = re.compile(
+    r" (?:before|since|while|because|(?:so|as)(?= (?:i|we|s?he|they|it)\b)) [a-z']+ (?!.* to )[a-z][^,]*$"
+)
 _STOP = re.compile(f"[!?。]|{FULL_STOP}(?= )")
 _THAT_DAY = re.compile("wake me|叫醒|起床|[当那]天")  # the request is for the day of the event
 _SUBJECT = re.compile(r" ?(?:because )?(?:the|my|our|i|we|he|she|it|they)\b")
@@ -69,7 +71,7 @@ class Layout:
         # No stated phrase is among the others, so this recurses only once.
         gives_way = in_frame and follows_words and phrase in self.stated
         gives_way = gives_way and any(self.place(other) < Place.TIED for other in others)
-        if gives_way or self._is_a_remark(phrase) or (phrase.describes(self.text) and not in_frame):
+        if gives_way or (phrase.describes(self.text) and not in_frame):
             return Place.TIED
         if in_frame or (not self.frame.span and BLANK.fullmatch(self.wordless, 0, phrase.start)):
             is_led = self.frame.lead and phrase.has(DatePart)  # "set reminder Friday to"
@@ -84,12 +86,6 @@ class Layout:
         tied = GOVERNS.search(self.unframed, 0, phrase.start) or phrase.parts[0] is Mark.BY
         return Place.TIED if tied or phrase.is_noun(self.unframed) else Place.FREE
 
-    def _is_a_remark(self, phrase: Phrase) -> bool:
-        """It may only say what the date is by now: 快月底了，下午3点提醒我报销."""
-        return self.text.startswith("了,", phrase.end) and any(
-            p.is_timed and p.start > phrase.end for p in self.phrases
-        )
-
     def _is_prose(self, phrase: Phrase) -> bool:
         """In a prompt's later sentences, only a bound, a whole time or a time that stands alone is the schedule's."""
         if phrase.start < self.prose_from or phrase.only_limits or phrase.is_whole:
@@ -101,8 +97,9 @@ class Layout:
         """Whether one is an event's, and the other a deed's: "go to the bank on Friday, it shuts at 5"."""
         own, other = (self.edges[bisect(self.edges, at) - 1 :][:2] for at in (phrase.start, schedule.start))
         is_once = not (schedule.repeats or phrase.repeats or schedule.has(parts.Shift))
-        is_subordinate = is_once and _SUBORDINATE.search(self.text, schedule.start, phrase.start)
-        if is_subordinate or self._is_a_remark(phrase) or phrase.is_a_subject(self.text, schedule):
+        stands_alone = phrase.is_timed or phrase.is_dated or schedule.contradicts(phrase)
+        in_a_reason = is_once and stands_alone and _A_REASON.search(self.text, schedule.start, phrase.start)
+        if in_a_reason or phrase.is_a_subject(self.text, schedule):
             return True
         if own == other or BLANK.fullmatch(self.wordless, *own):
             return False

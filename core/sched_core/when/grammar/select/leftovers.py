@@ -29,8 +29,8 @@ _UNTIL = r"until|till?|thru|while (?:i|we)|as long as|starting|apart from|except
 _NARROWS = r"through|up to|unless|excluding|barring|other than|w/o|without|from|between"
 _MANY = r"(?:\d+|two|three|four|five|six|seven|eight|nine|ten)"
 
-# Where a clause starts.
-_PUNCTUATED = re.compile(f"(?<!sorry)(?<!错了),|[;!?。()]|{FULL_STOP}(?= )| --? ")
+# Where a clause starts. A correction stays with its 说错了.
+_PUNCTUATED = re.compile(f"(?<!,[说写打]错了),|[;!?。()]|{FULL_STOP}(?= )| --? ")
 _JOINED = _cue(rf"{_UNTIL}|{_NARROWS}|and|but|then|\d+ \w+ on(?= \d)", "一?直到|直至|除[了非]|但是|不过|然后")
 # These bound a repetition with no time word: at an event, by a count, or by calling it off.
 _BOUND = _cue(
@@ -47,7 +47,7 @@ _LIMITS = _cue(
 )
 _EVENT = _cue(r"holidays?|vacations?|(?<!\d )(?:day|night)s|the (?:day of|new year)|lunch|bedtime", "假|过[年节]|期间")
 _AGAIN = _cue(
-    "again|repeat|also|too|once more|same|later|after|actually|instead|twice|i meant?|^sorry(?=,? (?:at )?\\d)",
+    "again|repeat|also|too|once more|same|later|after|actually|instead|twice|i meant?(?! to)|^sorry(?= (?:at )?\\d)",
     "[再也]|还要|都[是要]|不对|改[成到为]|^[说写打]错",
 )
 _JOINS = re.compile(
@@ -171,10 +171,10 @@ class _Leftovers:
             is_asked = re.search(r"\bme\b|我", text) or not self.frame.span
             ahead = times.has(Shift) and is_asked  # "tell me a day before"
             again = text == "twice" or (times.tokens and _AGAIN.search(text))
-            when = self.text[times.start : times.end]
-            opens = times.is_dated and text.startswith(when)
-            second = (opens or times.has(Clock | Offset | parts.Period)) and _SECOND_REQUEST.search(text)
-            listed = opens and self.frame.lead == "to" and text.startswith(" to ", len(when))
+            second = times.has(Clock | Offset | parts.Period) and _SECOND_REQUEST.search(text)
+            asks = (" to ", " remind me") if self.frame.lead == "to" else ("提醒我", " remind me")
+            opens = times.is_dated and text.startswith(self.text[times.start : times.end])
+            listed = opens and self.text.startswith(asks, times.end)  # "Monday to send it, Friday to call"
             return any((repetition, bare, ahead, second, listed, again))
         says_until = text.startswith(("until", "till")) or "到" in text[:2]
         if says_until and times.has(Clock) and not self.schedule.beat:
@@ -275,7 +275,6 @@ class _Leftovers:
             yield re.search(r"(?<=  )((?:the |at )?\d[^ §]* and) §", rest) if self.is_alarm else None
             return
         yield re.search(r"§(\d{3,4}(?= |$)|\d+分)|§ ((?:[5-9]|[12]\d|\d(?=\d\d to ))(?:[14]5|30))(?= |\W*$)", rest)
-        yield re.search(r"(?<![\d-])(?<!s )(1?\d-1?\d) §|§ (1?\d-1?\d)(?=,|\W*$)", rest)
         yield re.search(r"^(at the end of) §", rest) if self.schedule.period == DAY and self.repeats else None
         if self.is_alarm and not self.frame.lead:
             yield re.search(r"§ +((?:at|around) [^§,]+?)\W*(?:$| to | for )|(?:(?<=  )|(?<=\d ))([ap]ms?)\b", rest)

@@ -49,6 +49,11 @@ _NOT_A_DATE = (
 _DATE_ENDS = (
     rf"(?=$|[,.!?-]| (?:of|at|and|to|through|every|each|in|next|this|remind|that|about|i|{NUMBER}(?:[ap]m)?)\b)"
 )
+_MONTH_EDGE = (
+    rf"(?P<edge>end|start|beginning)(?: of(?: the)? month"
+    rf"|(?= of (?:(?:this|next|every|each) (?:month|quarter)|{MONTH})\b))"
+)
+_QUARTER_EDGE = "(?P<edge>end|start|beginning) of (?:the|(?P<which>this|next)) quarter"
 _BEFORE_MONTH = (
     rf"\b(?:every|each|by|until|till|through|thru|from|starting|beginning|between|except"
     rf"|{MONTH}(?:,|,? and| to| ?-)) ?"
@@ -295,12 +300,11 @@ RULES = [
         r"(?:on )?(?:the )?(?:(?:second|2nd)[ -](?:to[ -])?(?:the )?last|penultimate)(?: day|(?= of ))",
         parts.MonthDays((-2,)),
     ),
-    rule(
-        rf"(?:at |on )?(?:the )?(?P<edge>end|start|beginning)(?: of(?: the)? month"
-        rf"|(?= of (?:(?:this|next|every|each) (?:month|quarter)|{MONTH})\b))",
-        _month_edge,
-        parts.Trust.NOUN,
-    ),
+    # After a bare "the", a noun may follow: "send the end of month report".
+    rule(f"the {_MONTH_EDGE}", _month_edge, parts.Trust.NOUN),
+    rule(f"the {_QUARTER_EDGE}", _quarter_edge, parts.Trust.NOUN),
+    rule(f"(?:at |on )?(?:the )?{_MONTH_EDGE}", _month_edge),
+    rule(f"(?:at |on )?(?:the )?{_QUARTER_EDGE}", _quarter_edge),
     rule(
         r"(?:at |on )?(?:the )?(?P<edge>end|start|beginning|middle)"
         r"(?=(?:(?:,|,? and) (?:at )?(?:the )?(?:end|start|beginning|middle)){1,2} of "
@@ -311,11 +315,6 @@ RULES = [
         r"(?:at |on )?(?:the )?(?P<edge>end|start|beginning|last day|first day) of"
         r"(?:(?: the)? year|(?= (?:this|next|every|each) year))",
         _year_edge,
-    ),
-    rule(
-        r"(?:at |on )?(?:the )?(?P<edge>end|start|beginning) of (?:the|(?P<which>this|next)) quarter",
-        _quarter_edge,
-        parts.Trust.NOUN,
     ),
     words(r"(?:at )?month[ -]end", parts.MonthDays((-1,)), trust=parts.Trust.NOUN),
     words(r"(?:in )?the middle of|mid-?month", parts.Vague.TIME),

@@ -264,7 +264,8 @@ RULES = [
     ),
     rule(rf"(?P<n>{NUMBER} (?:day|week|month)s) (?:straight|in a row)", _lasting),
     rule(  # with no plural and no repetition, it describes a noun: "for 6 month checkup"
-        r"for (?!1 )\d+[ -](?:day|week|month|year)(?= (?!to |at |and |in |start|from )[a-z])",
+        r"for (?!1 )\d+[ -](?:day|week|month|year)"
+        r"(?= (?!(?:to|at|and|in|from|starting|straight|only|please|later)\b)[a-z])",
         lambda m: None if _REPEATS.search(m.string) else (),
     ),
     rule(
