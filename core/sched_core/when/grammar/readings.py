@@ -88,9 +88,8 @@ def _begun_today(text: str, choice: Choice) -> Choice | None:
     event = Phrase(token for token in choice.tokens if token.end <= choice.spans[0][1])
     rest = Phrase(choice.tokens[len(event.tokens) :])
     is_an_hour = event.has(Clock) and all(isinstance(part, Clock | parts.Period) for part in event.parts)
-    if not (is_an_hour and "," in text[event.end : choice.frame.head] and rest.beat) or rest.has(
-        parts.DatePart | Clock
-    ):
+    is_a_beat = rest.beat and not rest.has(parts.DatePart | Clock)
+    if not (is_an_hour and is_a_beat and "," in text[event.end : choice.frame.head]):
         return None
     return replace(choice, tokens=(replace(event.tokens[0], part=parts.Day(0)), *choice.tokens))
 

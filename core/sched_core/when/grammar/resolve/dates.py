@@ -80,7 +80,7 @@ def stretch(clause: Clause, context: Context) -> tuple[date, date] | None:
             spans.append(_week(today + 7 * part.ahead * _DAY))
         elif part.unit == "month":
             spans.append(_month(month_start(today, part.ahead)))
-        elif part.unit == "quarter":
+        elif part.unit == "quarter":  # only its edges are ever named, so this is its first or its last month
             spans.append(_month(month_start(today, 3 * part.ahead - (today.month - 1) % 3 + 2 * part.is_end)))
         else:
             spans.append((date(today.year + part.ahead, 1, 1), date(today.year + part.ahead, 12, 31)))

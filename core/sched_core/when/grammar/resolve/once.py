@@ -32,7 +32,7 @@ _LATELY_IN_A_YEAR, _LATELY_IN_A_MONTH = 31 * DAY, 7 * DAY
 _SLIP_IN_A_YEAR, _SLIP_IN_A_MONTH = 7 * DAY, 2 * DAY
 _JUST_PASSED = 2 * HOUR
 _NEAR_MIDNIGHT = 3 * HOUR
-_UNITS = {"week": parts.Length(days=7), "month": parts.Length(months=1), "year": parts.Length(months=12)}
+_UNITS = {"week": parts.ONE_WEEK, "month": parts.ONE_MONTH, "quarter": parts.ONE_QUARTER, "year": parts.ONE_YEAR}
 
 
 def instant_named(clause: Clause, context: Context, bare_day: BareDay = "usual", after: float | None = None) -> float:

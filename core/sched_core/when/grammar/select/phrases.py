@@ -104,10 +104,9 @@ class Phrase:
     def is_a_subject(self, text: str, time: "Phrase") -> bool:
         """Whether it follows that time only as the day of which a new clause speaks: "at 9pm, Mondays are busy"."""
         is_a_day = self.has(DatePart) and not (self.is_timed or self.only_limits)
-        follows = text[time.end : self.start].strip() == ","
         is_singular = text.startswith(" is ", self.end) and not (time.repeats or self.repeats)
         ends_a_list = isinstance(time.parts[-1], Weekdays) and self.has(Weekdays) and not is_singular
-        follows = follows and (time.is_timed or is_singular)
+        follows = (time.is_timed or is_singular) and text[time.end : self.start].strip() == ","
         return is_a_day and follows and not ends_a_list and COPULA.match(text, self.end) is not None
 
     def is_noun(self, text: str) -> bool:
