@@ -132,7 +132,7 @@ def _as_a_countdown(choice: Choice) -> Choice | None:
     is_early = any(isinstance(part, parts.Shift) and part.sign < 0 and not part.length.seconds for part in said.parts)
     is_open = not said.has(parts.Lasting | parts.Count) and {Mark.UNTIL, Mark.TO, Mark.ENDS}.isdisjoint(said.parts)
     dates = [token for token in choice.tokens if isinstance(token.part, parts.DatePart)]
-    if not (is_early and is_open and dates and said.repeats) or {Mark.FROM, Mark.ONWARDS}.isdisjoint(said.parts):
+    if not (is_early and is_open and dates and said.repeats and said.has_a_start):
         return None
     return replace(choice, tokens=(*choice.tokens, replace(dates[0], part=Mark.UNTIL), *dates))
 

@@ -352,9 +352,8 @@ class _Chooser(Layout):
             return False
         is_first = BLANK.fullmatch(self.wordless, 0, max(token.start, self.frame.head)) is not None
         comes_first = is_first and phrase.has(Clock) and self.frame.lead in ("to", "")
-        starts = Mark.FROM in schedule.parts or Mark.ONWARDS in schedule.parts
         is_a_prompt = not (self.frame.reminder or BLANK.fullmatch(self.wordless))
-        if comes_first and is_a_prompt and schedule.is_dated and not starts:
+        if comes_first and is_a_prompt and schedule.is_dated and not schedule.has_a_start:
             # It may as well be the deed's: "tomorrow at 6pm for 2 days, turn on my auto-reply".
             raise Refusal(Reason.LEFT_OVER, self.sentence.typed_between(token.start, token.end))
         if comes_first or (self.frame.lead == "to" and self.frame.head < token.start < self.end):

@@ -6,6 +6,7 @@ from enum import IntEnum, auto
 
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import DatePart, Mark
+from sched_core.when.grammar.scan.english.words import SUBJECT
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.frame import Frame
 from sched_core.when.grammar.select.phrases import BLANK, FULL_STOP, PUNCTUATION, Phrase, masked
@@ -17,12 +18,10 @@ REPORTS = re.compile(r"\b(?:if|whether|because|that|saying|why|how)\b|问|是否
 EVERY = ("every", "each", "每")
 _PAUSE = re.compile(f"[,;!。]|{FULL_STOP}(?= |$)| (?:so|because) ")
 # A reason or an event follows these, and has its own time: "call him tomorrow since he leaves at 5pm".
-_A_REASON = re.compile(
-    r" (?:before|since|while|because|(?:so|as)(?= (?:i|we|s?he|they|it)\b)) [a-z']+ (?!.* to )[a-z][^,]*$"
-)
+_A_REASON = re.compile(rf" (?:before|since|while|because|(?:so|as)(?= {SUBJECT})) [a-z']+ (?!.* to )[a-z][^,]*$")
 _STOP = re.compile(f"[!?。]|{FULL_STOP}(?= )")
 _THAT_DAY = re.compile("wake me|叫醒|起床|[当那]天")  # the request is for the day of the event
-_SUBJECT = re.compile(r" ?(?:because )?(?:the|my|our|i|we|he|she|it|they)\b")
+_SUBJECT = re.compile(rf" ?(?:because )?(?:(?:the|my|our)\b|{SUBJECT})")
 
 
 class Place(IntEnum):

@@ -1,5 +1,5 @@
 """The Chinese tables, in simplified characters."""
 
-from sched_core.when.grammar.scan.chinese import clocks, days, rhythm
+from sched_core.when.grammar.scan.chinese import clocks, days, rhythm, vague
 
-RULES = [*clocks.RULES, *rhythm.RULES, *days.RULES]
+RULES = [*clocks.RULES, *rhythm.RULES, *days.RULES, *vague.RULES]

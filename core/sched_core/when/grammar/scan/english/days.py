@@ -6,8 +6,6 @@ from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Found, Parts, any_of, follows, rule, words
 from sched_core.when.grammar.scan.english.clocks import PERIOD, PERIODS
 from sched_core.when.grammar.scan.english.words import (
-    BESIDE_A_TIME,
-    LENGTH,
     MONTH,
     MONTHS,
     NUMBER,
@@ -323,81 +321,5 @@ RULES = [
         rf"|(?:first|last) {NUMBER} days(?= of (?:every|each|the month|{MONTH}\b)))"
         rf"|(?:in )?the (?:{_PLACE} )?week(?= of {MONTH}\b)|(?<=week )and next(?=$|[,.]| at | to )",
         parts.Vague.TIME,
-    ),
-]
-
-# English time words that name no exact time. Beside a time they must not be passed over.
-RULES += [
-    words(
-        r"(?:(?<=remind me )|(?<=an alarm )(?=when i))(?:(?:right|just|shortly) )?(?:before|after|when)(?= )",
-        parts.Vague.TIME,
-    ),
-    words(r"when it(?:'s| is)(?= \d| noon| [a-z]+ (?:[ap]m|o'clock))"),
-    words(
-        r"(?:on )?(?:mo|mu|t[uehr]|we|f[ri]|sa|su)[a-z]{0,7}da(?:y[a-z]?|ily)"
-        r"|(?:all|for the (?:whole|entire)(?! day)) (?:day|week|month)(?![ -](?:event|meeting))"
-        r"|(?:later|earlier) than usual|(?<=day )(?:week|fortnight)"
-        r"|on (?:my|his|her|our) [a-z]{0,12}(?:day|anniversary)|on (?!the )(?:[a-z'.]+ ){1,2}day"
-        r"|(?:that|the next|the same) "
-        r"(?:day|morning|evening|night)|(?:on )?school (?:day|night)s?",
-        parts.Vague.TIME,
-    ),
-    words(
-        rf"for (?:the next |the first |a )?(?:few|several|some|{NUMBER} (?:business|working|work)) ?{UNIT}s"
-        rf"|(?<=alarms ){LENGTH} apart|for the first {UNIT}(?! of)"
-        r"|outside (?:of )?(?:business|office|working|work|market) hours",
-        parts.Vague.TIME,
-    ),
-    # These days are named, but not picked out.
-    words(rf"(?:including|even|especially) (?:on |at )?(?:the )?(?:weekends?|{WEEKDAY}s?)"),
-    words(r"by|no later than", parts.Mark.BY),
-    words(r"before|after|since(?! (?:i|we|s?he|they|it)\b)|within|when|as soon as", parts.Mark.BEFORE),
-    rule(rf"or {NUMBER}", lambda m: (parts.Vague.TIME,) if follows(m, f"{UNIT}s? ") else None),
-    # "All Friday" is all day or each week. A weekday cut short counts only after "on": Frida is a name.
-    words(
-        rf"(?:^|(?<=on ))all {WEEKDAY}|on (?:mon|tues|wednes|thurs|fri|satur|sun)da|mid-?week(?= at |\W*$)",
-        parts.Vague.TIME,
-    ),
-    words(r"or|maybe|no,? wait|actually|i mean", parts.Mark.OR),
-    words(
-        rf"(?:in|after|every) (?:a )?(?:few|several|some|couple(?: of)?|while|bit|so often|now and then)"
-        rf"(?: {UNIT}s)?",
-        parts.Vague.TIME,
-    ),
-    words(
-        rf"(?:in|after|every|within) (?:-{NUMBER}|{NUMBER}(?: or | to |-){NUMBER}"
-        rf"|{NUMBER} (?:business|working|work)) ?{UNIT}s?|within {LENGTH}",
-        parts.Vague.TIME,
-    ),
-    words(rf"(?:in|after|every) {LENGTH} and (?:a bit|change|then some|a third|two thirds)", parts.Vague.TIME),
-    words(rf"(?:in|after) {LENGTH} and {NUMBER}(?=\W*$| to )", parts.Vague.TIME),
-    words(
-        rf"the (?:weekend|{WEEKDAY}) (?:before|after)(?=$|[,.]| to )|"
-        rf"(?:this|next|last) (?:quarter|{MONTH}|{WORKDAY})|(?:the )?(?:following|previous) "
-        rf"(?:{WEEKDAY}|{UNIT})|after next(?! {WEEKDAY}| {UNIT})|some ?time|every other"
-        rf"|(?:odd|even)(?:(?:[ -]numbered)? {UNIT}s|[ -]numbered {WEEKDAY}s?)",
-        parts.Vague.TIME,
-    ),
-    words(
-        r"(?:on )?(?:(?:public|bank|federal|national) )?holidays|(?:on|at) "
-        r"(?:easter|thanksgiving|my birthday|payday)|(?:during|in) (?:the )?"
-        r"(?:business|office|working|work|market) hours|(?:in|during) (?:the )?"
-        r"(?:summer|winter|spring|autumn|fall)|during the (?:day|night)",
-        parts.Vague.TIME,
-    ),
-    rule(
-        "(?:over|during|throughout) (?:christmas|xmas|easter|thanksgiving)(?=$|[,.]| (?:at|to|every) )",
-        lambda m: (parts.Vague.TIME,) if follows(m, BESIDE_A_TIME) else None,
-    ),
-    words(
-        r"(?:after|before|at|around|during) (?:breakfast|(?<!at )lunch|lunch(?! ?time)|dinner|supper|work"
-        r"|school|class|bed(?:time)?|dawn|dusk|sunrise|sunset|meals|(?:the )?market (?:opens?|closes?))"
-        r"(?:(?<!at lunch) ?time)?",
-        parts.Vague.EVENT,
-    ),
-    words(
-        r"first thing|(?:at |by )?(?:the )?(?:end of (?:the )?(?:work ?)?day|eod|cob|close of business)"
-        r"|overnight|when i (?:wake|get|leave|arrive)",
-        parts.Vague.EVENT,
     ),
 ]

@@ -61,6 +61,7 @@ MONTH = any_of(MONTHS)
 TOMORROW = r"(?:tomm?[oa]rr?o?w|tomm?orr?o|tmrw?|tmw|tomo|2morr?ow?|2mrw?|2mro)"
 WORKDAY = r"(?:week ?day|wkday|work ?day|working day|business day)"
 UNIT = any_of(name for name in UNITS if len(name) > 1)
+SUBJECT = r"(?:i|we|s?he|they|it)\b"
 # Where a sentence's schedule stands: at its start, after "remind me", or after a clock time or a repetition.
 BESIDE_A_TIME = rf"^|(?:\d ?(?:[ap]m)?|\bme|(?:dai|hour|night|week)ly|day|noon|night|morning|evening|\b{UNIT})s? "
 

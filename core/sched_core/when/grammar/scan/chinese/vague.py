@@ -1,0 +1,78 @@
+"""Chinese time words that name no exact time, and words that only look like times."""
+
+from sched_core.when.grammar import parts
+from sched_core.when.grammar.parts import rule, words
+from sched_core.when.grammar.scan.chinese.days import EDGE_ENDS
+from sched_core.when.grammar.scan.chinese.words import HALF_OF_DAY, LENGTH, NAMED_WEEKDAY, NUMBER, SMALL, TO, WEEK
+
+_HOLIDAY_ENDS = "(?:国庆|春节|过年|五一|劳动)节?(?:假期|长假)?(?:结束|过完)"  # each lasts some days
+
+RULES = [
+    # Words that must not be passed over
+    words("(?<![然最目随])[之以]?[前后](?=(?:记得)?(?:提醒|叫我))", parts.Vague.TIME),
+    words(
+        "[之以]前|[之以]后(?!天)|前(?![往台端去进面来任三五十\\d])|后(?![台端勤续面厨院])|[之以]?内(?![部容存网测科衣训审])",
+        parts.Mark.BEHIND,
+    ),
+    words("或者?|还是|要么|不对|改成", parts.Mark.OR),
+    words(
+        rf"(?:每?隔?|过)(?:[十好]?几|数)十?个?(?:分钟|小时|天|日|{WEEK}|月|年)|{NUMBER}个?多"
+        rf"(?:分钟|小时|天|月)|(?:每?隔?|过)?{NUMBER}{TO}{LENGTH}|{LENGTH}[之以]?内"
+        rf"|(?!一个工作日(?:[早晚上下中]|{SMALL}[点:])){NUMBER}个工作日",
+        parts.Vague.TIME,
+    ),
+    words(
+        rf"[农阴旧]历|[正腊]月|初{SMALL}|春节|除夕|元宵节?|清明节?|端午节?|中秋节?|七夕|重阳节?"
+        rf"|(?:法定)?节假日|休息日|交易日|非工作日|[单双]数?[日号月]|单周|[上中下]旬|月中(?!午)|年[初中]"
+        rf"|[这下上本]个?季度|第{SMALL}周|{WEEK}[八九几]|(?<=周)[八九](?![点时十月号])|几点|早中晚|大?年三十"
+        rf"|第二天|次日"
+        rf"|[下上]一?个工作日|隔月|每隔一个月|每隔|白天|(?:工作|上班|营业|交易)时[间段]",
+        parts.Vague.TIME,
+    ),
+    words(
+        rf"倒数第{SMALL}个?{NAMED_WEEKDAY}|最后(?![一1][天日]|[一1]个?{NAMED_WEEKDAY}){SMALL}个?(?:天|{WEEK})"
+        rf"|(?<=天)[和及、]当天|(?:假期|长假)(?:的|后)?(?:最后一天|第{SMALL}天)|第(?![一1]天){SMALL}天|那个?{WEEK}(?=的|{WEEK})",
+        parts.Vague.TIME,
+    ),
+    words(f"(?<=[到至]){_HOLIDAY_ENDS}|{_HOLIDAY_ENDS}(?=[之以]?后?(?:每|再?提醒|叫我))", parts.Vague.TIME),
+    # Days that are counted in a quarter, or from a holiday of unknown length
+    words(
+        rf"季度(?:[底末]|初{EDGE_ENDS}|的?(?:最后一天|第[一1]天))|(?<=[度季])的?(?:第[二三23]个|末|最后一个)月"
+        rf"|(?:假期|长假|放假)之?[前后]{LENGTH}|{NUMBER}{TO}{NUMBER}个工作日"
+        rf"|(?<![然最以之今往])之?[前后]的?(?:第{SMALL}|一|最后一)个{NAMED_WEEKDAY}",
+        parts.Vague.TIME,
+    ),
+    # The solar terms, and other names that stand where a day would
+    words(
+        "(?:立[春夏秋冬]|[春秋]分|夏至|[大小][暑寒]|惊蛰|谷雨|芒种|处暑|[白寒]露|霜降|[头初中末]伏|节气|过年|双十二|上[班学]的日子)"
+        f"(?=[那当]天|{HALF_OF_DAY}|{SMALL}[点:])",
+        parts.Vague.TIME,
+    ),
+    words(r"^\d\d?\.\d\d(?=提醒|叫我)", parts.Vague.TIME),  # a date, or a clock time
+    words("[早晚]一?[点些]儿?(?=再?(?:提醒|叫|喊|通知))|[早晚]些时候|改天", parts.Vague.TIME),
+    rule(
+        rf"(?:[等待过]一?会儿?|一会儿?|稍后)(?P<clock>(?=你|[帮给]我|,?(?:[上中下]午|晚上)?{SMALL}[点:]))?",
+        lambda m: (parts.Vague.EVENT,) if m["clock"] is None else (),  # 待会儿九点 is nine o'clock
+    ),
+    # Right before a clock time, a meal or bedtime only tells the half of the day.
+    words(f"(?:晚[饭餐][之以]?[前后]|(?<![午晚上])睡觉?前)(?!一点[^钟半提叫])(?=,?{SMALL}[点:])", parts.Period.EVENING),
+    words(f"[午中][饭餐][之以]?后(?=,?{SMALL}[点:])", parts.Period.AFTERNOON),
+    words(
+        "(?:[早午晚中][饭餐]|吃完?饭|[饭餐]|[上下]班|[上下]课|放学|睡觉?|起床|[开收]盘|日[出落]|天[黑亮])"
+        "(?:[之以]?[前后]|的?时候?|(?=提醒|叫我))|临睡前?|(?<!没)有空",
+        parts.Vague.EVENT,
+    ),
+    # 下周三点 is three o'clock next week as much as it is next Wednesday.
+    words(rf"{WEEK}[一二三四五六1-7]点(?=$|[半钟整的,]|提醒|[叫喊]|{SMALL}分)", parts.Vague.TIME),
+    # An unknown word that ends like a day or a part of one, right before a clock time: 后晌3点
+    words(rf"[昼晌宿晨夜朝午](?={SMALL}[点:])", parts.Vague.TIME),
+    # Words that only look like times
+    words("(?<=[写交发])工作日报"),
+    words(rf"[小老]周(?={SMALL}点|一起)|(?<=[去到在])[^\d,。]{{1,6}}[路巷弄]\d+号"),  # a person, an address
+    words(rf"(?:包[括含]|(?<!不)含|尤其是?|特别是){NAMED_WEEKDAY}"),
+    words(
+        rf"下午茶|第{SMALL}点|[早晚]一点|[快慢多少好有差]一点|一点[点儿]|一下(?!午)|三点水"
+        rf"|每日(?:一[句词题言]|站会|总结|简报|新闻|报告)|{SMALL}点(?:建议|意见|要求|理由|原因|看法)"
+        rf"|[早晚]间新闻|今日(?:头条|热点|新闻|要闻|待办|天气|总结)"
+    ),
+]
