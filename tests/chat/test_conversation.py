@@ -98,6 +98,19 @@ def test_two_readings_are_numbered(desk):
     assert desk.owner.task("1")["description"] in question.splitlines()[2]
 
 
+def test_doubtful_words_stay_in_the_text_only_after_a_yes(desk):
+    text = "back up my notes. Keep the last 7 daily backups and 4 weekly ones."
+    question, *offered = desk.ask(f"/add every night at 3am {text}").splitlines()
+    assert ("and 4 weekly ones" in question, offered) == (True, ["Every day at 03:00", text])
+    desk.ask("no")
+    desk.ask("yes")
+    assert desk.owner.tasks() == []
+    assert "任务内容" in desk.ask("/add 每天晚上8点给我出5道语法题，第二天再公布答案")
+    assert "#1" in desk.ask("是")
+    task = desk.owner.task("1")
+    assert (task["cron"], task["message"]) == ("0 20 * * *", "给我出5道语法题，第二天再公布答案")
+
+
 def test_a_doubt_is_a_question_that_only_a_yes_answers(desk):
     desk.ask("every Friday at 5pm remind me to send the weekly report")
     before = desk.owner.tasks()

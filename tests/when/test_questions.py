@@ -1,5 +1,7 @@
 """Two readings are a question at a terminal, and a refusal for a script."""
 
+import re
+
 import pytest
 
 from tests.cli.terminal import Terminal
@@ -7,11 +9,12 @@ from tests.support.clock import zone_at_noon
 from tests.support.command import COMMAND
 
 SENTENCE = "every Friday at 3 remind me to water the plants"
+PROMPT = "Every night at 3am back up my notes. Keep the last 7 daily backups and 4 weekly ones."
 
 
-def answered(sched, *args, answers, until, code=0):
+def answered(sched, *args, answers, until, code=0, asking="Which do you mean?"):
     with Terminal([COMMAND, *args], env=sched.env) as terminal:
-        question = terminal.read_until("Which do you mean?")
+        question = terminal.read_until(asking)
         terminal.type(answers)
         shown = terminal.read_until(until)
         assert terminal.process.wait(60) == code
@@ -29,6 +32,53 @@ def test_readings_with_one_description_show_their_first_runs(sched):
     sched.configure(timezone=zone_at_noon())
     question, _ = answered(sched, "next", "I took one at 10am, remind me every 8 hours", answers="1\n", until="Next")
     assert question.index("today 18:00") < question.index("tomorrow 10:00")
+
+
+def test_an_interval_shows_its_first_run(sched):
+    question, _ = answered(sched, "next", "look every hour for seats on July 4", answers="1\n", until="Next")
+    assert re.search(r"4 Jul.* · .*4 Jul.* 00:00 · look for seats", question)
+
+
+def test_a_yes_leaves_the_doubtful_words_in_the_text(sched):
+    question, _ = answered(sched, "add", PROMPT, "--id", "b", answers="y\n", until="daemon", asking="[y/N]")
+    assert question.index("'and 4 weekly ones' seems") < question.index("Every day at 03:00 · back up my notes")
+    task = sched.api.task("b")
+    assert (task["cron"], task["message"]) == ("0 3 * * *", PROMPT.removeprefix("Every night at 3am "))
+
+
+@pytest.mark.parametrize("answer", ["\n", "n\n", "1\n"])
+def test_only_a_yes_leaves_them_there(sched, answer):
+    answered(sched, "add", PROMPT, answers=answer, until="quotation", code=2, asking="[y/N]")
+    assert sched.api.tasks() == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "words", "description"),
+    [
+        (PROMPT, "and 4 weekly ones", "Every day at 03:00"),
+        ("I work from 9 to 5. Every morning at 8, find me two free hours.", "from 9 to 5", "Every day at 08:00"),
+        ("每天晚上8点给我出5道语法题，第二天再公布答案。", "第二天", "Every day at 20:00"),
+    ],
+)
+def test_a_script_gets_the_reading_with_the_words_as_text(sched, sentence, words, description):
+    refusal = sched.json("add", sentence, input="y\n", code=2)
+    (reading,) = refusal["readings"]
+    assert (refusal["code"], sched.api.tasks()) == ("left_over", [])
+    assert words in refusal["sentence"]
+    task = sched.api.add(**reading["keys"])
+    assert (task["description"], words in task["message"]) == (description, True)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "remind me every day at 8am to take the pills, last dose on Sunday",
+        "出差期间每天8点查邮件",  # the unknown words stand in the time's place
+        "every day at 8am until the exam, send a quiz",
+    ],
+)
+def test_words_that_are_hardly_text_are_not_offered_as_text(sched, sentence):
+    assert "readings" not in sched.json("add", sentence, code=2)
 
 
 def test_enter_picks_none(sched):

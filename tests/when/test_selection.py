@@ -92,6 +92,7 @@ def test_what_the_frame_says(sentence, expected):
         ("this weekend mow", "weekend"),
         ("firday mow", "'friday'"),
         ("remind me to pack before my flight at 6pm", "own time"),
+        ("remind me to book a table for 7pm on Saturday", "own time"),
     ],
 )
 def test_what_was_assumed_is_noted(sentence, note):

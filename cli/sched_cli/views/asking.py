@@ -11,6 +11,7 @@ from sched_core.model.language import say
 from sched_core.model.limits import check_text
 
 _LONGEST_ANSWER = 16_384
+_YES = ("y", "yes", "是")
 
 
 class Asker:
@@ -49,7 +50,12 @@ class Asker:
         return None
 
     def agrees(self, question: str) -> bool:
-        return not self._is_present or self.ask(f"{question} [Y/n]", hidden=False).lower() in ("", "y", "yes", "是")
+        return not self._is_present or self.ask(f"{question} [Y/n]", hidden=False).lower() in ("", *_YES)
+
+    def confirms(self, question: str, subject: str) -> bool:
+        """Unlike `agrees`, it takes silence for a no."""
+        output.show([line(one_line(subject))], sys.stderr)
+        return self.ask(f"{question} [y/N]", hidden=False).lower() in _YES
 
     def tell(self, *notices: str) -> None:
         output.notify(*notices)

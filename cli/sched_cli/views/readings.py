@@ -1,4 +1,4 @@
-"""Words that can be read in two ways: a numbered question at a terminal, and a refusal anywhere else."""
+"""Words whose reading is in doubt: a question at a terminal, and a refusal anywhere else."""
 
 import sys
 import time
@@ -25,17 +25,21 @@ def _chosen(refusal: BadInput, *, may_ask: bool) -> Keys:
     asker = Asker()
     asker.tell(refusal.sentence)
     whens = [each["description"] for each in readings]
-    if len(set(whens)) < len(whens):  # "every 4 hours" does not say from when
+    if any(each["keys"].get("every") for each in readings):  # "every 4 hours" does not say from when
         firsts = ["".join(friendly(first, time.time()) for first in each["next"][:1]) for each in readings]
         whens = [f"{when} · {first}".removesuffix(" · ") for when, first in zip(whens, firsts, strict=True)]
     choices = [f"{when} · {each['text']}".removesuffix(" · ") for when, each in zip(whens, readings, strict=True)]
-    if (number := asker.choose(say("Which do you mean?"), choices)) is None:
+    if len(choices) == 1:
+        number = 0 if asker.confirms(say("Are those words just part of the text?"), choices[0]) else None
+    else:
+        number = asker.choose(say("Which do you mean?"), choices)
+    if number is None:
         raise refusal
     return readings[number]
 
 
 def settled(call: Callable[[Keys], T], keys: Keys, *, may_ask: bool) -> T:
-    """Call with a task's keys. If their words have two readings, call again with the exact keys of the chosen one."""
+    """Call with a task's keys. If their words leave a doubt, call again with the exact keys of the chosen one."""
     try:
         return call(keys)
     except BadInput as refusal:

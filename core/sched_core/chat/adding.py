@@ -18,7 +18,7 @@ from sched_core.model.language import later, say, spoken_language
 from sched_core.tasks.keys import schedule_keys
 from sched_core.when.describe import describe
 from sched_core.when.reader import Reading, read_sentence
-from sched_core.when.reading import TwoReadings
+from sched_core.when.reading import TwoReadings, Unsure
 
 
 class NoRequest(Exception):
@@ -49,9 +49,9 @@ def add(scene: Scene, order: Order) -> str:
     context = (scene.privately if is_private else scene).context
     try:
         task = context.add(**keys)
-    except TwoReadings as both:
+    except Unsure as doubt:
         del keys["when"]
-        task = context.add(**both.details["readings"][scene.chosen(order, both.readings)]["keys"] | keys)
+        task = context.add(**doubt.details["readings"][_chosen(scene, order, doubt)]["keys"] | keys)
     scene.memory.touched, scene.memory.is_private = [task["ref"]], is_private
     notes += [say("It will come to your direct chat with me.")] if is_private else []
     return "\n".join([wording.card(later("✓ Scheduled #{id}: {text}"), task, scene.now), *notes])
@@ -65,13 +65,21 @@ def _read(scene: Scene, order: Order, sentence: str) -> Reading:
             raise NoRequest from None
         if refusal.code == "no_request":
             raise NoRequest from None
-        if isinstance(refusal, TwoReadings) and refusal.readings:
-            return refusal.readings[scene.chosen(order, refusal.readings)]
+        if isinstance(refusal, Unsure):
+            return refusal.readings[_chosen(scene, order, refusal)]
         if refusal.code == "no_time":
             raise Question("when", order, say("When? Give a time, like “tomorrow at 9am”.")) from None
         if refusal.code in ("no_day", "no_hour", "no_clocks"):
             raise Question("when", replace(order, when=""), wording.unreadable(refusal)) from None
         raise BadInput(wording.unreadable(refusal), code="unreadable") from None
+
+
+def _chosen(scene: Scene, order: Order, doubt: Unsure) -> int:
+    if isinstance(doubt, TwoReadings):
+        return scene.chosen(order, doubt.readings)
+    if "confirmed" not in order.flags:
+        raise Question("sure", order, wording.offer(doubt)) from None
+    return 0
 
 
 def _with_short_names(text: str, order: Order) -> str:

@@ -13,7 +13,7 @@ from sched_core.model.language import again, later, say, spoken_language
 from sched_core.model.records import RunRecord, TaskRecord
 from sched_core.model.task import MACHINE_KEYS
 from sched_core.when.describe import describe
-from sched_core.when.reading import Reading
+from sched_core.when.reading import Reading, Unsure
 from sched_core.when.wording import WORDING
 
 _SHORT_TEXT = 80
@@ -164,13 +164,22 @@ def confirmation(order: Order, tasks: Sequence[TaskRecord]) -> str:
 
 
 def readings(choices: Sequence[Reading], firsts: Sequence[datetime], now: float) -> str:
-    """Two that differ only in their grid, as "every 2 hours" may, are told apart by their first runs."""
+    """Since "every 2 hours" does not say from when, intervals come with their first runs."""
     whens = [describe(each.schedule, spoken_language()) for each in choices]
     said = [f"{when} · {shortened(each.text)}".removesuffix(" · ") for when, each in zip(whens, choices, strict=True)]
-    if len(set(whens)) < len(whens):
+    if any(each.schedule.every for each in choices):
         said = [f"{words} · {moment(first, now)}" for words, first in zip(said, firsts, strict=True)]
     lines = [f"{number}. {words}" for number, words in enumerate(said, 1)]
     return "\n".join([say("Which do you mean? Give its number."), *lines])
+
+
+def offer(doubt: Unsure) -> str:
+    (reading,) = doubt.readings
+    question = say(
+        "{doubt}. If it is just part of the text, say yes and I will set this. If not, put it another way.",
+        doubt=again(doubt.sentence),
+    )
+    return "\n".join([question, describe(reading.schedule, spoken_language()), shortened(reading.text, _LONG_TEXT)])
 
 
 def none_of_theirs(is_empty: bool) -> str:

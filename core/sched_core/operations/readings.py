@@ -10,7 +10,7 @@ from sched_core.model.language import spoken_language
 from sched_core.model.task import ACTION_KEYS
 from sched_core.tasks.keys import OF_SCHEDULE, schedule_keys
 from sched_core.when.describe import describe
-from sched_core.when.reading import Reading, TwoReadings
+from sched_core.when.reading import Reading, Unsure
 from sched_core.when.times import fire_times
 
 _SAID_IN_WORDS = {*OF_SCHEDULE, *ACTION_KEYS, "nag"}
@@ -24,10 +24,10 @@ def _as_message(reading: Reading) -> dict[str, Any]:
 def listing_readings(
     now: float, keys_of: Callable[[Reading], Mapping[str, Any]] = _as_message, count: int = 3
 ) -> Iterator[None]:
-    """Give a refusal for two readings its `readings`, each with the exact keys that would stand for the words."""
+    """Give a refusal that can be a question its `readings`, each with the exact keys that stand for the words."""
     try:
         yield
-    except TwoReadings as refusal:
+    except Unsure as refusal:
         readings = [
             {
                 "description": describe(each.schedule, spoken_language()),

@@ -22,11 +22,16 @@ class Reading:
     nag: float | None = None  # "until I confirm", 直到我确认: the seconds between repeats
 
 
-class TwoReadings(BadInput):
+class Unsure(BadInput):
+    """The words can be taken as this reading, but only if the speaker confirms it."""
+
+    readings: tuple[Reading, ...] = ()
+
+
+class TwoReadings(Unsure):
     """The words can be meant in each of these ways, and only the speaker knows which."""
 
     code = "two_readings"
-    readings: tuple[Reading, ...] = ()
 
 
 class Reason(Enum):
@@ -132,7 +137,7 @@ class Refusal(Exception):
         with speaking("zh" if language == "zh" else spoken_language()):
             if not readings:
                 return BadInput(sentence, fix, code=self.reason.name.lower())
-            error = TwoReadings(sentence, fix)
+            error = TwoReadings(sentence, fix) if readings[1:] else Unsure(sentence, fix, code=self.reason.name.lower())
         error.readings = readings
         return error
 

@@ -20,7 +20,8 @@ _MAY_REPEAT = re.compile(
     r"(?:\b(?:repeat(?:ing|s)?(?: it)?|recurring)|(?<!不要)重复)\W*$"
     r"|\ba re(?:curring|peating|gular (?:alarm|remind))|重复[的事]"
 )
-_A_DOSE = re.compile(r"\b(?:\d+|one|two|three|four)(?: [a-z]+){1,3} (?:a|per) day\W*$")
+# A text that is itself a daily matter: "one pill a day", 每日简报.
+_DAILY = re.compile(r"\b(?:\d+|one|two|three|four)(?: [a-z]+){1,3} (?:a|per) day\W*$|(?<![“「《\"])每日")
 _AS_REPEATING = re.compile(rf"\bcalendar as (?:an? )?(?:{REPEATING})")
 _REPEATING_ENTRY = re.compile(" +(?:recurring|repeating|weekly) ")  # "set up a | weekly meeting"
 _A_NEW_THING = re.compile(r"(?<!\bon |\bis )\ban? (?:[a-z]+ )?$")
@@ -53,7 +54,7 @@ def repetitions(text: str, choice: Choice) -> list[Choice]:
         return [repeating] if _SETS_UP.match(text) else [choice, repeating]
     said, unframed = Phrase(choice.tokens), masked(text, choice.frame.cuts)
     may_repeat = _MAY_REPEAT.search(unframed) or _AS_REPEATING.search(text)
-    may_repeat = may_repeat or (None if said.is_dated else _A_DOSE.search(unframed))
+    may_repeat = may_repeat or (None if said.is_dated else _DAILY.search(unframed))
     may_repeat = may_repeat or (None if choice.frame.lead else _REPEATING_ENTRY.match(unframed))
     if not said.repeats and (may_repeat or _HABIT.search(text) or _opens_a_habit(text, choice)):
         return [choice, replace(choice, repeats=True)]

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 from sched_core.model.duration import DAY, HOUR, MINUTE
+from sched_core.model.errors import BadInput
 from sched_core.model.schedule import Schedule
 from sched_core.when.changing import NOTHING_GIVEN, Given
 from sched_core.when.grammar.one_off import is_one_off, one_off_schedule
@@ -23,7 +25,7 @@ from sched_core.when.grammar.resolve.repeating import repeating_schedule
 from sched_core.when.grammar.scan.scanner import Sentence, scan
 from sched_core.when.grammar.select.choice import Choice, choices
 from sched_core.when.grammar.select.leftovers import check_leftovers
-from sched_core.when.grammar.select.phrases import Phrase
+from sched_core.when.grammar.select.phrases import Phrase, Span, masked
 from sched_core.when.grammar.select.task_text import task_text
 from sched_core.when.reading import Note, Reading, Reason, Refusal
 from sched_core.when.wall import wall_time
@@ -38,6 +40,7 @@ _LATE = re.compile(
     r"\b(?:dinner|supper|to bed|to go to sleep|bedtime|(?<!every )(?<!last )night)\b|晚[饭餐宴会]|睡[觉前]"
 )
 _AHEAD_OF = re.compile(r"\b(?:before|ahead of) (?:[a-z']+ ){2,4}$")
+_BOOKED = re.compile(" *[a-z]+ (?:an?|the)(?: [a-z]+){1,2} for ")
 _SAME = re.compile("same time|同一时间")
 _EVERYONE = re.compile(r"every(?:one|body)|the (?:team|group)|@all\b|大家|所有人|全员|@全体")
 _PRIVATE = re.compile(r"privately|\bdm\b|私[聊信下]")
@@ -52,7 +55,7 @@ def read(
     bare_day: BareDay = "usual",
     given: Given = NOTHING_GIVEN,
 ) -> Reading:
-    """Raises BadInput in the language of the text: TwoReadings, if it can list the ways to take it."""
+    """Raises BadInput in the language of the text: Unsure, if it can list the ways to take it."""
     reader = _Reader(Sentence.of(text), now, tz, allow_past, bare_day, given)
     found: list[Choice] = []
     try:
@@ -66,16 +69,25 @@ def read(
             check_leftovers(reader.sentence, found[-1])  # that says more than a question with no answers
         raise Refusal(Reason.TWO_READINGS)
     except Refusal as refusal:
-        ends = dict(sorted(span for choice in found for span in choice.spans))
-        spans = [(start, end) for start, end in ends.items() if not any(a < start < b for a, b in ends.items())]
-        understood = " … ".join(reader.sentence.typed_between(*span) for span in spans) or text
-        listed = readings if len(readings := reader.distinct(found)) > 1 else ()
-        raise refusal.as_error(understood, reader.sentence.language, listed) from None
+        raise reader.error(refusal, found) from None
 
 
 def opening_zone(text: str) -> str | None:
     first = next(iter(scan(Sentence.of(text.lstrip(" (")))), None)
     return first.part.name if first and first.start == 0 and isinstance(first.part, Zone) else None
+
+
+def _leaving_doubts(reason: Reason, found: list[Choice]) -> Iterator[Choice]:
+    """A prompt has many times of its own. If they spoil its repetition, the repetition may be all of the schedule."""
+    if any(choice.frame.reminder for choice in found):
+        return  # its text is short, so what looks like more of its schedule mostly is
+    if reason is Reason.LEFT_OVER and len(found) == 1:
+        yield found[0]
+    for choice in found if reason in (Reason.LEFT_OVER, Reason.UNREAD, Reason.TWO_READINGS) else ():
+        for start, end in choice.spans if len(choice.spans) > 1 else ():
+            phrase = Phrase(token for token in choice.tokens if start <= token.start < end)
+            if phrase.repeats and (phrase.is_timed or phrase.has(Period)):
+                yield replace(choice, tokens=phrase.tokens, spans=(phrase.span,))
 
 
 @dataclass(frozen=True)
@@ -87,9 +99,9 @@ class _Reader:
     bare_day: BareDay
     given: Given
 
-    def reading(self, choice: Choice) -> Reading:
+    def reading(self, choice: Choice, *, is_offered: bool = False) -> Reading:
         schedule, notes = self._schedule(choice)
-        check_leftovers(self.sentence, choice)
+        check_leftovers(self.sentence, choice, clauses=not is_offered)
         start, end = choice.frame.span or (0, 0)
         request = self.sentence.plain[start:end]
         everyone = _EVERYONE.search(request) is not None
@@ -105,6 +117,24 @@ class _Reader:
             private=_PRIVATE.search(request) is not None,
             nag=choice.nag,
         )
+
+    def error(self, refusal: Refusal, found: list[Choice]) -> BadInput:
+        """With the readings to choose from, or else with the one that leaves the doubtful words in the text."""
+        language, spans = self.sentence.language, [span for choice in found for span in choice.spans]
+        understood = self._typed(spans) or self.sentence.typed
+        if len(readings := self.distinct(found)) > 1:
+            return refusal.as_error(understood, language, readings)
+        for choice in () if self.given.old else _leaving_doubts(refusal.reason, found):
+            doubtful = self._typed([span for span in spans if span not in choice.spans]) or refusal.words
+            with suppress(Refusal):
+                if (reading := self.reading(choice, is_offered=True)).text not in ("", doubtful):
+                    return Refusal(Reason.LEFT_OVER, doubtful).as_error(understood, language, (reading,))
+        return refusal.as_error(understood, language)
+
+    def _typed(self, spans: list[Span]) -> str:
+        ends = dict(sorted(spans))
+        outermost = [(start, end) for start, end in ends.items() if not any(a < start < b for a, b in ends.items())]
+        return " … ".join(self.sentence.typed_between(*span) for span in outermost)
 
     def distinct(self, found: list[Choice]) -> tuple[Reading, ...]:
         """Of two that come to the same, the later takes more words from the text. But an agent needs its "today"."""
@@ -144,10 +174,8 @@ class _Reader:
             context.note(Note.ZONE, zone)
         if any(token.part is Mark.BY for token in choice.tokens):
             context.note(Note.DEADLINE)
-        if not Phrase(tokens).has(Shift) and any(
-            isinstance(token.part, Clock) and _AHEAD_OF.search(self.sentence.plain, 0, token.start) for token in tokens
-        ):
-            context.note(Note.EVENT)  # "pack before my flight at 6pm"
+        if not Phrase(tokens).has(Shift) and self._is_an_events(choice):
+            context.note(Note.EVENT)
         for start, end in self.sentence.misspelt:
             if any(token.start <= start < token.end for token in tokens):
                 context.note(Note.SPELLING, self.sentence.plain[start:end])
@@ -164,6 +192,13 @@ class _Reader:
         if schedule.at is not None and not self.allow_past:
             self._check_ahead(schedule.at, Phrase(tokens), context)
         return schedule, tuple(context.notes)
+
+    def _is_an_events(self, choice: Choice) -> bool:
+        """As the time is in "pack before my flight at 6pm" and "remind me to book a table for 7pm"."""
+        text, clocks = self.sentence.plain, [token for token in choice.tokens if isinstance(token.part, Clock)]
+        is_a_deed = (choice.frame.lead == "to" or not choice.frame.span) and not Phrase(choice.tokens).repeats
+        is_booked = is_a_deed and _BOOKED.fullmatch(masked(text, choice.frame.cuts), 0, choice.spans[0][0])
+        return any(is_booked or _AHEAD_OF.search(text, 0, clock.start) for clock in clocks)
 
     def _of_the_task(self, tokens: list[Token], old: Schedule) -> list[Token]:
         """In an edit, "the same time" is the task's own, and so are the working days that are counted."""

@@ -177,7 +177,7 @@ RULES = [
     rule(f"(?P<name>美[东西]){_A_TIME_FOLLOWS}", _place),
     rule(
         r"(?:in )?(?:us |u\.s\.? )?(?P<name>[a-z]{2,20}(?: [a-z]{2,20}){0,2}?)"
-        r"(?: standard| daylight| summer| local)? time(?: ?zone)?",
+        r"(?: standard| daylight| summer| local)?[ -]time(?: ?zone)?",
         _place,
     ),
     rule(r"(?:in |(?:time ?zone|tz)[ :=]{1,2})?(?P<name>[a-z]{2,10}/[a-z_/-]{3,30})(?: time)?", _place),

@@ -33,7 +33,8 @@ _EXISTS = re.compile(r"\b(?:this|that|repeat(?: the| my)?) alarm")  # whose time
 _NEW_CLAUSE = (",", ", ", ". ", "。", " so ", "所以")
 _RUNS_ON = re.compile(r"(?:\bin (?:...)?|[^ -~]...)$")  # up to a zone's first three characters
 _DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
-_TELLS = re.compile(r" (?:i|we|he|she|they)'| (?:before|when) |告诉|通知")  # what follows has a time of its own
+# What follows these has a time of its own.
+_TELLS = re.compile(r" (?:i|we|he|she|they)'| (?:before|when) |\b(?:ask|tell)(?: \S+){1,2} to [a-z]|告诉|通知")
 
 
 @dataclass(frozen=True)
@@ -251,7 +252,8 @@ class _Chooser(Layout):
             )
             # In 周五提醒我写每周总结 the repetition may be part of a name.
             is_a_name = phrase.repeats and own is Place.FREE and not (is_english or closes or phrase.is_timed)
-            if is_a_name or (phrase.has(Clock) and (is_told or phrase.contradicts(schedule))):
+            is_told = is_told and (phrase.repeats or phrase.has(Clock))
+            if is_a_name or is_told or (phrase.has(Clock) and phrase.contradicts(schedule)):
                 return None
             return phrase.is_timed or phrase.repeats or closes
         if phrase.repeats and schedule.has(Day | Relative | Offset):  # "tomorrow at 8 plan what to do every day"

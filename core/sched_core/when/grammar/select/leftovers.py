@@ -87,12 +87,12 @@ class _Clause(NamedTuple):
     set_off: bool  # by punctuation
 
 
-def check_leftovers(sentence: Sentence, choice: Choice) -> None:
+def check_leftovers(sentence: Sentence, choice: Choice, *, clauses: bool = True) -> None:
     leftovers = _Leftovers(sentence, choice)
     if not leftovers.schedule.is_dated and sentence.plain.endswith(" of", 0, leftovers.schedule.end):
         raise Refusal(Reason.NO_DAY)  # "the morning of the party"
     unknown = (found.span(found.lastindex or 0) for found in leftovers.unknown_words() if found)
-    if span := next(chain(leftovers.doubtful_clauses(), unknown), None):
+    if span := next(chain(leftovers.doubtful_clauses() if clauses else (), unknown), None):
         raise Refusal(Reason.LEFT_OVER, sentence.typed_between(*span).strip(_EDGES))
 
 
@@ -241,6 +241,7 @@ class _Leftovers:
         """Words in a time's place. `rest` is the sentence with its frame blank and its schedule as §."""
         rest = masked(masked(self.sentence.plain, self.frame.cuts), self.choice.spans, "§")
         yield re.search(r"§([\d零一二两三四五六七八九十]+)§", rest)
+        yield re.search("#§+", rest)  # a tag, or a channel's name
         yield from (name for name in self.sentence.names if self._may_end(name, rest))
         if self.repeats and self.schedule.has(parts.Months):  # it may say which calendar the date is by
             yield re.search(r"[农阴旧老]历(?=的?(?:生日|$|\W))|\blunar\b(?! (?!calendar|birthday)[a-z])", self.text)

@@ -19,12 +19,15 @@ _HOW = r"(?: §++| [a-z]+ly| right away| (?:on|via|by) [a-z]+){0,3}"
 _IF = re.compile(rf"{_HOW} (?:if|whenever|as soon as) (?!(?:i|im|we|you can|u|possible|needed)\b)")
 _A_THRESHOLD = re.compile(r"(?:[高低大小多少]于|超过|[跌突]破)\d[\d,.]*[^,§]{0,8}$")  # 低于500提醒我
 _AFTER_A_ROUND = re.compile(r"§[^§]{2,},(?:(?:有(?!个)|[发出]现)[^,§]+|[^,§]+的话)$")  # 每天查邮件，有新的提醒我
+_DONE_THEN = re.compile("§[SB]*[把将][^§T]*[ADNE][UV]++[^§T]*$")  # 9点把待办安排好
 # A beat has no event to come before, so what has happened is no lead time: 每小时查网站，挂了提醒我.
 _AFTER_A_BEAT = re.compile(r"§[^§]{2,}(?:,[^,§]*(?<!到)了|(?<!,)有[^,§]{1,6})$")
 
 
 def asks_for_work(outline: str, head: re.Match[str], span: Span, lead: str, times: Phrase) -> bool:
     if _is_conditional(outline, head, span, times):
+        return True
+    if re.search("[把将]", head[0]) and _DONE_THEN.search(outline):
         return True
     before, after = outline[: span[0]].strip(_EDGES), outline[span[1] :].strip(_EDGES)
     if head[0].endswith(" message") and before:  # check the build, send a message saying "done"
@@ -44,7 +47,8 @@ def _is_conditional(outline: str, head: re.Match[str], span: Span, times: Phrase
         before, is_timed = outline[: span[0]], "§" in outline[span[0] :]
         found = (times.repeats and _AFTER_A_ROUND.search(before)) or (times.beat and _AFTER_A_BEAT.search(before))
         return bool(_A_THRESHOLD.search(before) or (found and not is_timed))
-    if not (re.fullmatch(TELL, head[0]) and (condition := _IF.match(outline, head.end()))):
+    tells = re.fullmatch(TELL, head[0]) or re.match("send me an? (?:alert|notification)", head[0])
+    if not (tells and (condition := _IF.match(outline, head.end()))):
         return False
     # "Remind me tomorrow if Bob has not replied" is for the speaker to judge.
     return times.repeats or ("§" in outline[: condition.end()] and not head[0].startswith("remind"))

@@ -76,7 +76,7 @@ _PARTS = {
     "three quarters": 0.75,
     "3/4": 0.75,
 }
-AND_A_PART = rf"(?: (?:and |(?=\d)){any_of(_PARTS)})"
+AND_A_PART = rf"(?: (?:and |(?=\d)){any_of(_PARTS)}|-and-a-(?:half|quarter))"
 _UNIT = rf"(?:{UNIT}s?|(?:(?<=\d)|(?<=\d ))[smhdwy])(?![a-z])"
 _MORE = "(?:more |whole |full )?"
 _TERM = rf"(?:{_AMOUNT}){AND_A_PART}?[ -]?{_MORE}{_UNIT}{AND_A_PART}?"
@@ -98,7 +98,7 @@ def length(text: str) -> Length:
         rf"(?<![a-z])({_AMOUNT})({AND_A_PART}?)[ -]?{_MORE}({_UNIT})({AND_A_PART}?)",
         re.sub(r"([a-z])(\d)", r"\1 \2", text),
     ):
-        part = _PARTS.get((half or late_half).strip().removeprefix("and "), 0)
+        part = _PARTS.get((half or late_half).replace("-", " ").strip().removeprefix("and "), 0)
         total += UNITS[unit.removesuffix("s") or "s"] * (_amount(amount) + part)
     return total
 
