@@ -102,8 +102,10 @@ def test_doubtful_words_stay_in_the_text_only_after_a_yes(desk):
     text = "back up my notes. Keep the last 7 daily backups and 4 weekly ones."
     question, *offered = desk.ask(f"/add every night at 3am {text}").splitlines()
     assert ("and 4 weekly ones" in question, offered) == (True, ["Every day at 03:00", text])
-    desk.ask("no")
-    desk.ask("yes")
+    for answer in ("no", "4am"):
+        desk.ask(f"/add every night at 3am {text}")
+        desk.ask(answer)
+        desk.ask("yes")
     assert desk.owner.tasks() == []
     assert "任务内容" in desk.ask("/add 每天晚上8点给我出5道语法题，第二天再公布答案")
     assert "#1" in desk.ask("是")

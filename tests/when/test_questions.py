@@ -40,8 +40,9 @@ def test_an_interval_shows_its_first_run(sched):
 
 
 def test_a_yes_leaves_the_doubtful_words_in_the_text(sched):
-    question, _ = answered(sched, "add", PROMPT, "--id", "b", answers="y\n", until="daemon", asking="[y/N]")
+    question, shown = answered(sched, "add", PROMPT, "--id", "b", answers="y\n", until="daemon", asking="[y/N]")
     assert question.index("'and 4 weekly ones' seems") < question.index("Every day at 03:00 · back up my notes")
+    assert "No agent is configured" in shown
     task = sched.api.task("b")
     assert (task["cron"], task["message"]) == ("0 3 * * *", PROMPT.removeprefix("Every night at 3am "))
 
@@ -57,6 +58,8 @@ def test_only_a_yes_leaves_them_there(sched, answer):
     [
         (PROMPT, "and 4 weekly ones", "Every day at 03:00"),
         ("I work from 9 to 5. Every morning at 8, find me two free hours.", "from 9 to 5", "Every day at 08:00"),
+        ("every day at 8am check fares. They are valid until June 30.", "until June 30", "Every day at 08:00"),
+        ("daily at 9am read the news. Keep 4 weekly ones. Stop after a while.", "after a while", "Every day at 09:00"),
         ("每天晚上8点给我出5道语法题，第二天再公布答案。", "第二天", "Every day at 20:00"),
     ],
 )
@@ -75,6 +78,8 @@ def test_a_script_gets_the_reading_with_the_words_as_text(sched, sentence, words
         "remind me every day at 8am to take the pills, last dose on Sunday",
         "出差期间每天8点查邮件",  # the unknown words stand in the time's place
         "every day at 8am until the exam, send a quiz",
+        "every day at 8am. Stop after the exam. Thanks",  # they would be all of the text
+        "晨间简报 早上7点",  # the hour would be assumed
     ],
 )
 def test_words_that_are_hardly_text_are_not_offered_as_text(sched, sentence):

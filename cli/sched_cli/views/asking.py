@@ -11,7 +11,7 @@ from sched_core.model.language import say
 from sched_core.model.limits import check_text
 
 _LONGEST_ANSWER = 16_384
-_YES = ("y", "yes", "是")
+_YES = ("y", "yes", "是", "是的")
 
 
 class Asker:

@@ -35,6 +35,7 @@ def _chosen(refusal: BadInput, *, may_ask: bool) -> Keys:
         number = asker.choose(say("Which do you mean?"), choices)
     if number is None:
         raise refusal
+    asker.tell(*readings[number]["notes"])
     return readings[number]
 
 

@@ -51,7 +51,9 @@ def add(scene: Scene, order: Order) -> str:
         task = context.add(**keys)
     except Unsure as doubt:
         del keys["when"]
-        task = context.add(**doubt.details["readings"][_chosen(scene, order, doubt)]["keys"] | keys)
+        chosen = doubt.details["readings"][_chosen(scene, order, doubt)]
+        task = context.add(**chosen["keys"] | keys)
+        notes += chosen["notes"]
     scene.memory.touched, scene.memory.is_private = [task["ref"]], is_private
     notes += [say("It will come to your direct chat with me.")] if is_private else []
     return "\n".join([wording.card(later("✓ Scheduled #{id}: {text}"), task, scene.now), *notes])
@@ -78,7 +80,8 @@ def _chosen(scene: Scene, order: Order, doubt: Unsure) -> int:
     if isinstance(doubt, TwoReadings):
         return scene.chosen(order, doubt.readings)
     if "confirmed" not in order.flags:
-        raise Question("sure", order, wording.offer(doubt)) from None
+        # Its schedule is not in doubt, so a time is no answer.
+        raise Question("sure", replace(order, is_sure=True), wording.offer(doubt)) from None
     return 0
 
 

@@ -55,7 +55,7 @@ def answering(question: Question, said: Order, text: str) -> Order | None:
             is_fragment and said.is_sure and not (said.when or said.ids or said.words or said.place) and said.verb
         ):
             return replace(order, is_sure=True, flags=(*order.flags, "confirmed"))
-        case "sure" if order.verb == "add" and said.verb == "" and said.when:
+        case "sure" if order.verb == "add" and not order.is_sure and said.verb == "" and said.when:
             when = _with_its_day(said.when, order.text) if TimeWords(order.text).has_hours else said.when
             return replace(order, when=when, is_sure=True)
         case "which" if (is_fragment or (said.verb == "show" and "asks" not in said.flags)) and (

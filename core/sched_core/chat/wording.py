@@ -176,7 +176,7 @@ def readings(choices: Sequence[Reading], firsts: Sequence[datetime], now: float)
 def offer(doubt: Unsure) -> str:
     (reading,) = doubt.readings
     question = say(
-        "{doubt}. If it is just part of the text, say yes and I will set this. If not, put it another way.",
+        "{doubt}. If it is just part of the text, say yes and I will set this. If not, ask again in other words.",
         doubt=again(doubt.sentence),
     )
     return "\n".join([question, describe(reading.schedule, spoken_language()), shortened(reading.text, _LONG_TEXT)])

@@ -14,7 +14,7 @@ from sched_core.model.language import language_of, say, speaking
 from sched_core.model.schedule import SCHEDULE_KEYS, Schedule
 from sched_core.model.task import ACTION_KEYS, KEYS, Task, keys_without_use
 from sched_core.operations.context import Context
-from sched_core.operations.readings import listing_readings
+from sched_core.operations.readings import Composed, listing_readings
 from sched_core.tasks.building import at_most_one
 from sched_core.tasks.keys import exact_time, schedule_keys, seconds_text, task_keys
 from sched_core.tasks.spec import UNIX_SECONDS, check_keys
@@ -104,14 +104,8 @@ _BOUNDS = ("start", "until", "max_runs", "active_hours", "workdays")
 _SESSION_KEYS = ("session_mode", "session_name")
 
 
-@dataclass(frozen=True, slots=True)
-class Composed:
-    keys: dict[str, Any]
-    notes: list[str]
-
-
 def compose_new(context: Context, given: Mapping[str, Any], now: float) -> Composed:
-    with listing_readings(now, lambda reading: _new(context, given, now, reading).keys):
+    with listing_readings(now, lambda reading: _new(context, given, now, reading)):
         return _new(context, given, now)
 
 
@@ -142,7 +136,7 @@ def _new(context: Context, given: Mapping[str, Any], now: float, chosen: Reading
 
 def compose_changes(context: Context, task: Task, given: Mapping[str, Any], now: float) -> Composed:
     """The keys to set, with None for those that the change leaves without meaning."""
-    with listing_readings(now, lambda reading: _changes(context, task, given, now, reading).keys):
+    with listing_readings(now, lambda reading: _changes(context, task, given, now, reading)):
         return _changes(context, task, given, now)
 
 

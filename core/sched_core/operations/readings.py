@@ -1,7 +1,8 @@
 """Listing the ways in which some words can be read, so that a door can ask which was meant."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -16,13 +17,20 @@ from sched_core.when.times import fire_times
 _SAID_IN_WORDS = {*OF_SCHEDULE, *ACTION_KEYS, "nag"}
 
 
-def _as_message(reading: Reading) -> dict[str, Any]:
-    return schedule_keys(reading.schedule) | ({"message": reading.text} if reading.text else {})
+@dataclass(frozen=True, slots=True)
+class Composed:
+    keys: dict[str, Any]
+    notes: list[str]
+
+
+def _as_message(reading: Reading) -> Composed:
+    text = {"message": reading.text} if reading.text else {}
+    return Composed(schedule_keys(reading.schedule) | text, list(reading.notes))
 
 
 @contextmanager
 def listing_readings(
-    now: float, keys_of: Callable[[Reading], Mapping[str, Any]] = _as_message, count: int = 3
+    now: float, compose: Callable[[Reading], Composed] = _as_message, count: int = 3
 ) -> Iterator[None]:
     """Give a refusal that can be a question its `readings`, each with the exact keys that stand for the words."""
     try:
@@ -33,9 +41,10 @@ def listing_readings(
                 "description": describe(each.schedule, spoken_language()),
                 "text": each.text,
                 "next": [iso(time, each.schedule.tz) for time in islice(fire_times(each.schedule, now), count)],
-                "keys": {name: value for name, value in keys_of(each).items() if name in _SAID_IN_WORDS},
+                "keys": {name: value for name, value in composed.keys.items() if name in _SAID_IN_WORDS},
+                "notes": composed.notes,
             }
-            for each in refusal.readings
+            for each, composed in zip(refusal.readings, map(compose, refusal.readings), strict=True)
         ]
         refusal.details = {"readings": readings}
         raise

@@ -17,9 +17,10 @@ from sched_core.model.task import KEYS, Task
 from sched_core.operations import file_changes
 from sched_core.operations.catalog import Catalog
 from sched_core.operations.changing import Step, change_one, described, has_store, remember
-from sched_core.operations.composing import Composed, compose_changes, compose_new
+from sched_core.operations.composing import compose_changes, compose_new
 from sched_core.operations.context import Context, performs
 from sched_core.operations.needs import agent_fault
+from sched_core.operations.readings import Composed
 from sched_core.store import claims, counters, pings, reminders, renaming, runs, tasks
 from sched_core.store.changes import Changed
 from sched_core.store.database import Transaction

@@ -23,7 +23,7 @@ class Reading:
 
 
 class Unsure(BadInput):
-    """The words can be taken as this reading, but only if the speaker confirms it."""
+    """A refusal that the speaker can lift, by confirming its one reading or by choosing among several."""
 
     readings: tuple[Reading, ...] = ()
 

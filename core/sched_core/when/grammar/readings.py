@@ -7,31 +7,34 @@ from itertools import takewhile
 
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Clock, Either, Half, Mark, Nth, Part, Token
-from sched_core.when.grammar.scan.scanner import NAG
+from sched_core.when.grammar.scan.scanner import NAG, Sentence
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.english import REPEATING
 from sched_core.when.grammar.select.layout import REPORTS
-from sched_core.when.grammar.select.phrases import Phrase, masked
+from sched_core.when.grammar.select.leftovers import doubtful_clauses
+from sched_core.when.grammar.select.phrases import Phrase, Span, masked
 from sched_core.when.reading import Reason, Refusal
 
 Tokens = tuple[Token, ...]
 _HALVES: tuple[Half, ...] = ("am", "pm")
 _MAY_REPEAT = re.compile(
     r"(?:\b(?:repeat(?:ing|s)?(?: it)?|recurring)|(?<!不要)重复)\W*$"
-    r"|\ba re(?:curring|peating|gular (?:alarm|remind))|重复[的事]"
+    r"|(?:^|\ba )re(?:curring|peating)\b|重复[的事]"
 )
-# A text that is itself a daily matter: "one pill a day", 每日简报.
-_DAILY = re.compile(r"\b(?:\d+|one|two|three|four)(?: [a-z]+){1,3} (?:a|per) day\W*$|(?<![“「《\"])每日")
+_A_DOSE = re.compile(r"\b(?:\d+|one|two|three|four)(?: [a-z]+){1,3} (?:a|per) day\W*$|一[天日][一两二三\d].(?:,|$)")
+_A_DAILY = re.compile('(?<![“「《"])每日')
 _AS_REPEATING = re.compile(rf"\bcalendar as (?:an? )?(?:{REPEATING})")
 _REPEATING_ENTRY = re.compile(" +(?:recurring|repeating|weekly) ")  # "set up a | weekly meeting"
-_A_NEW_THING = re.compile(r"(?<!\bon |\bis )\ban? (?:[a-z]+ )?$")
+_A_NEW_THING = re.compile(r"(?<!\bon |\bis )\ban? (?:[a-z]+ )?$|\bme (?:my|the) $")
 # This asks for a whole series, and not for one of its runs.
 _SETS_UP = re.compile(r"(?:please |can you )?(?:schedule|set up) an? (?:dai|week|month)ly (?!.* this )")
 _HELD_BACK = re.compile(
     r"\bdo(?:n't| not) (?!stop|forget|let|drop)[a-z]+ (?:it|them|anything) $"
 )  # "don't send it | until I confirm"
-_HABIT = re.compile(r"\b(?:always|keep) (?:remind|go off|ring)|\bfrom now on\b|going forward|(?:^|,)[以今]后.{0,12}都")
-_USUALLY = re.compile("(?:^|[,我])(?:[以今往]后|平[时常]|这(?:阵子|段时间)|固定)$")  # right before the time
+_HABIT = re.compile(
+    r"\b(?:always|keep|regular) (?:remind|go off|ring)|\bfrom now on\b|going forward|(?:^|,)[以今]后.{0,12}都"
+)
+_USUALLY = re.compile("(?:^|[,我])(?:[以今往]后|一到|平[时常]|这(?:阵子|段时间)|固定)$")  # right before the time
 _NAMES_ONE = re.compile(r"\bthe $|\bon (?:[a-z'-]+ ){1,3}$")  # "on tax free weekend"
 _MOVED = re.compile(r"[a-z]{3}ed (?:back |up |forward )?$")
 _NAG_SECONDS = 600.0
@@ -43,7 +46,7 @@ def repetitions(text: str, choice: Choice) -> list[Choice]:
         if _HELD_BACK.search(text, 0, nag.start()):
             raise Refusal(Reason.LEFT_OVER, nag[0])
         return [_nagging(choice)]
-    if choice.frame.repeats or any(text.startswith("重复", token.start) for token in choice.tokens):
+    if choice.frame.repeats or any(text.startswith(("重复", "循环"), token.start) for token in choice.tokens):
         return [replace(choice, repeats=True)]
     if ended := _as_a_countdown(choice):
         return [ended, choice]
@@ -54,7 +57,7 @@ def repetitions(text: str, choice: Choice) -> list[Choice]:
         return [repeating] if _SETS_UP.match(text) else [choice, repeating]
     said, unframed = Phrase(choice.tokens), masked(text, choice.frame.cuts)
     may_repeat = _MAY_REPEAT.search(unframed) or _AS_REPEATING.search(text)
-    may_repeat = may_repeat or (None if said.is_dated else _DAILY.search(unframed))
+    may_repeat = may_repeat or _is_a_daily_matter(unframed, choice)
     may_repeat = may_repeat or (None if choice.frame.lead else _REPEATING_ENTRY.match(unframed))
     if not said.repeats and (may_repeat or _HABIT.search(text) or _opens_a_habit(text, choice)):
         return [choice, replace(choice, repeats=True)]
@@ -77,6 +80,13 @@ def repetitions(text: str, choice: Choice) -> list[Choice]:
     if is_bare or owns or (day == "周末" and len(choice.tokens) > 1):
         return [choice, replace(choice, repeats=False)]  # with no plural, it is each weekend or this one
     return [choice]
+
+
+def _is_a_daily_matter(text: str, choice: Choice) -> bool:
+    """As "one pill a day" and 每日简报 are. After 提醒我, such a name only says what to do that once."""
+    said, end = Phrase(choice.tokens), choice.frame.head if choice.frame.reminder else len(text)
+    is_open = said.has(Clock) and (said.has_a_start or not said.is_dated)
+    return is_open and bool(_A_DOSE.search(text) or _A_DAILY.search(text, 0, end))
 
 
 def _as_a_move(text: str, choice: Choice) -> Choice | None:
@@ -105,10 +115,12 @@ def _rhythm_in_a_name(text: str, choice: Choice) -> Token | None:
     """In "give me a daily briefing at 7am" it may be the schedule's, which names just what such a rhythm needs."""
     said = Phrase(choice.tokens)
     needs = {parts.ONE_DAY: [], parts.ONE_WEEK: [parts.Weekdays], parts.ONE_MONTH: [parts.MonthDays]}
+    needs[parts.ONE_YEAR] = [parts.Months, parts.MonthDays]
     own = takewhile(lambda part: part is not Mark.FROM, said.parts)  # a start is not its day
     days = [type(part) for part in own if isinstance(part, parts.DatePart | parts.Offset | parts.Shift)]
     for token in () if said.repeats or choice.frame.lead else choice.unused:
         is_new = _A_NEW_THING.search(text, 0, token.start) and not REPORTS.search(text, 0, token.start)
+        is_new = is_new or (text[: token.start] in ("", "我") and text.startswith("的", token.end))  # 每月的房贷15号还
         if is_new and isinstance(token.part, parts.Interval) and needs.get(token.part.length) == days:
             return token
     return None
@@ -181,6 +193,32 @@ def _nagging(choice: Choice) -> Choice:
                 once = rest or (replace(token, part=parts.Offset(length)),)
                 return replace(choice, tokens=once, nag=length.rough_seconds)
     return replace(choice, nag=_NAG_SECONDS)
+
+
+def with_doubts_as_text(sentence: Sentence, found: list[Choice], reason: Reason) -> Iterator[tuple[Choice, list[Span]]]:
+    """Ways to take a refused prompt, each with the doubtful words that it leaves in the text.
+
+    A reminder has none: its text is short, so what looks like more of its schedule mostly is.
+    """
+    is_a_doubt = reason in (Reason.LEFT_OVER, Reason.UNREAD, Reason.TWO_READINGS)
+    if not is_a_doubt or any(choice.frame.reminder for choice in found):
+        return
+    spans = {span for choice in found for span in choice.spans}
+    whole = found if reason is Reason.LEFT_OVER and len(found) == 1 else []
+    for choice in (*whole, *(alone for each in found for alone in _repetitions_alone(sentence.plain, each))):
+        said, doubts = Phrase(choice.tokens), [*spans.difference(choice.spans), *doubtful_clauses(sentence, choice)]
+        if doubts and (said.is_timed or (said.repeats and said.has(parts.Period))):
+            yield choice, doubts
+
+
+def _repetitions_alone(text: str, choice: Choice) -> Iterator[Choice]:
+    """A repetition with a clause to itself may be all of the schedule."""
+    for start, end in choice.spans:
+        phrase = Phrase(token for token in choice.tokens if start <= token.start < end)
+        gaps = [text[min(end, b) : max(start, a)] for a, b in choice.spans if a != start]
+        is_apart = gaps and all(re.search("[,.;。]", gap) for gap in gaps)
+        if is_apart and phrase.repeats:
+            yield replace(choice, tokens=phrase.tokens, spans=(phrase.span,))
 
 
 def spelt_out(tokens: Tokens, reason: Reason, year: int) -> Iterator[Tokens]:

@@ -13,7 +13,7 @@ from sched_core.model.schedule import Schedule
 from sched_core.when.changing import NOTHING_GIVEN, Given
 from sched_core.when.grammar.one_off import is_one_off, one_off_schedule
 from sched_core.when.grammar.parts import Clock, DatePart, Day, Either, Mark, Nth, Period, Shift, Token, Workdays, Zone
-from sched_core.when.grammar.readings import repetitions, spelt_out
+from sched_core.when.grammar.readings import repetitions, spelt_out, with_doubts_as_text
 from sched_core.when.grammar.resolve.changes import changed
 from sched_core.when.grammar.resolve.clocks import MORNING_FROM
 from sched_core.when.grammar.resolve.clocks import readings as halves
@@ -24,7 +24,7 @@ from sched_core.when.grammar.resolve.planning import make_plan
 from sched_core.when.grammar.resolve.repeating import repeating_schedule
 from sched_core.when.grammar.scan.scanner import Sentence, scan
 from sched_core.when.grammar.select.choice import Choice, choices
-from sched_core.when.grammar.select.leftovers import check_leftovers
+from sched_core.when.grammar.select.leftovers import EDGES, check_leftovers
 from sched_core.when.grammar.select.phrases import Phrase, Span, masked
 from sched_core.when.grammar.select.task_text import task_text
 from sched_core.when.reading import Note, Reading, Reason, Refusal
@@ -40,7 +40,7 @@ _LATE = re.compile(
     r"\b(?:dinner|supper|to bed|to go to sleep|bedtime|(?<!every )(?<!last )night)\b|晚[饭餐宴会]|睡[觉前]"
 )
 _AHEAD_OF = re.compile(r"\b(?:before|ahead of) (?:[a-z']+ ){2,4}$")
-_BOOKED = re.compile(" *[a-z]+ (?:an?|the)(?: [a-z]+){1,2} for ")
+_BOOKED = re.compile(r" *[a-z]+ an?(?: [a-z]+){1,2} for §+\W*")
 _SAME = re.compile("same time|同一时间")
 _EVERYONE = re.compile(r"every(?:one|body)|the (?:team|group)|@all\b|大家|所有人|全员|@全体")
 _PRIVATE = re.compile(r"privately|\bdm\b|私[聊信下]")
@@ -77,19 +77,6 @@ def opening_zone(text: str) -> str | None:
     return first.part.name if first and first.start == 0 and isinstance(first.part, Zone) else None
 
 
-def _leaving_doubts(reason: Reason, found: list[Choice]) -> Iterator[Choice]:
-    """A prompt has many times of its own. If they spoil its repetition, the repetition may be all of the schedule."""
-    if any(choice.frame.reminder for choice in found):
-        return  # its text is short, so what looks like more of its schedule mostly is
-    if reason is Reason.LEFT_OVER and len(found) == 1:
-        yield found[0]
-    for choice in found if reason in (Reason.LEFT_OVER, Reason.UNREAD, Reason.TWO_READINGS) else ():
-        for start, end in choice.spans if len(choice.spans) > 1 else ():
-            phrase = Phrase(token for token in choice.tokens if start <= token.start < end)
-            if phrase.repeats and (phrase.is_timed or phrase.has(Period)):
-                yield replace(choice, tokens=phrase.tokens, spans=(phrase.span,))
-
-
 @dataclass(frozen=True)
 class _Reader:
     sentence: Sentence
@@ -121,20 +108,21 @@ class _Reader:
     def error(self, refusal: Refusal, found: list[Choice]) -> BadInput:
         """With the readings to choose from, or else with the one that leaves the doubtful words in the text."""
         language, spans = self.sentence.language, [span for choice in found for span in choice.spans]
-        understood = self._typed(spans) or self.sentence.typed
+        understood = " … ".join(self._typed(spans)) or self.sentence.typed
         if len(readings := self.distinct(found)) > 1:
             return refusal.as_error(understood, language, readings)
-        for choice in () if self.given.old else _leaving_doubts(refusal.reason, found):
-            doubtful = self._typed([span for span in spans if span not in choice.spans]) or refusal.words
+        for choice, doubts in () if self.given.old else with_doubts_as_text(self.sentence, found, refusal.reason):
             with suppress(Refusal):
-                if (reading := self.reading(choice, is_offered=True)).text not in ("", doubtful):
-                    return Refusal(Reason.LEFT_OVER, doubtful).as_error(understood, language, (reading,))
+                reading, words = self.reading(choice, is_offered=True), self._typed(doubts)
+                has_a_task = len(reading.text.strip(EDGES)) > len("".join(words))
+                if has_a_task and all(each in reading.text for each in words):
+                    return Refusal(Reason.LEFT_OVER).as_error(" … ".join(words), language, (reading,))
         return refusal.as_error(understood, language)
 
-    def _typed(self, spans: list[Span]) -> str:
+    def _typed(self, spans: list[Span]) -> list[str]:
         ends = dict(sorted(spans))
         outermost = [(start, end) for start, end in ends.items() if not any(a < start < b for a, b in ends.items())]
-        return " … ".join(self.sentence.typed_between(*span) for span in outermost)
+        return [self.sentence.typed_between(*span).strip(EDGES) for span in outermost]
 
     def distinct(self, found: list[Choice]) -> tuple[Reading, ...]:
         """Of two that come to the same, the later takes more words from the text. But an agent needs its "today"."""
@@ -197,7 +185,7 @@ class _Reader:
         """As the time is in "pack before my flight at 6pm" and "remind me to book a table for 7pm"."""
         text, clocks = self.sentence.plain, [token for token in choice.tokens if isinstance(token.part, Clock)]
         is_a_deed = (choice.frame.lead == "to" or not choice.frame.span) and not Phrase(choice.tokens).repeats
-        is_booked = is_a_deed and _BOOKED.fullmatch(masked(text, choice.frame.cuts), 0, choice.spans[0][0])
+        is_booked = is_a_deed and _BOOKED.fullmatch(masked(masked(text, choice.frame.cuts), choice.spans, "§"))
         return any(is_booked or _AHEAD_OF.search(text, 0, clock.start) for clock in clocks)
 
     def _of_the_task(self, tokens: list[Token], old: Schedule) -> list[Token]:

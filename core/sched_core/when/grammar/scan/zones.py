@@ -108,7 +108,8 @@ def _iana_zones() -> dict[str, str]:
 
 
 def _place(found: Found) -> Parts | None:
-    zone = _BY_PLACE.get(found["name"]) or _iana_zones().get(found["name"])
+    spaced = found["name"].replace("-", " ")
+    zone = _BY_PLACE.get(spaced) or _iana_zones().get(found["name"]) or _iana_zones().get(spaced)
     return (parts.Zone(zone),) if zone else None
 
 
@@ -176,8 +177,8 @@ RULES = [
     rule(rf"(?P<name>{any_of(_BY_PLACE)})[夏冬]令时间?{_A_TIME_FOLLOWS}", _place),
     rule(f"(?P<name>美[东西]){_A_TIME_FOLLOWS}", _place),
     rule(
-        r"(?:in )?(?:us |u\.s\.? )?(?P<name>[a-z]{2,20}(?: [a-z]{2,20}){0,2}?)"
-        r"(?: standard| daylight| summer| local)?[ -]time(?: ?zone)?",
+        r"(?:in )?(?:us |u\.s\.? )?(?P<name>[a-z]{2,20}(?:[ -][a-z]{2,20}){0,2}?)"
+        r"(?: standard| daylight| summer| local)?[ -]time(?:[ -]?zone)?",
         _place,
     ),
     rule(r"(?:in |(?:time ?zone|tz)[ :=]{1,2})?(?P<name>[a-z]{2,10}/[a-z_/-]{3,30})(?: time)?", _place),

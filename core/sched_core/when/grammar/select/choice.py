@@ -34,7 +34,9 @@ _NEW_CLAUSE = (",", ", ", ". ", "。", " so ", "所以")
 _RUNS_ON = re.compile(r"(?:\bin (?:...)?|[^ -~]...)$")  # up to a zone's first three characters
 _DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
 # What follows these has a time of its own.
-_TELLS = re.compile(r" (?:i|we|he|she|they)'| (?:before|when) |\b(?:ask|tell)(?: \S+){1,2} to [a-z]|告诉|通知")
+_TELLS = re.compile(
+    r" (?:i|we|he|she|they)'| (?:before|when) |\b(?:ask|tell)(?! (?:me|us|for|about)\b)(?: \S+){1,2} to [a-z]|告诉|通知"
+)
 
 
 @dataclass(frozen=True)
@@ -281,7 +283,8 @@ class _Chooser(Layout):
         if phrase.is_noun(self.unframed):  # "my Monday class at 3pm"
             is_its_day = phrase.has(parts.Weekdays) and self.text.endswith(("my ", "our "), 0, phrase.start)
             is_its_day |= self.frame.lead in ("about", "of") and "'" in self.text[phrase.end : schedule.start][:1]
-            may_be = self.frame.lead in ("about", "of", "for") and phrase.has(parts.Weekdays)
+            opens = phrase.start == 0 and self.text.startswith("'s ", phrase.end)  # "Friday's demo at 3pm"
+            may_be = (opens or self.frame.lead in ("about", "of", "for")) and phrase.has(parts.Weekdays)
             if schedule.is_dated or not (is_its_day or (may_be and phrase.end <= schedule.start)):
                 return False
             return True if is_its_day and self.frame.lead not in ("to", "") else None

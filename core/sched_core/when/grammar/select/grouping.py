@@ -15,7 +15,7 @@ from sched_core.when.grammar.select.phrases import CLOSED, DETERMINER, POSSESSIV
 # What may stand between two tokens of one phrase.
 _SMALL = "at|on|in|of|the|and|again|then|also|another|one|say"
 GLUE = re.compile(
-    rf"(?a)(?:[ ,;、/&()的在于是为和与及跟]|以及|还有|大[约概]|差不多|分别|但是?|\b(?:{_SMALL})\b){{0,10}}"
+    rf"(?a)(?:[ ,;、/&()\[\]【】|的在于是为和与及跟]|以及|还有|大[约概]|差不多|分别|但是?|\b(?:{_SMALL})\b){{0,10}}"
 )
 # These list only things of one kind, as in "Tue + Thu"; elsewhere they may be a sum.
 _PLUS = re.compile(r"\+|\b(?:plus|as well as|a?n)\b|外加|加上?", re.ASCII)
@@ -85,9 +85,8 @@ def _settle_numbers(text: str, run: list[Token], openings: set[int]) -> Iterator
     timed = Phrase(token for token in run if token.trust is not Trust.NUMBER).has(Clock)
     for index, token in enumerate(run):
         before, after = run[max(0, index - 2) : index], run[index + 1 : index + 3]
-        is_dash = before and text[token.start : token.end] == "-" and all(isinstance(t.part, DatePart) for t in before)
-        if is_dash and after and isinstance(after[0].part, Clock) and after[0].trust is Trust.FIRM:
-            yield replace(token, part=Mark.FILLER)  # "6 June - 6:30pm" is no range
+        if before and after and text[token.start : token.end] == "-" and _are_halves(run[:index], run[index + 1 :]):
+            yield replace(token, part=Mark.FILLER)
         elif token.trust is not Trust.NUMBER:
             yield token
         elif isinstance(token.part, Lasting):
@@ -105,6 +104,14 @@ def _settle_numbers(text: str, run: list[Token], openings: set[int]) -> Iterator
             yield run[index]
         elif not timed and before and not isinstance(before[-1].part, Mark) and token.start == before[-1].end + 1:
             yield replace(token, part=Vague.TIME)
+
+
+def _are_halves(before: list[Token], after: list[Token]) -> bool:
+    """Whether a dash parts the days from the hour, and so makes no range: "6 June - 6:30pm", "3pm - Saturday"."""
+    if isinstance(after[0].part, Clock):
+        return after[0].trust is Trust.FIRM and all(isinstance(t.part, DatePart | Interval) for t in before[-2:])
+    is_an_hour = Phrase(before).has(Clock) and not Phrase(before).is_dated and not Phrase(before).has_a_start
+    return is_an_hour and Phrase(after).is_dated and not Phrase(after).has(Clock)
 
 
 def _is_timer(text: str, token: Token, opens: bool) -> bool:

@@ -67,7 +67,7 @@ _OF_THE_PAST = re.compile(r"(?:\bthe (?:last|past|previous) (?:\d+ )?|过去的?
 _SO_MANY_LAST = re.compile(rf"the last {_MANY} (?![a-z]*(?:day|week|weekend|month)s?\b)[a-z]")
 _ADJECTIVE = re.compile("(?:[a-z]+ly|morning|evening) (?!and |or |too|as )[a-z]")
 _PROSE = 3  # words, beside the time words
-_EDGES = PUNCTUATION + "，；！？（）"
+EDGES = PUNCTUATION + "，；！？（）"
 _WORD = re.compile(r"[a-z'_]+|[\u4e00-\u9fff]{1,2}")
 # Between "remind me" and its "to", where the frame is blank and the schedule is §.
 _IN_THE_REQUEST = re.compile(
@@ -93,7 +93,11 @@ def check_leftovers(sentence: Sentence, choice: Choice, *, clauses: bool = True)
         raise Refusal(Reason.NO_DAY)  # "the morning of the party"
     unknown = (found.span(found.lastindex or 0) for found in leftovers.unknown_words() if found)
     if span := next(chain(leftovers.doubtful_clauses() if clauses else (), unknown), None):
-        raise Refusal(Reason.LEFT_OVER, sentence.typed_between(*span).strip(_EDGES))
+        raise Refusal(Reason.LEFT_OVER, sentence.typed_between(*span).strip(EDGES))
+
+
+def doubtful_clauses(sentence: Sentence, choice: Choice) -> list[Span]:
+    return list(_Leftovers(sentence, choice).doubtful_clauses())
 
 
 class _Leftovers:
@@ -241,7 +245,7 @@ class _Leftovers:
         """Words in a time's place. `rest` is the sentence with its frame blank and its schedule as §."""
         rest = masked(masked(self.sentence.plain, self.frame.cuts), self.choice.spans, "§")
         yield re.search(r"§([\d零一二两三四五六七八九十]+)§", rest)
-        yield re.search("#§+", rest)  # a tag, or a channel's name
+        yield re.search("(?<![^ ])#§+", rest)  # a tag, or a channel's name
         yield from (name for name in self.sentence.names if self._may_end(name, rest))
         if self.repeats and self.schedule.has(parts.Months):  # it may say which calendar the date is by
             yield re.search(r"[农阴旧老]历(?=的?(?:生日|$|\W))|\blunar\b(?! (?!calendar|birthday)[a-z])", self.text)

@@ -11,7 +11,7 @@ _BREAKS = " \t\r\n\u3000,;:，；：、"
 # The words that only lead up to a time. After other words most may be the task's own: "something to look at".
 _BEFORE_A_TIME = re.compile(
     r"(?:\b(?:for|starting|(?:and |- )?(?:set|make) it (?:for|to)) |(?<![现存正所实自潜内健不])在|(?<=[我定将])于"
-    r"|(?<=[a-z])-|大[约概]|(?:^|,) ?(?:(?:at|about|once|on|the|[于到]) ?)+)$"
+    r"|(?<=[a-z])-|(?: - |\| ?)|大[约概]|(?:^|,) ?(?:(?:at|about|once|on|the|[于到]) ?)+)$"
 )
 _DANGLING = re.compile(
     r"(?:^it is|\b(?:(?:on|in|at) )?(?:the|my|this)|\bof) $|(?<!就)是$|[,。](?:就|(?:执行)?时间)[在是:]?$"
@@ -48,7 +48,10 @@ def _widened(text: str, start: int, end: int, spans: tuple[Span, ...]) -> Span:
     """A time takes with it its preposition, its 's, 的 or "is", and brackets that hold nothing else."""
     if text[start - 1 : start] + text[end : end + 1] in ("()", "[]", "【】"):
         return start - 1, end + 1
-    end += text.startswith(")", end) and text.count("(", start, end) > text.count(")", start, end)
+    for opening, closing in ("()", "[]", "【】"):
+        unclosed = text.count(opening, start, end) - text.count(closing, start, end)
+        start -= unclosed < 0 and text.endswith(opening, 0, start)
+        end += unclosed > 0 and text.startswith(closing, end)
     is_an_object = text.endswith(" this ", 0, start) and _STANDS_ALONE.match(text, start)  # "check this | every hour"
     dangling = None if is_an_object else _DANGLING.search(text, 0, start) or _STATED.match(text, 0, start)
     if dangling and not masked(text, spans)[end:].strip(PUNCTUATION):

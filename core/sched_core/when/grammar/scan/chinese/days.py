@@ -168,7 +168,7 @@ RULES = [
         lambda m: (parts.Months((number(m["month"]),)),),
     ),
     words("元月", parts.Months((1,))),
-    rule(rf"(?P<day>{SMALL})[号日]{_NOT_A_DATE}", _days_of_month),
+    rule(rf"(?!一日[一两二三\d][^点:\d](?:,|$))(?P<day>{SMALL})[号日]{_NOT_A_DATE}", _days_of_month),
     rule(rf"(?<=月)(?P<day>{SMALL})[号日]", _days_of_month),
     rule(rf"(?P<day>{SMALL})(?=(?:(?:{TO}|{AND}){SMALL}){{1,10}}[号日])", _days_of_month),
     rule(rf"(?<=月)(?P<day>{SMALL})(?=$|[ ,早晚上下中凌提]|开始|为止|(?<!月一)(?:起|结束)|(?<=\d)每)", _days_of_month),

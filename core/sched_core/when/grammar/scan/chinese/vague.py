@@ -3,7 +3,16 @@
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Found, Parts, rule, words
 from sched_core.when.grammar.scan.chinese.days import EDGE_ENDS
-from sched_core.when.grammar.scan.chinese.words import HALF_OF_DAY, LENGTH, NAMED_WEEKDAY, NUMBER, SMALL, TO, WEEK
+from sched_core.when.grammar.scan.chinese.words import (
+    DAY_NAME,
+    HALF_OF_DAY,
+    LENGTH,
+    NAMED_WEEKDAY,
+    NUMBER,
+    SMALL,
+    TO,
+    WEEK,
+)
 
 _HOLIDAY_ENDS = "(?:国庆|春节|过年|五一|劳动)节?(?:假期|长假)?(?:结束|过完)"  # each lasts some days
 
@@ -31,7 +40,7 @@ RULES = [
     ),
     words(
         rf"[农阴旧]历|[正腊]月|初{SMALL}|春节|除夕|元宵节?|清明节?|端午节?|中秋节?|七夕|重阳节?"
-        rf"|(?:法定)?节假日|休息日|交易日|非工作日|[单双]数?[日号月]|单周|[上中下]旬|月中(?!午)|年[初中]"
+        rf"|(?:法定)?节假日|休息日|交易日|非工作日|[单双]数?[日号月]|单周(?!{DAY_NAME})|(?<![^,每逢在我是的月于])单周|[上中下]旬|月中(?!午)|年[初中]"
         rf"|[这下上本]个?季度|第{SMALL}周|{WEEK}[八九几]|(?<=周)[八九](?![点时十月号])|几点|早中晚|大?年三十"
         rf"|第二天|次日"
         rf"|[下上]一?个工作日|隔月|每隔一个月|每隔|白天|(?:工作|上班|营业|交易)时[间段]",

@@ -76,7 +76,7 @@ _PARTS = {
     "three quarters": 0.75,
     "3/4": 0.75,
 }
-AND_A_PART = rf"(?: (?:and |(?=\d)){any_of(_PARTS)}|-and-a-(?:half|quarter))"
+AND_A_PART = rf"(?:(?:[ -]and[ -]| (?=\d))(?:{'|'.join(name.replace(' ', '[ -]') for name in _PARTS)}))"
 _UNIT = rf"(?:{UNIT}s?|(?:(?<=\d)|(?<=\d ))[smhdwy])(?![a-z])"
 _MORE = "(?:more |whole |full )?"
 _TERM = rf"(?:{_AMOUNT}){AND_A_PART}?[ -]?{_MORE}{_UNIT}{AND_A_PART}?"
