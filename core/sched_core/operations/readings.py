@@ -19,6 +19,8 @@ _SAID_IN_WORDS = {*OF_SCHEDULE, *ACTION_KEYS, "nag"}
 
 @dataclass(frozen=True, slots=True)
 class Composed:
+    """The exact keys for some words, and what was assumed on the way."""
+
     keys: dict[str, Any]
     notes: list[str]
 

@@ -19,9 +19,12 @@ Tokens = tuple[Token, ...]
 _HALVES: tuple[Half, ...] = ("am", "pm")
 _MAY_REPEAT = re.compile(
     r"(?:\b(?:repeat(?:ing|s)?(?: it)?|recurring)|(?<!不要)重复)\W*$"
-    r"|(?:^|\ba )re(?:curring|peating)\b|重复[的事]"
+    r"|\ba re(?:curring|peating|gular (?:alarm|remind))|重复[的事]"
 )
-_A_DOSE = re.compile(r"\b(?:\d+|one|two|three|four)(?: [a-z]+){1,3} (?:a|per) day\W*$|一[天日][一两二三\d].(?:,|$)")
+_A_DOSE = re.compile(
+    r"\b(?:\d+|one|two|three|four)(?: [a-z]+){1,3} (?:a|per) day\W*$|一[天日][一两二三\d][^十百千万\d](?:,|$)"
+)
+_OPENS_A_SERIES = re.compile(r"re(?:curring|peating)\b|(?:\w+ a )?regular reminder\b|一到")
 _A_DAILY = re.compile('(?<![“「《"])每日')
 _AS_REPEATING = re.compile(rf"\bcalendar as (?:an? )?(?:{REPEATING})")
 _REPEATING_ENTRY = re.compile(" +(?:recurring|repeating|weekly) ")  # "set up a | weekly meeting"
@@ -31,10 +34,8 @@ _SETS_UP = re.compile(r"(?:please |can you )?(?:schedule|set up) an? (?:dai|week
 _HELD_BACK = re.compile(
     r"\bdo(?:n't| not) (?!stop|forget|let|drop)[a-z]+ (?:it|them|anything) $"
 )  # "don't send it | until I confirm"
-_HABIT = re.compile(
-    r"\b(?:always|keep|regular) (?:remind|go off|ring)|\bfrom now on\b|going forward|(?:^|,)[以今]后.{0,12}都"
-)
-_USUALLY = re.compile("(?:^|[,我])(?:[以今往]后|一到|平[时常]|这(?:阵子|段时间)|固定)$")  # right before the time
+_HABIT = re.compile(r"\b(?:always|keep) (?:remind|go off|ring)|\bfrom now on\b|going forward|(?:^|,)[以今]后.{0,12}都")
+_USUALLY = re.compile("(?:^|[,我])(?:[以今往]后|平[时常]|这(?:阵子|段时间)|固定)$")  # right before the time
 _NAMES_ONE = re.compile(r"\bthe $|\bon (?:[a-z'-]+ ){1,3}$")  # "on tax free weekend"
 _MOVED = re.compile(r"[a-z]{3}ed (?:back |up |forward )?$")
 _NAG_SECONDS = 600.0
@@ -57,9 +58,9 @@ def repetitions(text: str, choice: Choice) -> list[Choice]:
         return [repeating] if _SETS_UP.match(text) else [choice, repeating]
     said, unframed = Phrase(choice.tokens), masked(text, choice.frame.cuts)
     may_repeat = _MAY_REPEAT.search(unframed) or _AS_REPEATING.search(text)
-    may_repeat = may_repeat or _is_a_daily_matter(unframed, choice)
     may_repeat = may_repeat or (None if choice.frame.lead else _REPEATING_ENTRY.match(unframed))
-    if not said.repeats and (may_repeat or _HABIT.search(text) or _opens_a_habit(text, choice)):
+    is_a_habit = _HABIT.search(text) or _opens_a_habit(text, choice) or _is_a_daily_matter(unframed, choice)
+    if not said.repeats and (may_repeat or is_a_habit):
         return [choice, replace(choice, repeats=True)]
     timeless = (token for token in choice.tokens if not isinstance(token.part, parts.TimePart | parts.Frequency))
     days = [token for token in timeless if token.part is not Mark.FILLER]
@@ -85,7 +86,7 @@ def repetitions(text: str, choice: Choice) -> list[Choice]:
 def _is_a_daily_matter(text: str, choice: Choice) -> bool:
     """As "one pill a day" and 每日简报 are. After 提醒我, such a name only says what to do that once."""
     said, end = Phrase(choice.tokens), choice.frame.head if choice.frame.reminder else len(text)
-    is_open = said.has(Clock) and (said.has_a_start or not said.is_dated)
+    is_open = said.has(Clock | parts.Period) and (said.has_a_start or not said.is_dated)
     return is_open and bool(_A_DOSE.search(text) or _A_DAILY.search(text, 0, end))
 
 
@@ -158,11 +159,13 @@ def _as_a_countdown(choice: Choice) -> Choice | None:
 
 
 def _opens_a_habit(text: str, choice: Choice) -> bool:
-    """As in 平时7点叫我, and in 明天开始6点叫我, where the day is only the first."""
+    """As in "recurring: bins Tuesday" and 平时7点叫我, and in 明天开始6点叫我, where the day is only the first."""
     triples = zip(choice.tokens, choice.tokens[1:], choice.tokens[2:], strict=False)
     starts = any(
         isinstance(a.part, parts.DatePart) and b.part is Mark.ONWARDS and b.end == c.start for a, b, c in triples
     )
+    if _OPENS_A_SERIES.match(text) and not Phrase(choice.tokens).has(parts.Day | parts.Offset | parts.Relative):
+        return True
     return (choice.frame.reminder and starts) or _USUALLY.search(text, 0, choice.spans[0][0]) is not None
 
 

@@ -28,7 +28,8 @@ _SUBORDINATE = re.compile(r"(?:\b(?:to|and|then|or) |[就则再并]|(?:\b(?:if|u
 _ENDS_BY_ASKING = re.compile("^(?!.*[发推]送.*[和及、]).*(?<!¤的)(?<!N)N+(?:一下)?$")
 _AND = re.compile(r"(?:\b(?:and|then|but|so) |并且?)$")
 _ENDS_AT_A_TIME = re.compile("§了?,(?=.*§)")  # the clause before the request's own time: 婚礼在周五，明天提醒我
-_OPENING = re.compile(rf"(?:{_GAP}(?:{en.COURTESY}|{zh.COURTESY}){_WORD_END}[\]】]?)*")
+_NO_TITLE = r"(?!(?<=[\[【])§++[^\]】§ ,])"  # 【本周总结】 keeps its bracket
+_OPENING = re.compile(rf"(?:{_GAP}{_NO_TITLE}(?:{en.COURTESY}|{zh.COURTESY}){_WORD_END}[\]】]?)*")
 _CLOSING = re.compile(rf"(?:(?<=[,.;!。§])|\?|(?<!say)(?= please))(?:{_GAP}(?:{en.THANKS}|{zh.THANKS}))+[.!?。]*$")
 # A request that opens as a question closes as one.
 _QUESTION = re.compile(rf"(?:{en.ASKS}|{zh.ASKS}).*?((?:{zh.YES_OR_NO}|(?<![什怎这那多])么)\??|\?)$")

@@ -15,10 +15,12 @@ from sched_core.when.grammar.select.phrases import CLOSED, DETERMINER, POSSESSIV
 # What may stand between two tokens of one phrase.
 _SMALL = "at|on|in|of|the|and|again|then|also|another|one|say"
 GLUE = re.compile(
-    rf"(?a)(?:[ ,;、/&()\[\]【】|的在于是为和与及跟]|以及|还有|大[约概]|差不多|分别|但是?|\b(?:{_SMALL})\b){{0,10}}"
+    rf"(?a)(?:[ ,;、/&()的在于是为和与及跟]|以及|还有|大[约概]|差不多|分别|但是?|\b(?:{_SMALL})\b){{0,10}}"
 )
 # These list only things of one kind, as in "Tue + Thu"; elsewhere they may be a sum.
 _PLUS = re.compile(r"\+|\b(?:plus|as well as|a?n)\b|外加|加上?", re.ASCII)
+# A bar or a bracket joins only a time that fills its cell, as a title does not: "2pm [Friday]", 5点【本周总结】.
+_CELL, _CELL_ENDS = re.compile(r" ?[|\[\]【】] ?"), re.compile(r" ?(?:[|\]】]|$)")
 _LISTING = re.compile("[,;、/&和与及跟]|还有|and")
 _LEADS_AN_OBJECT = re.compile(r"\b(?:for|about|of|to|re) $")
 # Where the time is expected, so that even a bare number is one.
@@ -71,6 +73,7 @@ def _runs(text: str, tokens: list[Token]) -> list[list[Token]]:
         gap = gap.removesuffix("for ").removesuffix("about ") if isinstance(token.part, Clock) else gap
         gap = "" if gap == "'s " and isinstance(token.part, Clock) else gap  # "Friday's 2pm call"
         gap = "&" if is_alike and re.fullmatch(ANOTHER, gap) and "alarm" in text[: last.start] else gap
+        gap = " " if _CELL.fullmatch(gap) and _CELL_ENDS.match(text, token.end) else gap
         gap = _PLUS.sub("&", gap) if is_alike and token.trust is not Trust.NUMBER else gap
         # In "the party on Saturday on Friday" the two days are no list, and 3点到，2点提醒我 is no range.
         is_apart = is_alike and gap == " " and text.startswith("on ", token.start)
@@ -86,7 +89,9 @@ def _settle_numbers(text: str, run: list[Token], openings: set[int]) -> Iterator
     for index, token in enumerate(run):
         before, after = run[max(0, index - 2) : index], run[index + 1 : index + 3]
         if before and after and text[token.start : token.end] == "-" and _are_halves(run[:index], run[index + 1 :]):
-            yield replace(token, part=Mark.FILLER)
+            goes_on = text[run[-1].end :][:1].isalpha() or not CLOSED.match(text, run[-1].end)
+            if isinstance(after[0].part, Clock) or not goes_on:  # as "9pm - Friday is bin day" does
+                yield replace(token, part=Mark.FILLER)
         elif token.trust is not Trust.NUMBER:
             yield token
         elif isinstance(token.part, Lasting):
@@ -109,7 +114,7 @@ def _settle_numbers(text: str, run: list[Token], openings: set[int]) -> Iterator
 def _are_halves(before: list[Token], after: list[Token]) -> bool:
     """Whether a dash parts the days from the hour, and so makes no range: "6 June - 6:30pm", "3pm - Saturday"."""
     if isinstance(after[0].part, Clock):
-        return after[0].trust is Trust.FIRM and all(isinstance(t.part, DatePart | Interval) for t in before[-2:])
+        return after[0].trust is Trust.FIRM and all(isinstance(token.part, DatePart) for token in before[-2:])
     is_an_hour = Phrase(before).has(Clock) and not Phrase(before).is_dated and not Phrase(before).has_a_start
     return is_an_hour and Phrase(after).is_dated and not Phrase(after).has(Clock)
 
@@ -152,6 +157,8 @@ def _is_hour(text: str, token: Token, before: list[Token], after: list[Token], o
     if previous is None:  # "an alarm for 7", "7 tomorrow"
         asked = closed and text.endswith(("for ", "to "), 0, token.start)
         return not timed and opens and (asked or isinstance(following, parts.Day | Period | parts.Weekdays))
+    if token.listed and isinstance(previous, Interval) and isinstance(following, Interval):
+        return False  # "7 daily and 4 weekly copies"
     is_whole = closed and not text[token.end : token.end + 1].isalpha()  # "tomorrow 7"
     return not timed and is_whole and isinstance(previous, DatePart | Period | Interval)
 

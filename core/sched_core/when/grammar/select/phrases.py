@@ -107,7 +107,7 @@ class Phrase:
         is_a_day = self.has(DatePart) and not (self.is_timed or self.only_limits)
         is_singular = text.startswith(" is ", self.end) and not (time.repeats or self.repeats)
         ends_a_list = isinstance(time.parts[-1], Weekdays) and self.has(Weekdays) and not is_singular
-        follows = (time.is_timed or is_singular) and text[time.end : self.start].strip() == ","
+        follows = (time.is_timed or is_singular) and text[time.end : self.start].strip() in (",", "-")
         return is_a_day and follows and not ends_a_list and COPULA.match(text, self.end) is not None
 
     def is_noun(self, text: str) -> bool:

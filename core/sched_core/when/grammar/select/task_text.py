@@ -11,15 +11,18 @@ _BREAKS = " \t\r\n\u3000,;:，；：、"
 # The words that only lead up to a time. After other words most may be the task's own: "something to look at".
 _BEFORE_A_TIME = re.compile(
     r"(?:\b(?:for|starting|(?:and |- )?(?:set|make) it (?:for|to)) |(?<![现存正所实自潜内健不])在|(?<=[我定将])于"
-    r"|(?<=[a-z])-|(?: - |\| ?)|大[约概]|(?:^|,) ?(?:(?:at|about|once|on|the|[于到]) ?)+)$"
+    r"|(?<=[a-z])-|\| ?|大[约概]|(?:^|,) ?(?:(?:at|about|once|on|the|[于到]) ?)+)$"
 )
 _DANGLING = re.compile(
-    r"(?:^it is|\b(?:(?:on|in|at) )?(?:the|my|this)|\bof) $|(?<!就)是$|[,。](?:就|(?:执行)?时间)[在是:]?$"
+    r"(?:^it is|\b(?:(?:on|in|at) )?(?:the|my|this)|\bof) $|(?<!-\w)(?<!-\w\w) - $"
+    r"|(?<!就)是$|[,。](?:就|(?:执行)?时间)[在是:]?$"
 )
 _STANDS_ALONE = re.compile(r"(?:every|each|at|on|in|by|to[a-z]+|next|[a-z]+ly)\b")
 # A statement loses its verb with its time, "the party is | on Friday"; a question does not: "ask where it is | at 5".
 _STATED = re.compile(r"(?!.*\b(?:wh[a-z]+|how|if|it)\b).*?\b((?:that )?(?:is|are|(?:will|(?:is )?going to) be) )$")
-_AFTER_A_TIME = re.compile(r" ?(?:[.!?。]+(?!\w*[a-z])|- )|-(?:ish\b|(?=[a-z]{2}))|就(?= )|的(?=吧?(?:$|[,。]))")
+_AFTER_A_TIME = re.compile(
+    r" ?(?:[.!?。]+(?!\w*[a-z])|- )|-(?:ish\b|(?=[a-z\u4e00-\u9fff]{2}))|就(?= )|的(?=吧?(?:$|[,。]))"
+)
 
 
 def cuts_of(sentence: Sentence, choice: Choice) -> list[Span]:

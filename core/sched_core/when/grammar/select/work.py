@@ -21,7 +21,9 @@ _A_THRESHOLD = re.compile(r"(?:[高低大小多少]于|超过|[跌突]破)\d[\d,
 _AFTER_A_ROUND = re.compile(r"§[^§]{2,},(?:(?:有(?!个)|[发出]现)[^,§]+|[^,§]+的话)$")  # 每天查邮件，有新的提醒我
 _DONE_THEN = re.compile("§[SB]*[把将](?:我的)?E++[UV]++[^§T]*$")  # 9点把待办安排好
 # The notice is what the deed is done to, or is for someone else: "turn on Slack notifications", 发个缴费提醒给家长.
-_ACTS_ON_ONE = re.compile(r"turn on (?:\w+ ){0,2}(?:notifications|alerts)\b|发[^,§]*N[^,§]{0,2}[给到](?!我)[^,§]")
+_ACTS_ON_ONE = re.compile(
+    r"turn on (?:\w+ ){0,2}(?:notifications|alerts)\W*$|发O*+(?:[^,§N]+N++|N++[^,§]{2})[给到](?!我|自己)"
+)
 # A beat has no event to come before, so what has happened is no lead time: 每小时查网站，挂了提醒我.
 _AFTER_A_BEAT = re.compile(r"§[^§]{2,}(?:,[^,§]*(?<!到)了|(?<!,)有[^,§]{1,6})$")
 
@@ -29,11 +31,9 @@ _AFTER_A_BEAT = re.compile(r"§[^§]{2,}(?:,[^,§]*(?<!到)了|(?<!,)有[^,§]{1
 def asks_for_work(outline: str, head: re.Match[str], span: Span, lead: str, times: Phrase) -> bool:
     if _is_conditional(outline, head, span, times):
         return True
-    if re.search("[把将]", head[0]) and _DONE_THEN.search(outline):
+    if _ACTS_ON_ONE.match(outline, head.start()) or (re.search("[把将]", head[0]) and _DONE_THEN.search(outline)):
         return True
     before, after = outline[: span[0]].strip(_EDGES), outline[span[1] :].strip(_EDGES)
-    if _ACTS_ON_ONE.match(outline, head.start()):
-        return True
     if head[0].endswith(" message") and before:  # check the build, send a message saying "done"
         return True
     if not re.match("(?:ping|alert|notify|message|text|dm) |M", head[0]):  # M is 通知我, and T 提醒我

@@ -4,7 +4,6 @@ from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Found, Parts, rule, words
 from sched_core.when.grammar.scan.chinese.days import EDGE_ENDS
 from sched_core.when.grammar.scan.chinese.words import (
-    DAY_NAME,
     HALF_OF_DAY,
     LENGTH,
     NAMED_WEEKDAY,
@@ -40,7 +39,7 @@ RULES = [
     ),
     words(
         rf"[农阴旧]历|[正腊]月|初{SMALL}|春节|除夕|元宵节?|清明节?|端午节?|中秋节?|七夕|重阳节?"
-        rf"|(?:法定)?节假日|休息日|交易日|非工作日|[单双]数?[日号月]|单周(?!{DAY_NAME})|(?<![^,每逢在我是的月于])单周|[上中下]旬|月中(?!午)|年[初中]"
+        rf"|(?:法定)?节假日|休息日|交易日|非工作日|[单双]数?[日号月]|(?<![账订菜清名歌表])单周|[上中下]旬|月中(?!午)|年[初中]"
         rf"|[这下上本]个?季度|第{SMALL}周|{WEEK}[八九几]|(?<=周)[八九](?![点时十月号])|几点|早中晚|大?年三十"
         rf"|第二天|次日"
         rf"|[下上]一?个工作日|隔月|每隔一个月|每隔|白天|(?:工作|上班|营业|交易)时[间段]",
@@ -85,6 +84,7 @@ RULES = [
     words(rf"[昼晌宿晨夜朝午](?={SMALL}[点:])", parts.Vague.TIME),
     # Words that only look like times
     words("(?<=[写交发])工作日报"),
+    words(r"^一到(?=\d[^,]*就)"),  # as soon as it is
     words(rf"[小老]周(?={SMALL}点|一起)|(?<=[去到在])[^\d,。]{{1,6}}[路巷弄]\d+号"),  # a person, an address
     words(rf"(?:包[括含]|(?<!不)含|尤其是?|特别是){NAMED_WEEKDAY}"),
     words(

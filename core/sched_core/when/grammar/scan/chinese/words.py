@@ -33,7 +33,8 @@ HALF_OF_DAY = "[早晚上下中][上午]"
 # 今晚上 is 今晚 only before more of the time: 今晚上课 is a class.
 PERIOD_TAIL = rf"(?:[上晨间里](?=$|[,。的提叫]|{SMALL}[点时:]))?"
 DAY_NAME = "[一二三四五六日天七1-7]"
-NAMED_WEEKDAY = rf"{WEEK}(?!天天[^气黑亮])(?:{DAY_NAME}(?!次|遍)|末)"  # 下周天天 is each day of that week
+# 下周天天7点 is each day of that week.
+NAMED_WEEKDAY = rf"{WEEK}(?!天天(?:[早晚上下中凌提叫都]|{SMALL}点))(?:{DAY_NAME}(?!次|遍)|末)"
 AND = "(?:[、,和与及/]|以及)"
 TO = "[-~到至]"
 
