@@ -39,6 +39,12 @@ _USUALLY = re.compile("(?:^|[,我])(?:[以今往]后|平[时常]|这(?:阵子|�
 _NAMES_ONE = re.compile(r"\bthe $|\bon (?:[a-z'-]+ ){1,3}$")  # "on tax free weekend"
 _MOVED = re.compile(r"[a-z]{3}ed (?:back |up |forward )?$")
 _NAG_SECONDS = 600.0
+_DAYS_NEEDED: dict[parts.Length, list[type]] = {
+    parts.ONE_DAY: [],
+    parts.ONE_WEEK: [parts.Weekdays],
+    parts.ONE_MONTH: [parts.MonthDays],
+    parts.ONE_YEAR: [parts.Months, parts.MonthDays],
+}
 
 
 def repetitions(text: str, choice: Choice) -> list[Choice]:
@@ -115,14 +121,12 @@ def _begun_today(text: str, choice: Choice) -> Choice | None:
 def _rhythm_in_a_name(text: str, choice: Choice) -> Token | None:
     """In "give me a daily briefing at 7am" it may be the schedule's, which names just what such a rhythm needs."""
     said = Phrase(choice.tokens)
-    needs = {parts.ONE_DAY: [], parts.ONE_WEEK: [parts.Weekdays], parts.ONE_MONTH: [parts.MonthDays]}
-    needs[parts.ONE_YEAR] = [parts.Months, parts.MonthDays]
     own = takewhile(lambda part: part is not Mark.FROM, said.parts)  # a start is not its day
     days = [type(part) for part in own if isinstance(part, parts.DatePart | parts.Offset | parts.Shift)]
     for token in () if said.repeats or choice.frame.lead else choice.unused:
         is_new = _A_NEW_THING.search(text, 0, token.start) and not REPORTS.search(text, 0, token.start)
         is_new = is_new or (text[: token.start] in ("", "我") and text.startswith("的", token.end))  # 每月的房贷15号还
-        if is_new and isinstance(token.part, parts.Interval) and needs.get(token.part.length) == days:
+        if is_new and isinstance(token.part, parts.Interval) and _DAYS_NEEDED.get(token.part.length) == days:
             return token
     return None
 
@@ -160,12 +164,12 @@ def _as_a_countdown(choice: Choice) -> Choice | None:
 
 def _opens_a_habit(text: str, choice: Choice) -> bool:
     """As in "recurring: bins Tuesday" and 平时7点叫我, and in 明天开始6点叫我, where the day is only the first."""
+    if _OPENS_A_SERIES.match(text) and not Phrase(choice.tokens).has(parts.Day | parts.Offset | parts.Relative):
+        return True
     triples = zip(choice.tokens, choice.tokens[1:], choice.tokens[2:], strict=False)
     starts = any(
         isinstance(a.part, parts.DatePart) and b.part is Mark.ONWARDS and b.end == c.start for a, b, c in triples
     )
-    if _OPENS_A_SERIES.match(text) and not Phrase(choice.tokens).has(parts.Day | parts.Offset | parts.Relative):
-        return True
     return (choice.frame.reminder and starts) or _USUALLY.search(text, 0, choice.spans[0][0]) is not None
 
 

@@ -162,7 +162,7 @@ class _Reader:
             context.note(Note.ZONE, zone)
         if any(token.part is Mark.BY for token in choice.tokens):
             context.note(Note.DEADLINE)
-        if not Phrase(tokens).has(Shift) and self._is_an_events(choice):
+        if self._is_an_events(choice):
             context.note(Note.EVENT)
         for start, end in self.sentence.misspelt:
             if any(token.start <= start < token.end for token in tokens):
@@ -183,10 +183,13 @@ class _Reader:
 
     def _is_an_events(self, choice: Choice) -> bool:
         """As the time is in "pack before my flight at 6pm" and "remind me to book a table for 7pm"."""
-        text, clocks = self.sentence.plain, [token for token in choice.tokens if isinstance(token.part, Clock)]
-        is_a_deed = (choice.frame.lead == "to" or not choice.frame.span) and not Phrase(choice.tokens).repeats
-        is_booked = is_a_deed and _BOOKED.fullmatch(masked(masked(text, choice.frame.cuts), choice.spans, "§"))
-        return any(is_booked or _AHEAD_OF.search(text, 0, clock.start) for clock in clocks)
+        text, said = self.sentence.plain, Phrase(choice.tokens)
+        if said.has(Shift) or not said.has(Clock):
+            return False
+        is_a_deed = (choice.frame.lead == "to" or not choice.frame.span) and not said.repeats
+        if is_a_deed and _BOOKED.fullmatch(masked(masked(text, choice.frame.cuts), choice.spans, "§")):
+            return True
+        return any(isinstance(token.part, Clock) and _AHEAD_OF.search(text, 0, token.start) for token in said.tokens)
 
     def _of_the_task(self, tokens: list[Token], old: Schedule) -> list[Token]:
         """In an edit, "the same time" is the task's own, and so are the working days that are counted."""

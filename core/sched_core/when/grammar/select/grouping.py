@@ -115,8 +115,8 @@ def _are_halves(before: list[Token], after: list[Token]) -> bool:
     """Whether a dash parts the days from the hour, and so makes no range: "6 June - 6:30pm", "3pm - Saturday"."""
     if isinstance(after[0].part, Clock):
         return after[0].trust is Trust.FIRM and all(isinstance(token.part, DatePart) for token in before[-2:])
-    is_an_hour = Phrase(before).has(Clock) and not Phrase(before).is_dated and not Phrase(before).has_a_start
-    return is_an_hour and Phrase(after).is_dated and not Phrase(after).has(Clock)
+    hour, days = Phrase(before), Phrase(after)
+    return hour.has(Clock) and not (hour.is_dated or hour.has_a_start) and days.is_dated and not days.has(Clock)
 
 
 def _is_timer(text: str, token: Token, opens: bool) -> bool:

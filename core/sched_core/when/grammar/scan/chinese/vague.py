@@ -3,15 +3,7 @@
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Found, Parts, rule, words
 from sched_core.when.grammar.scan.chinese.days import EDGE_ENDS
-from sched_core.when.grammar.scan.chinese.words import (
-    HALF_OF_DAY,
-    LENGTH,
-    NAMED_WEEKDAY,
-    NUMBER,
-    SMALL,
-    TO,
-    WEEK,
-)
+from sched_core.when.grammar.scan.chinese.words import HALF_OF_DAY, LENGTH, NAMED_WEEKDAY, NUMBER, SMALL, TO, WEEK
 
 _HOLIDAY_ENDS = "(?:国庆|春节|过年|五一|劳动)节?(?:假期|长假)?(?:结束|过完)"  # each lasts some days
 
