@@ -1,6 +1,7 @@
 """How a request is worded in English, as patterns over the sentence's outline."""
 
-HOLE = r"(?:(?:for|at?|on|to|by|in|once|just|only|the|about(?= §+ to )) ){0,3}§++"
+IT_IS = "when it(?:'s| is)"
+HOLE = rf"(?:(?:{IT_IS}|for|at?|on|to|by|in|once|just|only|of(?= only)|the|about(?= §+ to )) ){{0,3}}§++"
 UNDOES = "cancel|remove|stop|clear|(?:de|dis|un)[a-z]{3,}"
 REPEATING = "re-?(?:o?c)?curr?(?:ing|ent)|repeat(?:ing|ed)?|ongoing|permanent"
 
@@ -27,7 +28,8 @@ COURTESY = (
     r"please|pl[sz]|kindly|(?:can|could|would) (?:you|u)|i(?:'d like| would like| want| need) you to|make sure to"
     rf"|(?:hey|hi|ok|okay)(?=,| §)|{HOLE}"
 )
-THANKS = r"please|pl[sz]|(?:and )?(?:thanks|thank you)(?: [a-z]+ (?:much|lot))?|thx|for me"
+_TAG = rf"(?<=[,.] )(?:ok(?:ay)?|{_MODAL} you(?: do (?:it|th(?:at|is)))?(?: for (?:me|us))?)(?=(?:,? please)?\?)"
+THANKS = rf"please|pl[sz]|(?:and )?(?:thanks|thank you)(?: [a-z]+ (?:much|lot))?|thx|for me|{_TAG}"
 RUN_UP = (
     rf"{COURTESY}|(?:hey|hi)(?: there)?|yo|ok|okay|(?:^|(?<=, ))so|^(?:then|well)|u[mh]|let'?s|^do|just|also|privately"
     rf"|(?:is it|would it be) possible to|go ahead and|^i (?:[a-z]+ to|gotta|wanna)|{_MODAL} you"
@@ -89,7 +91,7 @@ MILD = (
     rf"(?:tell {_WHO}|let {_WHO} know|remember|(?:give|send|shoot|drop) {_WHO} a {_SIGNAL})"
     rf"(?=(?: {HOLE})* (?:to|that)\b)",
     rf"(?:^|(?<=^can you ))(?:let me know|give me a {_SIGNAL})(?=(?: {HOLE})+(?: please)?\W*$)",
-    r"(?:tell me|let me know|notify me|alert me)(?= when it(?:'s| is) §)|do(?:n'?t| not) (?:let me )?forget",
+    rf"(?:tell me|let me know|notify me|alert me)(?= {IT_IS} §)|do(?:n'?t| not) (?:let me )?forget",
     rf"{TELL}|remind(?= (?:§|(?:to|about|of|that|for|i|we)\b))|help me(?: to)? remember",
     # Whatever the verb, "an alarm" is a new one, and so is one that is to ring.
     rf"{_OPENS}(?!send|there|{UNDOES})[a-z]+{_PARTICLES} (?!an? (?:new )?alarm clock(?! for §))(?:(?={_NEW}){_KIND}"
@@ -110,8 +112,9 @@ MILD = (
 TAILS = (
     rf"{HOLE}|please|pl[sz]|again|privately|u[mh]|for (?:me|(?:us|myself)(?= to| §))|(?:{THANKS})(?=[.!?]*$)"
     r"|(?<!me )(?:set|up)(?= to| for)|(?:on|also|back|later|(?:right )?now)(?= (?:for |to )?§| that )|[io]n my phone"
-    rf"|(?:to do(?! it)|for|of|about) (?:it|that|this|so)(?=[.!?]*$| §)|when it(?:'s| is)(?= §)|{CALENDAR}"
+    rf"|(?:to do(?! it)|for|of|about) (?:it|that|this|so)(?=[.!?]*$| §)|{CALENDAR}"
     rf"|(?:with an?|by an?|and(?: an?)?) (?:wake[ -]?up )?{_ALARM}|(?:(?:(?:for )?to|and|that(?: will)?) )?(?:{TELL})"
+    rf"|(?:to|that(?: will)?) tells? {_WHO}(?= (?:to|that) )"
 )
 LEAD = (
     r"(?:(?:for |to )?to(?!-)|that(?: says)?|about|of|for|as|saying|regarding|(?:call|nam|label+|titl)ed"

@@ -85,7 +85,7 @@ def _request(outline: str, head: re.Match[str], times: Phrase, *, is_first: bool
         is_whole = not lead and outline[end:].lstrip()[:1] in _ENDS
         is_frame = is_whole and bool(opens_clause or re.search("[,.;]| you $|and $|并", outline[start : head.start()]))
     elif head["firm"]:
-        is_frame = start == 0 or not _SUBORDINATE.search(outline, 0, start)
+        is_frame = not _SUBORDINATE.search(outline, 0, start)
     else:
         is_frame = start == 0 or is_timed or (_ENDS_BY_ASKING.search(outline) is not None and end == len(outline))
     if not is_frame or asks_for_work(outline, head, (start, end), lead, times):

@@ -21,7 +21,7 @@ _CLOSING_WORDS = "to|and|that|about|for|with|if|so|at|on|in|from|please|thanks?|
 CLOSED = re.compile(rf" *$| ?[,.;:!?。、)-](?!\d)|[^ -~]| (?:{_CLOSING_WORDS})\b")
 POSSESSIVE = re.compile("'s?(?![a-z])|的(?!时候|吧?(?:$|[,。]))")  # 六点的 at the end describes no noun of the text
 COPULA = re.compile("是(?![不否])| (?:is|are) ")
-DETERMINER = re.compile(r"(?:\b(?:the|an?|my|our|your|his|her|their|last|past|next|than) |'s |过去|最?近)$")
+DETERMINER = re.compile(r"(?:\b(?:the|an?|my|our|your|his|her|their|last|past|next|than) |(?<!when it)'s |过去|最?近)$")
 
 
 class Phrase:

@@ -6,13 +6,14 @@ from sched_core.when.grammar.parts import Shift
 from sched_core.when.grammar.scan.labels import fields_used
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.choice import Choice
+from sched_core.when.grammar.select.english import IT_IS
 from sched_core.when.grammar.select.phrases import COPULA, POSSESSIVE, PUNCTUATION, Span, masked
 
 _BREAKS = " \t\r\n\u3000,;:，；：、"
 _COMMAS = {"en": ", ", "zh": "，"}
 # The words that only lead up to a time. After other words most may be the task's own: "something to look at".
 _BEFORE_A_TIME = re.compile(
-    r"(?:\b(?:for|starting|(?:and |- )?(?:set|make|schedule) it (?:for|to)) |(?<![现存正所实自潜内健不])在"
+    rf"(?:\b(?:for|starting|{IT_IS}|(?:and |- )?(?:set|make|schedule) it (?:for|to)) |(?<![现存正所实自潜内健不])在"
     r"|(?<=[我定将])于|(?<=[a-z])-|\| ?|大[约概]|(?:^|,) ?(?:(?:at|about|once|on|the|[于到]) ?)+)$"
 )
 _DANGLING = re.compile(
