@@ -12,7 +12,7 @@ from sched_core.model.errors import BadInput, SchedError, TooLarge
 from sched_core.model.language import again, later, say, spoken_language
 from sched_core.model.records import RunRecord, TaskRecord
 from sched_core.model.task import MACHINE_KEYS
-from sched_core.when.describe import describe
+from sched_core.when.describe import describe, describe_choices
 from sched_core.when.reading import Reading, Unsure
 from sched_core.when.wording import WORDING
 
@@ -165,7 +165,7 @@ def confirmation(order: Order, tasks: Sequence[TaskRecord]) -> str:
 
 def readings(choices: Sequence[Reading], firsts: Sequence[datetime], now: float) -> str:
     """Since "every 2 hours" does not say from when, intervals come with their first runs."""
-    whens = [describe(each.schedule, spoken_language()) for each in choices]
+    whens = describe_choices([each.schedule for each in choices])
     said = [f"{when} · {shortened(each.text)}".removesuffix(" · ") for when, each in zip(whens, choices, strict=True)]
     if any(each.schedule.every for each in choices):
         said = [f"{words} · {moment(first, now)}" for words, first in zip(said, firsts, strict=True)]

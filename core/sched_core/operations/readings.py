@@ -7,10 +7,9 @@ from itertools import islice
 from typing import Any
 
 from sched_core.model.instant import iso
-from sched_core.model.language import spoken_language
 from sched_core.model.task import ACTION_KEYS
 from sched_core.tasks.keys import OF_SCHEDULE, schedule_keys
-from sched_core.when.describe import describe
+from sched_core.when.describe import describe_choices
 from sched_core.when.reading import Reading, Unsure
 from sched_core.when.times import fire_times
 
@@ -38,15 +37,18 @@ def listing_readings(
     try:
         yield
     except Unsure as refusal:
+        descriptions = describe_choices([each.schedule for each in refusal.readings])
         readings = [
             {
-                "description": describe(each.schedule, spoken_language()),
+                "description": description,
                 "text": each.text,
                 "next": [iso(time, each.schedule.tz) for time in islice(fire_times(each.schedule, now), count)],
                 "keys": {name: value for name, value in composed.keys.items() if name in _SAID_IN_WORDS},
                 "notes": composed.notes,
             }
-            for each, composed in zip(refusal.readings, map(compose, refusal.readings), strict=True)
+            for each, description, composed in zip(
+                refusal.readings, descriptions, map(compose, refusal.readings), strict=True
+            )
         ]
         refusal.details = {"readings": readings}
         raise

@@ -1,10 +1,11 @@
 """A schedule in words."""
 
+from collections.abc import Sequence
 from itertools import groupby
 from zoneinfo import ZoneInfo
 
 from sched_core.model.duration import DAY, HOUR, MINUTE, Duration
-from sched_core.model.language import Language
+from sched_core.model.language import Language, say, spoken_language
 from sched_core.model.schedule import Schedule
 from sched_core.when.changing import day_fields, listed_runs
 from sched_core.when.describe_cron import describe_crons
@@ -45,6 +46,13 @@ def describe(schedule: Schedule, language: Language) -> str:
         clauses.append(words.jitter.format(_length(Duration(seconds=schedule.jitter), words)))
     text = words.comma.join(clauses)
     return text[0].upper() + text[1:]
+
+
+def describe_choices(schedules: Sequence[Schedule]) -> list[str]:
+    """For a question, in the language being spoken. The zone may be all that tells them apart."""
+    lines = [(describe(schedule, spoken_language()), schedule.tz) for schedule in schedules]
+    is_one_zone = len({zone for _, zone in lines}) == 1
+    return [line if is_one_zone else say("{line} ({zone})", line=line, zone=zone) for line, zone in lines]
 
 
 def _listed(times: list[float], zone: ZoneInfo, words: Wording) -> str:
