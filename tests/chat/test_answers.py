@@ -182,6 +182,14 @@ def test_a_move_with_two_readings_is_a_question(desk, old, answer):
     assert desk.next_run("1").endswith("16:00")
 
 
+def test_readings_in_two_zones_name_them(desk):
+    _, first, second = desk.ask("remind me daily at 9am to call Bob, he's on Tokyo time").splitlines()
+    assert "(Asia/Shanghai)" in first
+    assert second == "2. Every day at 09:00 (Asia/Tokyo) · call Bob"
+    desk.ask("2")
+    assert desk.owner.task("1")["tz"] == "Asia/Tokyo"
+
+
 def test_a_repetition_may_only_name_the_task(desk):
     desk.ask("daily at 9am remind me of the standup")
     desk.ask("move the daily standup to tomorrow at 11")

@@ -26,6 +26,11 @@ FORMS = [
         "every Friday at 7am until April 3",
         "swim",
     ),
+    ({"Task": "pay", "Repeat": "monthly", "Day": "1", "Time": "9am"}, "monthly on the 1st at 9am", "pay"),
+    ({"Task": "poll", "Time": "daily at 9am", "Timezone": "London"}, "daily at 9am London time", "poll"),
+    ({"任务": "看盘", "频率": "每天", "时间": "9:30", "时区": "纽约"}, "纽约时间每天9:30", "看盘"),
+    ({"任务": "对账", "周期": "每周", "星期": "周二", "时间": "14:00"}, "每周二14:00", "对账"),
+    ({"任务": "换水", "周期": "3天", "首次": "明天8点"}, "从明天8点开始每3天", "换水"),
     ({"任务": "浇花", "日期": "周五", "时间": "下午5点"}, "周五下午5点", "浇花"),
     ({"内容": "喂鱼", "频率": "3天", "时间": "早上8点"}, "每3天早上8点", "喂鱼"),
     ({"名称": "每日巡检", "频率": "30分钟"}, "每30分钟", "每日巡检"),
@@ -47,11 +52,12 @@ LAYOUTS = [
 
 @pytest.mark.parametrize(("fields", "sentence", "text"), FORMS)
 def test_neither_the_order_nor_the_layout_of_fields_matters(fields, sentence, text):
-    dice, expected = random.Random(7), describe(read_sentence(sentence, NOW, TZ).schedule, "en")
+    dice, schedule = random.Random(7), read_sentence(sentence, NOW, TZ).schedule
+    expected = describe(schedule, "en"), schedule.tz, text
     for field, between in LAYOUTS * 6:
         form = between.join(field.format(*each) for each in dice.sample(list(fields.items()), len(fields)))
         reading = read_sentence(form, NOW, TZ)
-        assert (describe(reading.schedule, "en"), reading.text) == (expected, text), form
+        assert (describe(reading.schedule, "en"), reading.schedule.tz, reading.text) == expected, form
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,14 @@ def test_readings_with_one_description_show_their_first_runs(sched):
     assert question.index("today 18:00") < question.index("tomorrow 10:00")
 
 
+def test_readings_in_two_zones_name_them(sched):
+    sched.configure(timezone="Asia/Tokyo")
+    sentence = "remind me daily at 9am to stretch. Use UTC"
+    question, _ = answered(sched, "add", sentence, "--id", "s", answers="2\n", until="daemon")
+    assert question.index("09:00 (Asia/Tokyo) · stretch. Use UTC") < question.index("09:00 (UTC) · stretch")
+    assert sched.api.task("s")["tz"] == "UTC"
+
+
 def test_an_interval_shows_its_first_run(sched):
     question, _ = answered(sched, "next", "look every hour for seats on July 4", answers="1\n", until="Next")
     assert re.search(r"4 Jul.* · .*4 Jul.* 00:00 · look for seats", question)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from sched_core.model.errors import BadInput
-from sched_core.when.describe import describe
+from sched_core.when.describe import describe_choices
 from sched_core.when.grammar.parts import Shift
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.choice import choices
@@ -48,6 +48,16 @@ from tests.when.test_sentences import examples, outcome
             "the call was moved from 1pm to 3pm, remind me 15 minutes before",
             [("03-11 14:45", "the call was moved"), ("03-11 12:45", "the call was moved")],
         ),
+        (
+            "remind me at 5pm to call Bob, he's on Eastern time",
+            [("03-11 17:00", "call Bob, he's on Eastern time"), ("03-12 05:00", "call Bob")],
+        ),
+        (
+            "daily at 9am poll it. All times are UTC",
+            [("03-12 09:00", "poll it. All times are UTC"), ("03-11 17:00", "poll it. All times are UTC")],
+        ),
+        ("每天9点提醒我喝水，以世界时间为准", [("03-12 09:00", "喝水，以世界时间为准"), ("03-11 17:00", "喝水")]),
+        ("明天9点提醒我吃药，7天", [("03-12 09:00", "吃药，7天"), ("03-12 09:00", "吃药")]),
         ("每天3:30提醒我接孩子", [("03-12 03:30", "接孩子"), ("03-11 15:30", "接孩子")]),
         ("每天8点上班，7点叫我", [("03-11 19:00", "每天8点上班"), ("03-12 07:00", "每天8点上班")]),
     ],
@@ -58,7 +68,7 @@ def test_two_readings_are_listed(sentence, expected):
     readings = raised.value.readings
     assert (raised.value.code, raised.value.exit_code) == ("two_readings", 2)
     assert [(short(upcoming(found.schedule, NOW, 1)[0]), found.text) for found in readings] == expected
-    assert len({describe(found.schedule, "en") for found in readings}) == 2
+    assert len({*describe_choices([found.schedule for found in readings])}) == 2
 
 
 @pytest.mark.parametrize(

@@ -29,9 +29,10 @@ _FIELDS: dict[Field, str] = {
     "first": "start(?:s|ing| date| time)?|first run|(?:开始|起始|生效|首次)(?:日期|时间)?",
     "last": "end(?:s| date| time)?|(?:结束|截止)(?:日期|时间)?",
     "count": f"occurrences|(?:max|total) runs|(?:总|重复|最[多大])?{_RUN}次数|最多{_RUN}",
-    "time": "when|schedule|trigger|due|count|run (?:at|on)|(?:run )?times?|dates?|days?|hours|window|time ?zone|tz"
-    f"|{_RUN}(?:时间[点段]?|时[段刻区]|日期?)|定时|调度|起止日期",
-    "word": "at|on|in|every|between|until|except|skip|星期|跳过|排除|提前(?:提醒)?|持续|倒计时",  # only its colon goes
+    "time": "when|schedule|trigger|due|count|run (?:at|on)|(?:run )?times?|dates?|days?|hours|window"
+    f"|{_RUN}(?:时间[点段]?|时[段刻]|日期?)|定时|调度|起止日期",
+    # Of these only the colon goes.
+    "word": "at|on|in|every|between|until|except|skip|time ?zone|tz|时区|星期|跳过|排除|提前(?:提醒)?|持续|倒计时",
     "name": f"(?:task |job )?(?:name|title)|{_RUN}(?:名称|标题)",
     "text": f"task|what|prompt|message|instructions?|action|description|{_RUN}(?:内容|事项|描述)|任务|动作|提示词",
 }
@@ -43,7 +44,7 @@ _AN_HOUR = re.compile(r"(?i)\d ?[ap]m|[:：]\d\d|noon|点")
 _A_NUMBER = re.compile(r"\d+(?![ \t]*[\w:：./-])")
 _A_LENGTH = re.compile(
     rf"(?i)(?:{LENGTH})\b(?! ?(?:an? |per |/))"
-    r"|[\d一两二三四五六七八九十半]+ ?个?(?:分钟|小时|[天周月])(?![^/]{0,3}次)"
+    r"|[\d一两二三四五六七八九十半]+ ?个?(?:分钟|小时|[天周月])(?!\w{0,3}次)"
 )
 
 
@@ -78,7 +79,9 @@ class Label:
                 english, chinese = "x" if is_a_number else "", "共"
             case "time" if is_a_number and self.name.endswith("time"):
                 english = "at "
-            case "word":
+            case "time" if is_a_number and self.name in ("day", "date") and "month" in text.lower():
+                english = "on day "
+            case "word" if not (self.name == "星期" and text.startswith(("周", "星期", "每"), self.value)):
                 english, chinese = f"{self.name} ", self.name.removesuffix("提醒")
         stop = "" if self.start == 0 else ". " if is_english else "。"
         return (

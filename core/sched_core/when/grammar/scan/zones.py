@@ -85,10 +85,17 @@ _SOUNDS = (
 )
 _A_TIME_FOLLOWS = "(?=,?(?:\\d|每|[今明后][天晚早]|周[一二三四五六日]|[早晚]上|[上中下]午|凌晨|.{1,2}点))"
 
+# After this even a bare place is a zone.
+_CALLED = (
+    "(?:(?:(?:in|with|using) )?(?:(?:the|my|our) )?(?:time[ -]?zone|tz)(?: is| should be)?[ :=]{1,3}"
+    "|(?<=[,.;] set )(?:the )?time[ -]?zone to |(?:我们?的)?时区(?:[是为用按]|使用)?[:=]?|(?<=[,;。])时区设置?[为成])"
+)
+
 _DAY = rf"(?:{WEEKDAY}s?|{TOMORROW}|today|tonight|daily|(?:week)?days?|morning|afternoon|evening|night)"
 _AFTER_A_CLOCK = r"(?:\d|\d ?[ap]\.?m\.?|\d[ap]|noon|midnight|clock|[点半]|\d分)[ (]{0,2}"
 _CLOCK = r"(?:\d:\d\d|at \d\d?|\d ?[ap]\.?m\.?|noon|midnight|clock)"
 _AFTER_ITS_DAY = rf"{_CLOCK}(?: (?:on|every|each|this|next))?(?: {_DAY}){{0,2}}[ (]{{1,2}}"
+_OFFSET = r"(?P<sign>[+-])(?:(?<=\+) )?(?P<hours>\d\d?)(?:[:.]?(?P<minutes>\d\d|(?<=\.)\d))?"
 _END_OF_A_TIME = rf"(?:\W*$|[,;)]| (?:to|every|remind|{_DAY})\b)"
 # What shows that such a word starts no noun: the end of a clause, more of the time, or an instruction.
 _NO_NOUN_FOLLOWS = re.compile(
@@ -147,9 +154,13 @@ def _unless_a_noun_follows(found: Found, zone: Parts) -> Parts:
     return zone if _NO_NOUN_FOLLOWS.match(found.string, found.end()) else (parts.Vague.ZONE,)
 
 
-def _abbreviation(found: Found) -> Parts | None:
+def _letters(found: Found) -> Parts:
     letters = found["letters"].replace(".", "")
-    zone = (parts.Zone(_BY_ABBREVIATION.get(letters), letters),)
+    return (parts.Zone(_BY_ABBREVIATION.get(letters), letters),)
+
+
+def _abbreviation(found: Found) -> Parts | None:
+    letters, zone = found["letters"].replace(".", ""), _letters(found)
     if letters not in (*_ALSO_WORDS, "et") or found[0].endswith("时间"):
         return zone
     if follows(found, _AFTER_A_CLOCK):
@@ -173,21 +184,27 @@ def _date(found: Found) -> Parts:
 
 RULES = [
     rule(r"(?:on |at )?(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)[日号]?(?:t(?=\d\d:))?", _date),
-    rule(rf"(?:按照?|以)?(?P<name>{any_of(_BY_PLACE)})(?:标准|当地)?时[间区]?", _place),
+    rule(rf"(?:按照?|以|{_CALLED})?(?P<name>{any_of(_BY_PLACE)})(?:标准|当地)?时[间区]?", _place),
     rule(rf"(?P<name>{any_of(_BY_PLACE)})[夏冬]令时间?{_A_TIME_FOLLOWS}", _place),
     rule(f"(?P<name>美[东西]){_A_TIME_FOLLOWS}", _place),
     rule(
-        r"(?:in )?(?:us |u\.s\.? )?(?P<name>[a-z]{2,20}(?:[ -][a-z]{2,20}){0,2}?)"
+        rf"(?:in |{_CALLED})?(?:us |u\.s\.? )?(?P<name>[a-z]{{2,20}}(?:[ -][a-z]{{2,20}}){{0,2}}?)"
         r"(?: standard| daylight| summer| local)?[ -]time(?:[ -]?zone)?",
         _place,
     ),
-    rule(r"(?:in |(?:time ?zone|tz)[ :=]{1,2})?(?P<name>[a-z]{2,10}/[a-z_/-]{3,30})(?: time)?", _place),
+    rule(
+        rf"(?:in |按照?|使?用|{_CALLED})?(?P<name>[a-z]{{2,10}}/[a-z_/-]{{3,30}})(?: time(?: ?zone)?|时[间区])?", _place
+    ),
+    rule(rf"{_CALLED}(?P<letters>{any_of(_BY_ABBREVIATION)}|{_IN_SEVERAL_ZONES})(?: time|时间)?", _letters),
+    rule(rf"{_CALLED}(?:us )?(?P<name>{any_of(_BY_PLACE)}|[a-z]{{3,20}})", _place),
+    rule(rf"{_CALLED}(?P<name>[a-z]{{2,20}} [a-z]{{2,20}})", _place),
     rule(r"in (?P<name>[a-z]{3,20})", _place_after_clock),
     rule(r"in (?P<name>[a-z]{3,20} [a-z]{3,20})", _place_after_clock),
     rule(rf"(?:us |u\.s\.? )?(?P<letters>{any_of(_BY_ABBREVIATION)}|[ecp]\.t\.)(?:时间|(?<=t) time)?", _abbreviation),
     rule(f"(?P<letters>{_IN_SEVERAL_ZONES})(?:时间)?", _abbreviation, parts.Trust.NOUN),
-    rule(r"(?:utc|gmt) ?(?P<sign>[+-])(?:(?<=\+) )?(?P<hours>\d\d?)(?:[:.]?(?P<minutes>\d\d|(?<=\.)\d))?", _offset),
-    words("东八区(?:时间)?", parts.Zone("Asia/Shanghai")),
+    rule(rf"{_CALLED}?(?:utc|gmt) ?{_OFFSET}", _offset),
+    rule(f"{_CALLED}{_OFFSET}", _offset),
+    words(f"{_CALLED}?东八区(?:时间)?", parts.Zone("Asia/Shanghai")),
     words(f"(?:本地|我这边的?)时间{_A_TIME_FOLLOWS}", parts.Zone(None)),
     words(
         f"(?:[{_SOUNDS}]{{0,5}}{_LIKE_A_PLACE}|[{_SOUNDS}]{{3,7}})时间(?:{_A_TIME_FOLLOWS}|(?![^,)提叫]))",
@@ -195,6 +212,10 @@ RULES = [
         trust=parts.Trust.NOUN,
     ),
     rule("(?:my|(?:my )?local) time", _own),
+    words(rf"{_CALLED}(?:local|mine|本地)(?: time|时[间区])?", parts.Zone(None)),
+    words(
+        rf"(?:(?<=[,.;(。])|(?<=[,.;] ))(?=[^,]{{2,10}}[:=]){_CALLED}[^,.;)。]{{2,20}}(?=$|[,.;)。])", parts.Vague.PLACE
+    ),
     name(rf"(?P<name>[a-z]{{2,20}}(?: [a-z]{{2,20}})??)(?!,)(?={_END_OF_A_TIME})", _bare_place),
     name(rf"(?!(?:{_DAY}|next|this|every|on) )(?:[a-z]{{2,20}} ){{1,3}}time", _unknown_place),
     rule(r"(?:[a-z]{2,20} ){1,2}(?:standard|daylight|summer|european|africa|central) time", _unknown_place),

@@ -85,7 +85,7 @@ def _choosers(sentence: Sentence, phrases: list[Phrase]) -> list["_Chooser"]:
 
 
 class _Shared(Phrase):
-    """Words of an event's time that hold for the schedule too, and stay in the text."""
+    """Words of an event's time, or of a prompt's zone, that hold for the schedule too, and stay in the text."""
 
 
 def _as_a_shift(token: Token) -> Token:
@@ -175,6 +175,9 @@ class _Chooser(Layout):
         doubtful: list[Phrase] = []
         for phrase in sorted((p for p in self.phrases if p not in chosen), key=self.places.__getitem__):
             schedule = joined(chosen)
+            if remark := self.remark_on_a_zone(phrase, schedule):
+                doubtful.append(remark if self.frame.reminder else _Shared(phrase.tokens))
+                continue
             joins = self._limits(schedule, phrase) if phrase.only_limits else self._completes(schedule, phrase, place)
             if self._may_count_from(phrase, schedule):
                 yield from (chosen, [_Shared(phrase.tokens), *(Phrase(map(_as_a_shift, p.tokens)) for p in chosen)])
@@ -357,15 +360,13 @@ class _Chooser(Layout):
         if may_be_a_course and self.frame.reminder and not schedule.repeats:
             # 明天9点提醒我吃药，连续5天 may say how long the deed takes.
             return False if self._is_text(phrase.tokens[0], phrase, schedule) else None
-        typed = self.sentence.typed[: self.sentence.origins[phrase.start] + 3]
-        if phrase.has(parts.Zone) and not apart and _RUNS_ON.search(typed):
-            return None  # it may be the task's: "list my meetings in Pacific time", 告诉我纽约时间
-        return schedule.repeats or is_shift or phrase.has(parts.Zone)
+        if phrase.has(parts.Zone):  # it may be the task's: "list my meetings in Pacific time", 告诉我纽约时间
+            typed = self.sentence.typed[: self.sentence.origins[phrase.start] + 3]
+            return apart or (None if _RUNS_ON.search(typed) or "zone" in self.text[slice(*phrase.span)] else True)
+        return schedule.repeats or is_shift
 
     def _is_a_course(self, token: Token, length: parts.Length, phrase: Phrase, schedule: Phrase) -> bool:
         """Whether some days make one time a course of runs. After the text, they may be the event's."""
-        if token.trust is not parts.Trust.FIRM:
-            return False
         is_first = BLANK.fullmatch(self.wordless, 0, max(token.start, self.frame.head)) is not None
         is_first |= self.text.startswith("wake") and token.end <= self.end  # "wake me" is frame and text alike
         comes_first = is_first and phrase.has(Clock) and self.frame.lead in ("to", "")

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect
+from dataclasses import replace
 from enum import IntEnum, auto
 
 from sched_core.when.grammar import parts
@@ -21,6 +22,8 @@ _PAUSE = re.compile(f"[,;!。]|{FULL_STOP}(?= |$)| (?:so|because) ")
 _A_REASON = re.compile(rf" (?:before|since|while|because|(?:so|as)(?= {SUBJECT})) [a-z']+ (?!.* to )[a-z][^,]*$")
 _STOP = re.compile(f"[!?。]|{FULL_STOP}(?= )")
 _THAT_DAY = re.compile("wake me|叫醒|起床|[当那]天")  # the request is for the day of the event
+_A_REMARK = re.compile(r"[,.;(。] ?((?:(?:[a-z':]+ ){0,8}|[\u4e00-\u9fff:]{1,6})§+[为准算]*) *(?:$|[,.;!)。])")
+_OF_TIME = re.compile(r"\btime(?:s|zone)?\b|时间")
 _SUBJECT = re.compile(rf" ?(?:because )?(?:(?:the|my|our)\b|{SUBJECT})")
 
 
@@ -95,6 +98,16 @@ class Layout:
             return False
         is_alone = phrase in self.clauses and not self.text.startswith(",", phrase.end)
         return not (is_alone or BLANK.fullmatch(self.wordless, self.prose_from))
+
+    def remark_on_a_zone(self, phrase: Phrase, schedule: Phrase) -> Phrase | None:
+        """The zone with its clause, if it may be the speaker's or someone else's: "call Bob, he's on Eastern time"."""
+        if len(phrase.parts) > 1 or not phrase.has(parts.Zone) or schedule.has(parts.Zone) or phrase in self.clauses:
+            return None
+        found = _A_REMARK.search(masked(self.wordless, [phrase.span], "§"), schedule.end)
+        if not (found and self.wordless[: found.start()].strip(PUNCTUATION)):
+            return None
+        is_the_tasks = self.places[phrase] >= Place.TIED and not _OF_TIME.search(self.text, *found.span())
+        return None if is_the_tasks else Phrase([replace(phrase.tokens[0], start=found.start(1), end=found.end(1))])
 
     def is_aside(self, phrase: Phrase, schedule: Phrase) -> bool:
         """Whether one is an event's, and the other a deed's: "go to the bank on Friday, it shuts at 5"."""

@@ -171,7 +171,8 @@ class _Leftovers:
         text, times = clause.text, clause.times
         if REPORTS.search(text) and not (_AGAIN.search(text) or _LIMITS.search(text)):
             return False
-        read = Phrase(token for token in self.choice.tokens if clause.start < token.start < clause.end)
+        cut = (token for token in self.choice.tokens if self.text[token.start] == " ")
+        read = Phrase(token for token in cut if clause.start < token.start < clause.end)
         rest = Phrase(token for token in self.choice.tokens if token not in read.tokens)
         if read.tokens and rest.repeats and rest.start < read.tokens[0].start:
             # Its words may reverse what was read: "sans | Sundays", "quiet hours | 10pm to 7am".
