@@ -22,6 +22,7 @@ from sched_core.when.reading import Note, Reason, Refusal
 from sched_core.when.times import next_time
 from sched_core.when.wall import second_of_day, wall_time
 
+_MONTHS_AHEAD = 5
 # What a coarser unit beside the interval must bring with it: 每月1号到5号每天.
 _DETAIL_OF: dict[parts.Length, type | UnionType] = {
     parts.ONE_WEEK: parts.Weekdays | parts.CalendarDay,
@@ -36,6 +37,8 @@ def repeating_schedule(plan: Plan, context: Context) -> Schedule:
     is_now = parts.Offset(parts.Length()) in plan.groups[0].parts and not (plan.start or context.given.old)
     if is_now and length in (parts.ONE_MONTH, parts.ONE_YEAR):
         _from_the_present(plan.groups[0], length, context)
+    if length == parts.ONE_MONTH and not context.given.old:
+        _start_at_its_date(plan, context)
     if not length.seconds:
         _reclaim_clock(plan)
         if plan.until.has(parts.Clock) and not plan.until.has(parts.DatePart | parts.Offset):
@@ -71,6 +74,16 @@ def _from_the_present(group: Clause, cycle: parts.Length, context: Context) -> N
         group.parts += dates.date_in(cycle, wall.date())
     if not group.has(parts.Clock):
         group.parts.append(clock_at(second_of_day(wall)))
+
+
+def _start_at_its_date(plan: Plan, context: Context) -> None:
+    """In "monthly on April 1" the date is the first run's. One that is far off may be the last time's."""
+    group = plan.groups[0]
+    is_a_date = len(group.values(parts.Months)) == len(group.values(parts.MonthDays)) == 1
+    if is_a_date and len(plan.groups) == len(plan.whole.all(parts.Interval)) == 1:
+        if plan.start or (group.values(parts.Months)[0] - context.today.month) % 12 > _MONTHS_AHEAD:
+            raise Refusal(Reason.TWO_READINGS)
+        plan.start.parts += [*group.take(parts.Year | parts.Months), *group.all(parts.MonthDays)]
 
 
 def _day_rules(plan: Plan, context: Context) -> tuple[str, ...]:
