@@ -119,6 +119,31 @@ def test_a_doubtful_field_is_offered_as_text(between):
     assert (describe(offer.schedule, "en"), offer.text.split()[-2:]) == ("Every day at 18:00", ["Weekends:", "no"])
 
 
+@pytest.mark.parametrize(
+    ("task", "statement", "words"),
+    [
+        ("poll it daily at 9am", "the end date is March 31", "daily at 9am until March 31"),
+        ("poll it daily at 9am", "start date April 1", "daily at 9am from April 1"),
+        ("poll it at 9am", "set the frequency to daily", "daily at 9am"),
+        ("poll it at 2pm", "the interval is 30 minutes", "every 30 minutes from 2pm today"),
+        ("poll it every hour", "the number of runs is 5.", "every hour, 5 times"),
+        ("remind me tomorrow to poll it", "the time is 5pm", "tomorrow at 5pm"),
+        ("remind me at 3pm to poll it", "the date should be March 20", "March 20 at 3pm"),
+        ("早上8点提醒我打卡", "重复规则为周一到周五", "周一到周五早上8点"),
+        ("每小时查网站", "执行次数为5", "每小时，共5次"),
+        ("明天提醒我开会", "时间是下午3点", "明天下午3点"),
+        ("明天下午3点提醒我开会", "提前量是15分钟", "明天14:45"),
+    ],
+)
+def test_a_stated_field_is_the_schedules_or_the_texts(task, statement, words):
+    with pytest.raises(BadInput, match=statement.rstrip(".")) as refusal:
+        read_sentence(f"{task}, {statement}", NOW, TZ)
+    as_a_field, as_text = refusal.value.readings
+    alone = read_sentence(task, NOW, TZ)
+    assert (as_a_field.schedule, as_a_field.text) == (read_sentence(words, NOW, TZ).schedule, alone.text)
+    assert (as_text.schedule, as_text.text) == (alone.schedule, f"{alone.text}, {statement}")
+
+
 def test_a_label_can_ask_for_a_reminder():
     assert read_sentence("提醒时间：周五18:00\n内容：买票", NOW, TZ).reminder
     assert not read_sentence("执行时间：周五18:00\n内容：买票", NOW, TZ).reminder
@@ -142,6 +167,7 @@ def test_a_label_can_ask_for_a_reminder():
         ("Task: quit the gym\nBilling: monthly\nDate: tomorrow\nTime: 4pm", "Billing: monthly"),
         ("Task: fetch the top posts\nCount: 5\nSchedule: daily at 9am", "Count: 5"),
         ("每天早上7点量血压，疗程：7天", "疗程：7天"),
+        ("下午2点查服务器，间隔为30分钟", "间隔为30分钟"),
     ],
 )
 def test_a_field_that_went_unread_is_named(form, unread):

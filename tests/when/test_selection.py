@@ -2,6 +2,7 @@
 
 import random
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -13,7 +14,7 @@ from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.choice import choices
 from sched_core.when.grammar.select.task_text import cuts_of, task_text
 from sched_core.when.reader import read_instant, read_sentence
-from sched_core.when.reading import TwoReadings
+from sched_core.when.reading import Refusal, TwoReadings
 from tests.when.helpers import NOW, TZ, instant, short, upcoming
 from tests.when.test_sentences import examples, outcome
 
@@ -208,6 +209,12 @@ def test_an_event_beside_a_request_never_moves_it_in_silence(words):
     assert read > 100
 
 
+def divisions(sentence):
+    for each in filter(None, (sentence, sentence.as_stated())):
+        with suppress(Refusal):
+            yield from ((each, choice) for choice in choices(each))
+
+
 @pytest.mark.parametrize("name", ["english.txt", "chinese.txt"])
 @pytest.mark.slow
 def test_schedule_frame_and_text_make_up_the_sentence(name):
@@ -220,7 +227,7 @@ def test_schedule_frame_and_text_make_up_the_sentence(name):
             reading, sentence = read_sentence(text, NOW, TZ), Sentence.of_request(text)
         except BadInput:
             continue
-        choice = next(each for each in choices(sentence) if task_text(sentence, each) == reading.text)
+        sentence, choice = next(division for division in divisions(sentence) if task_text(*division) == reading.text)
         cut = {at for span in cuts_of(sentence, choice) for at in range(*span)}
         schedule = {at for span in choice.spans for at in range(*span)}
         shifts = {at for t in choice.tokens if isinstance(t.part, Shift) for at in range(t.start, t.end)}

@@ -97,6 +97,10 @@ class Reason(Enum):
         later("{words} does not fit the task's schedule"),
         later("give the whole new schedule, like 'every weekday at 9am'"),
     )
+    WHOSE = (
+        later("{words} may belong to the schedule or to the text"),
+        later("say it with the time, like 'daily at 9am until May 5', or put it in quotation marks"),
+    )
     NOT_A_RUN = (later("The task does not run at {words}"), later("name one of its days or times"))
     ONE_RUN = (
         later("{words} may be meant for a while only"),

@@ -22,12 +22,13 @@ from sched_core.when.grammar.resolve.once import BareDay, morning_is_over
 from sched_core.when.grammar.resolve.plan import Plan
 from sched_core.when.grammar.resolve.planning import make_plan
 from sched_core.when.grammar.resolve.repeating import repeating_schedule
+from sched_core.when.grammar.scan.labels import Label
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.choice import Choice, choices
 from sched_core.when.grammar.select.leftovers import EDGES, check_leftovers
 from sched_core.when.grammar.select.phrases import Phrase, Span, masked
 from sched_core.when.grammar.select.task_text import task_text
-from sched_core.when.reading import Note, Reading, Reason, Refusal
+from sched_core.when.reading import Note, Reading, Reason, Refusal, Unsure
 from sched_core.when.wall import wall_time
 
 _UNDER_WAY = 3 * HOUR  # a part of the day, after its usual hour
@@ -59,19 +60,35 @@ def read(
     reader = _Reader(
         Sentence.of(text) if given.old else Sentence.of_request(text), now, tz, allow_past, bare_day, given
     )
-    found: list[Choice] = []
-    try:
-        found = [each for choice in choices(reader.sentence) for each in repetitions(reader.sentence, choice)]
-        if len(found) == 1:
-            return reader.reading(found[0])
-        readings = reader.distinct(found)
-        if len(readings) == 1 and all(next(reader.every_reading(choice, 0), None) for choice in found):
-            return readings[0]  # they come to the same
-        if len(readings) < 2:
-            check_leftovers(reader.sentence, found[-1])  # that says more than a question with no answers
-        raise Refusal(Reason.TWO_READINGS)
-    except Refusal as refusal:
-        raise reader.error(refusal, found) from None
+    if given.old or not (stated := reader.sentence.as_stated()):
+        return reader.read()
+    return _with_statements(reader, stated)
+
+
+def _with_statements(reader: "_Reader", stated: Sentence) -> Reading:
+    """The date in "at 3pm book the room, the date is May 5" may be the schedule's or the task's."""
+    as_text = reader.possible()
+    if not as_text and any(label.field == "time" for label in stated.labels):
+        as_text = tuple(reader.offers())
+    has_a_text = any(each.text for each in as_text)  # which is all of "at 5pm, set the interval to 2 hours"
+    as_fields = [each for each in replace(reader, sentence=stated).possible() if each.text or not has_a_text]
+    words = " … ".join(stated.typed_between(label.start, label.end).strip(EDGES) for label in stated.labels)
+    if not as_fields:
+        reading = reader.read()
+        if any(_is_passed_over(label, stated, reading) for label in stated.labels):
+            raise Refusal(Reason.LEFT_OVER).as_error(words, stated.language, (reading,))
+        return reading
+    readings = (*as_fields, *(each for each in as_text if all(each.schedule != it.schedule for it in as_fields)))
+    if readings[1:]:
+        raise Refusal(Reason.WHOSE).as_error(words, stated.language, readings)
+    return readings[0]
+
+
+def _is_passed_over(label: Label, stated: Sentence, reading: Reading) -> bool:
+    """A second date is some event's. But a repetition or a bound that could not be read may be the schedule's."""
+    is_a_time = any(label.opens_with(token.start, token.end) for token in stated.tokens)
+    clause = stated.typed_between(label.start, label.end).strip(EDGES)
+    return label.field != "time" and is_a_time and clause in reading.text and clause != reading.text.strip(EDGES)
 
 
 def opening_zone(text: str) -> str | None:
@@ -87,6 +104,37 @@ class _Reader:
     allow_past: bool
     bare_day: BareDay
     given: Given
+
+    def read(self) -> Reading:
+        found: list[Choice] = []
+        try:
+            found = [each for choice in choices(self.sentence) for each in repetitions(self.sentence, choice)]
+            if len(found) == 1:
+                return self.reading(found[0])
+            readings = self.distinct(found)
+            if len(readings) == 1 and all(next(self.every_reading(choice, 0), None) for choice in found):
+                return readings[0]  # they come to the same
+            if len(readings) < 2:
+                check_leftovers(self.sentence, found[-1])  # that says more than a question with no answers
+            raise Refusal(Reason.TWO_READINGS)
+        except Refusal as refusal:
+            raise self.error(refusal, found) from None
+
+    def possible(self) -> tuple[Reading, ...]:
+        """The one reading, or those that would be asked about. An offer to leave a stated field unread is none."""
+        try:
+            return (self.read(),)
+        except Unsure as doubt:
+            is_stated = any(label.is_stated for label in self.sentence.labels)
+            return doubt.readings if doubt.readings[1:] or not is_stated else ()
+        except BadInput:
+            return ()
+
+    def offers(self) -> Iterator[Reading]:
+        """With any doubtful clauses taken as text."""
+        with suppress(Refusal):
+            for choice in choices(self.sentence):
+                yield self.reading(choice, is_offered=True)
 
     def reading(self, choice: Choice, *, is_offered: bool = False) -> Reading:
         schedule, notes = self._schedule(choice)
@@ -127,11 +175,12 @@ class _Reader:
         return [self.sentence.typed_between(*span).strip(EDGES) for span in outermost]
 
     def distinct(self, found: list[Choice]) -> tuple[Reading, ...]:
-        """Of two that come to the same, the later takes more words from the text. But an agent needs its "today"."""
+        """Of two that come to the same, the later takes more words from the text. But not an agent's day or zone."""
         readings: dict[Schedule, Reading] = {}
         for choice in found:
             for reading in self.every_reading(choice):
-                if reading.schedule not in readings or reading.reminder or Day(0) not in Phrase(choice.tokens).parts:
+                is_needed = any(token.part == Day(0) or isinstance(token.part, Zone) for token in choice.tokens)
+                if reading.schedule not in readings or reading.reminder or not is_needed:
                     readings[reading.schedule] = reading
         return tuple(readings.values())
 

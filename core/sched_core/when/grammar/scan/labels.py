@@ -15,6 +15,8 @@ from sched_core.when.grammar.scan.english.words import LENGTH
 # "once" and "again" are the fields "Repeat: no" and "Repeat: yes". "other" stays in the text as it was typed.
 Field = Literal["rhythm", "first", "last", "count", "time", "word", "once", "again", "name", "text", "other"]
 
+_THE_SCHEDULES: tuple[Field, ...] = ("rhythm", "first", "last", "count", "time", "word")
+
 # A field opens the request, a line, a cell or a clause, perhaps after a bullet or a sign, and perhaps in bold.
 # A capital or a bracket opens one only after another like it: "ask about Screen Time: …" and "mail [name]" have none.
 _OPENS = r"(?:^|[ \t]*[\r\n|｜／•,，;；]|(?<=[.。:：])|[ \t](?=[^ -~])|(?P<run_on> (?=[A-Z][A-Za-z]+:)| ?(?=[\[【])))"
@@ -23,25 +25,36 @@ _NAME = r"[A-Za-z]+(?:[ /][A-Za-z]+){0,2}|[\u4e00-\u9fff]{1,8}"
 _COLON = r"\**[ \t]*(?:(?:[:：](?!//)|(?<= )= )\**[ \t]*|(?=[(（][^)）]{1,20}[)）][:：]))"
 _LABEL = re.compile(rf"{_OPENS}{_BULLET}(?:[\[【](?P<boxed>{_NAME})[\]】][:：]?[ \t]*|(?P<name>{_NAME}){_COLON})")
 _RUN = "(?:定时|执行|运行|触发|提醒|推送|发送|调度|计划|任务)?"
+_OWN = "(?:(?:run|reminder|repeat|trigger|send|active) )?"  # the same, in English
 _FIELDS: dict[Field, str] = {
-    "rhythm": "freq(?:uency)?|repeats?|recur[a-z]*|interval|cadence|how often"
-    f"|{_RUN}(?:频[率次]|周期|间隔)|(?:是否)?重复(?:规则|周期|频率|方式)?",
-    "first": "start(?:s|ing| date| time)?|first run|(?:开始|起始|生效|首次)(?:日期|时间)?",
-    "last": "end(?:s| date| time)?|(?:结束|截止)(?:日期|时间)?",
-    "count": f"occurrences|(?:max|total) runs|(?:总|重复|最[多大])?{_RUN}次数|最多{_RUN}",
-    "time": "when|schedule|trigger|due|count|run (?:at|on)|(?:run )?times?|dates?|days?|hours|window"
-    f"|{_RUN}(?:时间[点段]?|时[段刻]|日期?)|定时|调度|起止日期",
+    "rhythm": f"{_OWN}(?:freq(?:uency)?|interval|cycle)|repeats?|recur[a-z]*|cadence|how often"
+    f"|(?:{_RUN}|重复|时间)(?:频[率次]|周期|间隔)(?:时间)?|(?:是否)?重复(?:规则|方式)?",
+    "first": f"start(?:s|ing| date| time)?|first run|(?:开始|起始|生效|首次){_RUN}(?:日期|时间)?",
+    "last": "(?:end|stop) (?:date|time)|ends?|(?:结束|[截终停]止)(?:日期|时间)?",
+    "count": "occurrences|(?:max(?:imum)?|total) runs|(?:max(?:imum)? )?number of (?:runs|re[a-z]+s)"
+    f"|(?:run|repeat) (?:count|limit)|(?:总|重复|循环|最[多大])?{_RUN}次数|最多{_RUN}",
+    "time": f"when|schedule|trigger|due|count|run (?:at|on)|{_OWN}(?:times?|dates?|days?|hours)|window|time ?zone|tz"
+    f"|{_RUN}(?:时间[点段]?|时[段刻区]|日期?)|定时|调度|起止日期",
     # Of these only the colon goes.
-    "word": "at|on|in|every|between|until|except|skip|time ?zone|tz|时区|星期|跳过|排除|提前(?:提醒)?|持续|倒计时",
+    "word": "at|on|in|every|between|until|except|skip|星期|跳过|排除|提前(?:提醒|量)?|持续|倒计时",
     "name": f"(?:task |job )?(?:name|title)|{_RUN}(?:名称|标题)",
     "text": f"task|what|prompt|message|instructions?|action|description|{_RUN}(?:内容|事项|描述)|任务|动作|提示词",
 }
+# A clause may state one of the schedule's fields: "the end date is May 5", 把频率设为每天.
+_STATEMENT = re.compile(
+    r"(?:^|[,，;；。(（]|\.(?= )|(?= and | with an? ))\s*(?:and )?(?P<sets>set |with an? )?(?:the |its |把)?"
+    rf"(?P<name>{'|'.join(_FIELDS[field] for field in _THE_SCHEDULES)})"
+    r"(?:(?P<verb>(?(sets) (?:to|of) | (?:is|are|(?:should|will) be|=) )|(?:设置?|改)?[为成] ?|是 ?|定在)"
+    r"| (?=\w)|(?<=[^ -~])(?! ?[:：=]))(?P<value>(?:(?! and the |\.(?: |$))[^,，;；。)）\n])+)",
+    re.IGNORECASE,
+)
+_ONLY_A_NOUN = re.compile("[a-z] (?!at|on)|freq|interval|recurrence|date|时间|日期|[频周间次]")  # it needs no verb
 _YES_OR_NO = re.compile(
     r"(?i)(?:(?P<yes>yes|是)|no|none|never|once|one[ -](?:off|time)|不重复|否|无|仅?[一单]次性?)(?=\s*(?:$|[^\w\s/]))"
 )
 _EVERY = re.compile(r"(?i)\b(?:every|(?:hour|dai|week|month|year)ly)\b|每")
 _AN_HOUR = re.compile(r"(?i)\d ?[ap]m|[:：]\d\d|noon|点")
-_A_NUMBER = re.compile(r"\d+(?![ \t]*[\w:：./-])")
+_A_NUMBER = re.compile(r"\d+(?![ \t]*[\w:：/-]|\.\d)")
 _A_LENGTH = re.compile(
     rf"(?i)(?:{LENGTH})\b(?! ?(?:an? |per |/))"
     r"|[\d一两二三四五六七八九十半]+ ?个?(?:分钟|小时|[天周月])(?!\w{0,3}次)"
@@ -55,10 +68,11 @@ class Label:
     start: int
     value: int  # where its value starts
     end: int  # of that
+    is_stated: bool = False  # in a clause, and not in a form
 
     @property
     def is_the_schedules(self) -> bool:
-        return self.field in ("rhythm", "first", "last", "count", "time", "word")
+        return self.field in _THE_SCHEDULES
 
     def opens_with(self, start: int, end: int) -> bool:
         """Whether those words come first in its value, after a bracket or 大概 at most."""
@@ -75,14 +89,20 @@ class Label:
                 english, chinese = "starting ", "从"
             case "last":
                 english, chinese = "until ", "直到"
+            case "count" if is_a_number and (self.is_stated or self.name != "次数"):  # which may count push-ups
+                english = chinese = "x"
             case "count":
-                english, chinese = "x" if is_a_number else "", "共"
+                chinese = "共"
             case "time" if is_a_number and self.name.endswith("time"):
                 english = "at "
-            case "time" if is_a_number and self.name in ("day", "date") and "month" in text.lower():
+            case "time" if is_a_number and self.name in ("day", "date") and re.search(r"(?i)[:：*】] ?monthly", text):
                 english = "on day "
-            case "word" if not (self.name == "星期" and text.startswith(("周", "星期", "每"), self.value)):
-                english, chinese = f"{self.name} ", self.name.removesuffix("提醒")
+            case "time" if self.name.endswith(("zone", "tz", "时区")):
+                english, chinese = "timezone ", "时区"
+            case "word" if (
+                not text.startswith(("周", "星期"), self.value) or self.name != "星期"
+            ):  # 星期：周二 needs none
+                english, chinese = f"{self.name} ", re.sub("提醒$|量$", "", self.name)
         stop = "" if self.start == 0 else ". " if is_english else "。"
         return (
             stop
@@ -102,9 +122,24 @@ def find_labels(text: str) -> list[Label]:
     return [replace(label, field=_of_one_event(label, text, labels)) for label in labels]
 
 
+def find_statements(text: str) -> list[Label]:
+    """With no repetition there is nothing for them to start, end or count."""
+    labels = [
+        Label(_field(name := found["name"].lower()), name, found.start(), *found.span("value"), is_stated=True)
+        for found in _STATEMENT.finditer(text)
+        if found["verb"] or _ONLY_A_NOUN.search(found["name"].lower())
+    ]
+    repeats = _EVERY.search(text) or any(label.field == "rhythm" for label in labels)
+    return [label for label in labels if repeats or label.field not in ("first", "last", "count")]
+
+
+def _field(name: str) -> Field:
+    return next((field for field, names in _FIELDS.items() if re.fullmatch(names, name)), "other")
+
+
 def _label(found: re.Match[str], end: int) -> Label:
     name, value = (found["boxed"] or found["name"]).lower(), found.string[found.end() : end]
-    field: Field = next((field for field, names in _FIELDS.items() if re.fullmatch(names, name)), "other")
+    field = _field(name)
     if field != "text":
         value = re.split(r"(?<=\S)\s*\n", value)[0]
     if field == "rhythm" and _A_LENGTH.match(value):  # a second rhythm is no part of it

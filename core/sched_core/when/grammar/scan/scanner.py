@@ -13,7 +13,7 @@ from sched_core.when.grammar import scan as tables
 from sched_core.when.grammar.parts import Interval, Mark, Period, Rule, Token, Trust, Vague
 from sched_core.when.grammar.scan import calendars, english, zones
 from sched_core.when.grammar.scan.compounds import start_of_split_word
-from sched_core.when.grammar.scan.labels import Label, fields_used, find_labels
+from sched_core.when.grammar.scan.labels import Label, fields_used, find_labels, find_statements
 from sched_core.when.grammar.scan.spelling import respelt
 
 # Each pair is a character as typed and the one that the tables use for it.
@@ -61,10 +61,15 @@ class Sentence:
     @classmethod
     def of_request(cls, typed: str) -> "Sentence":
         """That for a new task may be a form."""
-        labels = find_labels(OPAQUE.sub(lambda found: "_" * len(found[0]), typed.translate(_PLAIN)))
+        labels = find_labels(_unquoted(typed))
         if any(label.is_the_schedules for label in labels) and _reads_as_a_form(form := cls.of(typed, labels)):
             return form
         return cls.of(typed, [replace(label, field="other") for label in labels])
+
+    def as_stated(self) -> "Sentence | None":
+        """With its clauses read as fields, if some state one: "the end date is May 5"."""
+        labels = [] if self.is_a_form else find_statements(_unquoted(self.typed))
+        return self.of(self.typed, labels) if labels else None
 
     @classmethod
     def of(cls, typed: str, labels: Sequence[Label] = ()) -> "Sentence":
@@ -95,7 +100,7 @@ class Sentence:
 
     @property
     def is_a_form(self) -> bool:
-        return any(label.is_the_schedules for label in self.labels)
+        return any(label.is_the_schedules and not label.is_stated for label in self.labels)
 
     @property
     def mentions(self) -> list[tuple[int, int]]:
@@ -132,6 +137,10 @@ class Sentence:
 
     def typed_between(self, start: int, end: int) -> str:
         return self.typed[self.origins[start] : self.origins[end - 1] + 1] if start < end else ""
+
+
+def _unquoted(typed: str) -> str:
+    return OPAQUE.sub(lambda found: "_" * len(found[0]), typed.translate(_PLAIN))
 
 
 def _reads_as_a_form(sentence: Sentence) -> bool:

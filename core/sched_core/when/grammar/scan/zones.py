@@ -85,11 +85,12 @@ _SOUNDS = (
 )
 _A_TIME_FOLLOWS = "(?=,?(?:\\d|每|[今明后][天晚早]|周[一二三四五六日]|[早晚]上|[上中下]午|凌晨|.{1,2}点))"
 
-# After this even a bare place is a zone.
-_CALLED = (
-    "(?:(?:(?:in|with|using) )?(?:(?:the|my|our) )?(?:time[ -]?zone|tz)(?: is| should be)?[ :=]{1,3}"
-    "|(?<=[,.;] set )(?:the )?time[ -]?zone to |(?:我们?的)?时区(?:[是为用按]|使用)?[:=]?|(?<=[,;。])时区设置?[为成])"
-)
+# After a label even a bare place is a zone. One with a verb is the schedule's only as a clause of its own.
+_A_CLAUSE = "(?:^|(?<=[,;(。])|(?<=[,.;] ))"
+_STATED = f"{_A_CLAUSE}(?:(?:(?:the|my|our) )?time[ -]?zone (?:is|should be) |(?:我们?的)?时区[是为]:?)"
+_CALLED = f"(?:{_STATED}|(?:(?:in|with|using) )?(?:(?:the|my|our) )?(?:time[ -]?zone|tz)[ :=]{{1,3}}|时区[:=]?)"
+# After these it is a zone too, but the words are left for the selection to weigh.
+_SPOKEN_OF = "zone (?:is|to) |(?:all times|times are)(?: in)? |时区.{1,3}"
 
 _DAY = rf"(?:{WEEKDAY}s?|{TOMORROW}|today|tonight|daily|(?:week)?days?|morning|afternoon|evening|night)"
 _AFTER_A_CLOCK = r"(?:\d|\d ?[ap]\.?m\.?|\d[ap]|noon|midnight|clock|[点半]|\d分)[ (]{0,2}"
@@ -123,6 +124,10 @@ def _place(found: Found) -> Parts | None:
 def _place_after_clock(found: Found) -> Parts | None:
     zone = _place(found) if follows(found, _AFTER_A_CLOCK) else None
     return zone and _unless_a_noun_follows(found, zone)
+
+
+def _place_spoken_of(found: Found) -> Parts | None:
+    return _place(found) if follows(found, _SPOKEN_OF) else None
 
 
 def _leads_to_text(found: Found) -> bool:
@@ -161,7 +166,7 @@ def _letters(found: Found) -> Parts:
 
 def _abbreviation(found: Found) -> Parts | None:
     letters, zone = found["letters"].replace(".", ""), _letters(found)
-    if letters not in (*_ALSO_WORDS, "et") or found[0].endswith("时间"):
+    if letters not in (*_ALSO_WORDS, "et") or found[0].endswith("时间") or follows(found, _SPOKEN_OF):
         return zone
     if follows(found, _AFTER_A_CLOCK):
         return _unless_a_noun_follows(found, zone) if letters != "et" and not found[0].endswith(" time") else zone
@@ -193,11 +198,15 @@ RULES = [
         _place,
     ),
     rule(
-        rf"(?:in |按照?|使?用|{_CALLED})?(?P<name>[a-z]{{2,10}}/[a-z_/-]{{3,30}})(?: time(?: ?zone)?|时[间区])?", _place
+        rf"(?:in |(?:按照?|使?用)(?=[a-z_/]+时[间区])|{_CALLED})?"
+        r"(?P<name>[a-z]{2,10}/[a-z_/-]{3,30})(?: time(?: ?zone)?|时[间区])?",
+        _place,
     ),
     rule(rf"{_CALLED}(?P<letters>{any_of(_BY_ABBREVIATION)}|{_IN_SEVERAL_ZONES})(?: time|时间)?", _letters),
     rule(rf"{_CALLED}(?:us )?(?P<name>{any_of(_BY_PLACE)}|[a-z]{{3,20}})", _place),
     rule(rf"{_CALLED}(?P<name>[a-z]{{2,20}} [a-z]{{2,20}})", _place),
+    rule(rf"(?P<name>{any_of(_BY_PLACE)}|[a-z]{{3,20}})", _place_spoken_of),
+    rule(r"(?P<name>[a-z]{2,20} [a-z]{2,20})", _place_spoken_of),
     rule(r"in (?P<name>[a-z]{3,20})", _place_after_clock),
     rule(r"in (?P<name>[a-z]{3,20} [a-z]{3,20})", _place_after_clock),
     rule(rf"(?:us |u\.s\.? )?(?P<letters>{any_of(_BY_ABBREVIATION)}|[ecp]\.t\.)(?:时间|(?<=t) time)?", _abbreviation),
@@ -213,9 +222,7 @@ RULES = [
     ),
     rule("(?:my|(?:my )?local) time", _own),
     words(rf"{_CALLED}(?:local|mine|本地)(?: time|时[间区])?", parts.Zone(None)),
-    words(
-        rf"(?:(?<=[,.;(。])|(?<=[,.;] ))(?=[^,]{{2,10}}[:=]){_CALLED}[^,.;)。]{{2,20}}(?=$|[,.;)。])", parts.Vague.PLACE
-    ),
+    words(rf"(?:{_STATED}|{_A_CLAUSE}(?:time ?zone|时区): ?)[^ ,.;)。]{{2,20}}(?=$|[,.;)。])", parts.Vague.PLACE),
     name(rf"(?P<name>[a-z]{{2,20}}(?: [a-z]{{2,20}})??)(?!,)(?={_END_OF_A_TIME})", _bare_place),
     name(rf"(?!(?:{_DAY}|next|this|every|on) )(?:[a-z]{{2,20}} ){{1,3}}time", _unknown_place),
     rule(r"(?:[a-z]{2,20} ){1,2}(?:standard|daylight|summer|european|africa|central) time", _unknown_place),

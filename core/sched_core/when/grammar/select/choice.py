@@ -360,13 +360,18 @@ class _Chooser(Layout):
         if may_be_a_course and self.frame.reminder and not schedule.repeats:
             # 明天9点提醒我吃药，连续5天 may say how long the deed takes.
             return False if self._is_text(phrase.tokens[0], phrase, schedule) else None
-        if phrase.has(parts.Zone):  # it may be the task's: "list my meetings in Pacific time", 告诉我纽约时间
-            typed = self.sentence.typed[: self.sentence.origins[phrase.start] + 3]
-            return apart or (None if _RUNS_ON.search(typed) or "zone" in self.text[slice(*phrase.span)] else True)
-        return schedule.repeats or is_shift
+        typed = self.sentence.typed[: self.sentence.origins[phrase.start] + 3]
+        runs_on = _RUNS_ON.search(typed) or re.search("zone[ :=]|tz|时区", self.text[phrase.start : phrase.end])
+        if phrase.has(parts.Zone) and runs_on and not apart:
+            return (
+                None  # it may be the task's: "list my meetings in Pacific time", 告诉我纽约时间, "run it with TZ=UTC"
+            )
+        return schedule.repeats or is_shift or phrase.has(parts.Zone)
 
     def _is_a_course(self, token: Token, length: parts.Length, phrase: Phrase, schedule: Phrase) -> bool:
         """Whether some days make one time a course of runs. After the text, they may be the event's."""
+        if length.months and token.trust is not parts.Trust.FIRM:
+            return False  # "renew the gym, 12 months"
         is_first = BLANK.fullmatch(self.wordless, 0, max(token.start, self.frame.head)) is not None
         is_first |= self.text.startswith("wake") and token.end <= self.end  # "wake me" is frame and text alike
         comes_first = is_first and phrase.has(Clock) and self.frame.lead in ("to", "")

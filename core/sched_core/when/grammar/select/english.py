@@ -28,8 +28,8 @@ COURTESY = (
     r"please|pl[sz]|kindly|(?:can|could|would) (?:you|u)|i(?:'d like| would like| want| need) you to|make sure to"
     rf"|(?:hey|hi|ok|okay)(?=,| §)|{HOLE}"
 )
-_TAG = rf"(?<=[,.] )(?:ok(?:ay)?|{_MODAL} you(?: do (?:it|th(?:at|is)))?(?: for (?:me|us))?)(?=(?:,? please)?\?)"
-THANKS = rf"please|pl[sz]|(?:and )?(?:thanks|thank you)(?: [a-z]+ (?:much|lot))?|thx|for me|{_TAG}"
+THANKS = r"please|pl[sz]|(?:and )?(?:thanks|thank you)(?: [a-z]+ (?:much|lot))?|thx|for me"
+TAG = rf"[,.] (?:ok(?:ay)?|{_MODAL} you(?: do (?:it|th(?:at|is)))?(?: for (?:me|us))?)(?:,? please)?\?$"
 RUN_UP = (
     rf"{COURTESY}|(?:hey|hi)(?: there)?|yo|ok|okay|(?:^|(?<=, ))so|^(?:then|well)|u[mh]|let'?s|^do|just|also|privately"
     rf"|(?:is it|would it be) possible to|go ahead and|^i (?:[a-z]+ to|gotta|wanna)|{_MODAL} you"

@@ -75,7 +75,7 @@ def doubtful_fields(sentence: Sentence, schedule: Phrase, spans: Sequence[Span])
         if label in used:
             # With no field of its own, the task may follow the time.
             rest = _WORDS.search(text, label.value, label.end)
-            if rest and (_names_its_task(sentence) or _A_CODE.fullmatch(rest[0])):
+            if rest and (label.is_stated or _names_its_task(sentence) or _A_CODE.fullmatch(rest[0])):
                 yield rest.span()
         elif label.is_the_schedules or (label.field == "other" and _may_matter(sentence, label, unread, schedule)):
             yield label.start, label.end

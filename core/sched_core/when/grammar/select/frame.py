@@ -33,6 +33,7 @@ _OPENING = re.compile(rf"(?:{_GAP}{_NO_TITLE}(?:{en.COURTESY}|{zh.COURTESY}){_WO
 _CLOSING = re.compile(rf"(?:(?<=[,.;!。§])|\?|(?<!say)(?= please))(?:{_GAP}(?:{en.THANKS}|{zh.THANKS}))+[.!?。]*$")
 # A request that opens as a question closes as one.
 _QUESTION = re.compile(rf"(?:{en.ASKS}|{zh.ASKS}).*?((?:{zh.YES_OR_NO}|(?<![什怎这那多])么)\??|\?)$")
+_MOOD = re.compile(f"{zh.MOOD}|{en.TAG}")
 _IN_THE_CALENDAR = re.compile(rf"(?<=§ ){en.CALENDAR}\W*$")
 _WORDS = re.compile("[^§¤]+")
 _ENDS = ",.;:!?。"
@@ -64,7 +65,7 @@ def read_frame(sentence: Sentence, phrases: list[Phrase]) -> Frame:
         frame = frame if frame.span else request
     if (question := _QUESTION.match(outline)) and any(not outline[:start].strip("§") for start, _ in cuts):
         cuts.append(question.span(1))
-    cuts += [mood.span()] if frame.reminder and (mood := re.search(zh.MOOD, outline)) else []
+    cuts += [mood.span()] if frame.reminder and (mood := _MOOD.search(outline)) else []
     if frame.reminder and not frame.lead and (where := _IN_THE_CALENDAR.search(outline)):
         cuts.append(where.span())
     return replace(frame, cuts=tuple(cuts))
@@ -100,7 +101,7 @@ def _request(outline: str, head: re.Match[str], times: Phrase, *, is_first: bool
     amid_text = outline[0] == "§" and start > 0 and opens_clause and not is_timed and outline[end:-1].strip()
     cuts = () if amid_text else tuple(words.span() for words in _WORDS.finditer(masked(outline, kept, "§"), first, end))
     repeats = re.search(f"{en.REPEATING}|Q", masked(outline, kept)[start:end]) is not None
-    reminds = not head["task"] or re.search(f"{en.TELL}|{zh.TELL}", outline[start:end]) is not None
+    reminds = not head["task"] or re.search(f"{en.TELL}|{zh.TELL}| tell", outline[start:end]) is not None
     return Frame((start, end), head.start(), cuts, reminds, repeats, lead)
 
 

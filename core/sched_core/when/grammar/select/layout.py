@@ -23,7 +23,7 @@ _A_REASON = re.compile(rf" (?:before|since|while|because|(?:so|as)(?= {SUBJECT})
 _STOP = re.compile(f"[!?。]|{FULL_STOP}(?= )")
 _THAT_DAY = re.compile("wake me|叫醒|起床|[当那]天")  # the request is for the day of the event
 _A_REMARK = re.compile(r"[,.;(。] ?((?:(?:[a-z':]+ ){0,8}|[\u4e00-\u9fff:]{1,6})§+[为准算]*) *(?:$|[,.;!)。])")
-_OF_TIME = re.compile(r"\btime(?:s|zone)?\b|时间")
+_OF_TIME = re.compile(r"\btime(?:s|zone)?\b|时[间区]")
 _SUBJECT = re.compile(rf" ?(?:because )?(?:(?:the|my|our)\b|{SUBJECT})")
 
 

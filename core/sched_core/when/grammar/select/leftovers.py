@@ -171,7 +171,7 @@ class _Leftovers:
         text, times = clause.text, clause.times
         if REPORTS.search(text) and not (_AGAIN.search(text) or _LIMITS.search(text)):
             return False
-        cut = (token for token in self.choice.tokens if self.text[token.start] == " ")
+        cut = (token for token in self.choice.tokens if self.text[token.start] == " ")  # from the text
         read = Phrase(token for token in cut if clause.start < token.start < clause.end)
         rest = Phrase(token for token in self.choice.tokens if token not in read.tokens)
         if read.tokens and rest.repeats and rest.start < read.tokens[0].start:
