@@ -7,6 +7,7 @@ from dataclasses import replace
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.habits import may_be_a_habit, rhythm_in_a_name
 from sched_core.when.grammar.parts import Clock, Either, Half, Mark, Nth, Part, Token
+from sched_core.when.grammar.scan.compounds import COUNTS, OF_THE_DAY
 from sched_core.when.grammar.scan.scanner import NAG, Sentence
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.leftovers import doubtful_clauses
@@ -22,6 +23,10 @@ _HELD_BACK = re.compile(
 )  # "don't send it | until I confirm"
 _NAMES_ONE = re.compile(r"\bthe $|\bon (?:[a-z'-]+ ){1,3}$")  # "on tax free weekend"
 _MOVED = re.compile(r"[a-z]{3}ed (?:back |up |forward )?$")
+_WEEK = "一二三四五六日"
+_A_FURTHER_DAY = re.compile(
+    f"(?<=[{_WEEK}])[、和]?([二三四五六]{{2,}}|[二三四五六](?!{COUNTS})|(?<=六)(?!{OF_THE_DAY})日)"
+)
 _NAG_SECONDS = 600.0
 
 
@@ -41,7 +46,7 @@ def repetitions(sentence: Sentence, choice: Choice) -> list[Choice]:
         return [replace(choice, repeats=True)]
     if ended := _as_a_countdown(choice):
         return [ended, choice]
-    if other := _as_a_move(text, choice) or _begun_today(text, choice):
+    if other := _as_a_move(text, choice) or _begun_today(text, choice) or _with_a_further_day(text, choice):
         return [other, choice]
     if rhythm := rhythm_in_a_name(text, choice):
         repeating = replace(choice, tokens=(rhythm, *choice.tokens))
@@ -89,6 +94,20 @@ def _begun_today(text: str, choice: Choice) -> Choice | None:
     if not (is_an_hour and is_a_beat and "," in text[event.end : choice.frame.head]):
         return None
     return replace(choice, tokens=(replace(event.tokens[0], part=parts.Day(0)), *choice.tokens))
+
+
+def _with_a_further_day(text: str, choice: Choice) -> Choice | None:
+    """The numeral is one more weekday in 每周二四健身, and starts a word in 每周二三方会议."""
+    for token in choice.tokens if Phrase(choice.tokens).repeats else ():
+        found = _A_FURTHER_DAY.match(text, token.end)
+        if found and isinstance(token.part, parts.Weekdays) and token.end in dict(choice.spans).values():
+            days = (*token.part.values, *map(_WEEK.index, found[1]))
+            if [*days] == sorted({*days}):
+                longer = replace(token, part=parts.Weekdays(days), end=found.end())
+                tokens = tuple(longer if each is token else each for each in choice.tokens)
+                spans = tuple((start, found.end() if end == token.end else end) for start, end in choice.spans)
+                return replace(choice, tokens=tokens, spans=spans)
+    return None
 
 
 def _may_be_of_one_week(text: str, first: Token, second: Token) -> bool:
