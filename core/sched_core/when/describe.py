@@ -49,7 +49,7 @@ def describe(schedule: Schedule, language: Language) -> str:
 
 
 def describe_choices(schedules: Sequence[Schedule]) -> list[str]:
-    """For a question, in the language being spoken. The zone may be all that tells them apart."""
+    """A line for each, in the language being spoken, with its zone if that may be all that tells them apart."""
     lines = [(describe(schedule, spoken_language()), schedule.tz) for schedule in schedules]
     is_one_zone = len({zone for _, zone in lines}) == 1
     return [line if is_one_zone else say("{line} ({zone})", line=line, zone=zone) for line, zone in lines]

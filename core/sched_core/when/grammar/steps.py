@@ -22,7 +22,6 @@ from sched_core.when.grammar.resolve.once import BareDay, morning_is_over
 from sched_core.when.grammar.resolve.plan import Plan
 from sched_core.when.grammar.resolve.planning import make_plan
 from sched_core.when.grammar.resolve.repeating import repeating_schedule
-from sched_core.when.grammar.scan.labels import Label
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.choice import Choice, choices
 from sched_core.when.grammar.select.leftovers import EDGES, check_leftovers
@@ -67,28 +66,20 @@ def read(
 
 def _with_statements(reader: "_Reader", stated: Sentence) -> Reading:
     """The date in "at 3pm book the room, the date is May 5" may be the schedule's or the task's."""
-    as_text = reader.possible()
-    if not as_text and any(label.field == "time" for label in stated.labels):
-        as_text = tuple(reader.offers())
-    has_a_text = any(each.text for each in as_text)  # which is all of "at 5pm, set the interval to 2 hours"
-    as_fields = [each for each in replace(reader, sentence=stated).possible() if each.text or not has_a_text]
-    words = " … ".join(stated.typed_between(label.start, label.end).strip(EDGES) for label in stated.labels)
+    clauses = [stated.typed_between(label.start, label.end).strip(EDGES) for label in stated.labels]
+    plain = reader.possible() or tuple(reader.offers())
+    # There is no task but the clause in "at 5pm, set the interval to 2 hours".
+    as_fields = [it for it in replace(reader, sentence=stated).possible() if it.text or not any(p.text for p in plain)]
+    as_text = [each for each in plain if all(clause in each.text for clause in clauses)]
     if not as_fields:
         reading = reader.read()
-        if any(_is_passed_over(label, stated, reading) for label in stated.labels):
-            raise Refusal(Reason.LEFT_OVER).as_error(words, stated.language, (reading,))
+        if as_text and reading.text.strip(EDGES) not in clauses and any(map(stated.is_a_rule, stated.labels)):
+            raise Refusal(Reason.LEFT_OVER).as_error(" … ".join(clauses), stated.language, (reading,))
         return reading
-    readings = (*as_fields, *(each for each in as_text if all(each.schedule != it.schedule for it in as_fields)))
+    readings = tuple({each.schedule: each for each in (*as_fields, *as_text)}.values())
     if readings[1:]:
-        raise Refusal(Reason.WHOSE).as_error(words, stated.language, readings)
+        raise Refusal(Reason.WHOSE).as_error(" … ".join(clauses), stated.language, readings)
     return readings[0]
-
-
-def _is_passed_over(label: Label, stated: Sentence, reading: Reading) -> bool:
-    """A second date is some event's. But a repetition or a bound that could not be read may be the schedule's."""
-    is_a_time = any(label.opens_with(token.start, token.end) for token in stated.tokens)
-    clause = stated.typed_between(label.start, label.end).strip(EDGES)
-    return label.field != "time" and is_a_time and clause in reading.text and clause != reading.text.strip(EDGES)
 
 
 def opening_zone(text: str) -> str | None:
@@ -175,12 +166,13 @@ class _Reader:
         return [self.sentence.typed_between(*span).strip(EDGES) for span in outermost]
 
     def distinct(self, found: list[Choice]) -> tuple[Reading, ...]:
-        """Of two that come to the same, the later takes more words from the text. But not an agent's day or zone."""
+        """Of two that come to the same, the later takes more words from the text. But not a zone, or an agent's day."""
         readings: dict[Schedule, Reading] = {}
         for choice in found:
+            said = Phrase(choice.tokens)
             for reading in self.every_reading(choice):
-                is_needed = any(token.part == Day(0) or isinstance(token.part, Zone) for token in choice.tokens)
-                if reading.schedule not in readings or reading.reminder or not is_needed:
+                is_needed = said.has(Zone) or (Day(0) in said.parts and not reading.reminder)
+                if reading.schedule not in readings or not is_needed:
                     readings[reading.schedule] = reading
         return tuple(readings.values())
 

@@ -82,7 +82,7 @@ def _start_at_its_date(plan: Plan, context: Context) -> None:
     is_a_date = len(group.values(parts.Months)) == len(group.values(parts.MonthDays)) == 1
     if is_a_date and len(plan.groups) == len(plan.whole.all(parts.Interval)) == 1:
         if plan.start or (group.values(parts.Months)[0] - context.today.month) % 12 > _MONTHS_AHEAD:
-            raise Refusal(Reason.TWO_READINGS)
+            raise Refusal(Reason.INEXPRESSIBLE)
         plan.start.parts += [*group.take(parts.Year | parts.Months), *group.all(parts.MonthDays)]
 
 

@@ -15,7 +15,8 @@ from sched_core.when.grammar.scan.english.words import LENGTH
 # "once" and "again" are the fields "Repeat: no" and "Repeat: yes". "other" stays in the text as it was typed.
 Field = Literal["rhythm", "first", "last", "count", "time", "word", "once", "again", "name", "text", "other"]
 
-_THE_SCHEDULES: tuple[Field, ...] = ("rhythm", "first", "last", "count", "time", "word")
+_BOUNDS: tuple[Field, ...] = ("first", "last", "count")
+_THE_SCHEDULES: tuple[Field, ...] = ("rhythm", *_BOUNDS, "time", "word")
 
 # A field opens the request, a line, a cell or a clause, perhaps after a bullet or a sign, and perhaps in bold.
 # A capital or a bracket opens one only after another like it: "ask about Screen Time: …" and "mail [name]" have none.
@@ -27,11 +28,11 @@ _LABEL = re.compile(rf"{_OPENS}{_BULLET}(?:[\[【](?P<boxed>{_NAME})[\]】][:：
 _RUN = "(?:定时|执行|运行|触发|提醒|推送|发送|调度|计划|任务)?"
 _OWN = "(?:(?:run|reminder|repeat|trigger|send|active) )?"  # the same, in English
 _FIELDS: dict[Field, str] = {
-    "rhythm": f"{_OWN}(?:freq(?:uency)?|interval|cycle)|repeats?|recur[a-z]*|cadence|how often"
-    f"|(?:{_RUN}|重复|时间)(?:频[率次]|周期|间隔)(?:时间)?|(?:是否)?重复(?:规则|方式)?",
+    "rhythm": f"{_OWN}(?:freq(?:uency)?|interval)|repeats?|recur[a-z]*|cadence|how often"
+    f"|(?:{_RUN}|重复)(?:频[率次]|周期|间隔)|时间间隔|(?:是否)?重复(?:规则|方式)?",
     "first": f"start(?:s|ing| date| time)?|first run|(?:开始|起始|生效|首次){_RUN}(?:日期|时间)?",
     "last": "(?:end|stop) (?:date|time)|ends?|(?:结束|[截终停]止)(?:日期|时间)?",
-    "count": "occurrences|(?:max(?:imum)?|total) runs|(?:max(?:imum)? )?number of (?:runs|re[a-z]+s)"
+    "count": "occurrences|(?:max(?:imum)?|total) runs|(?:max(?:imum)? )?number of (?:runs|repetitions|reminders)"
     f"|(?:run|repeat) (?:count|limit)|(?:总|重复|循环|最[多大])?{_RUN}次数|最多{_RUN}",
     "time": f"when|schedule|trigger|due|count|run (?:at|on)|{_OWN}(?:times?|dates?|days?|hours)|window|time ?zone|tz"
     f"|{_RUN}(?:时间[点段]?|时[段刻区]|日期?)|定时|调度|起止日期",
@@ -45,7 +46,7 @@ _STATEMENT = re.compile(
     r"(?:^|[,，;；。(（]|\.(?= )|(?= and | with an? ))\s*(?:and )?(?P<sets>set |with an? )?(?:the |its |把)?"
     rf"(?P<name>{'|'.join(_FIELDS[field] for field in _THE_SCHEDULES)})"
     r"(?:(?P<verb>(?(sets) (?:to|of) | (?:is|are|(?:should|will) be|=) )|(?:设置?|改)?[为成] ?|是 ?|定在)"
-    r"| (?=\w)|(?<=[^ -~])(?! ?[:：=]))(?P<value>(?:(?! and the |\.(?: |$))[^,，;；。)）\n])+)",
+    r"|(?P<colon>[:：] ?)| (?=\w)|(?<=[^ -~])(?! ?=))(?P<value>(?:(?! and the |\.(?: |$))[^,，;；。)）\n])+)",
     re.IGNORECASE,
 )
 _ONLY_A_NOUN = re.compile("[a-z] (?!at|on)|freq|interval|recurrence|date|时间|日期|[频周间次]")  # it needs no verb
@@ -89,7 +90,7 @@ class Label:
                 english, chinese = "starting ", "从"
             case "last":
                 english, chinese = "until ", "直到"
-            case "count" if is_a_number and (self.is_stated or self.name != "次数"):  # which may count push-ups
+            case "count" if is_a_number and (self.name != "次数" or self.is_stated):  # a form's may count push-ups
                 english = chinese = "x"
             case "count":
                 chinese = "共"
@@ -99,9 +100,9 @@ class Label:
                 english = "on day "
             case "time" if self.name.endswith(("zone", "tz", "时区")):
                 english, chinese = "timezone ", "时区"
-            case "word" if (
-                not text.startswith(("周", "星期"), self.value) or self.name != "星期"
-            ):  # 星期：周二 needs none
+            case "word" if self.name == "星期" and text.startswith(("周", "星期"), self.value):
+                pass  # its value has the word already
+            case "word":
                 english, chinese = f"{self.name} ", re.sub("提醒$|量$", "", self.name)
         stop = "" if self.start == 0 else ". " if is_english else "。"
         return (
@@ -123,14 +124,15 @@ def find_labels(text: str) -> list[Label]:
 
 
 def find_statements(text: str) -> list[Label]:
-    """With no repetition there is nothing for them to start, end or count."""
+    """The clauses that state a field. Beside a request, one with a colon is mostly the task's, unless it is a bound."""
     labels = [
-        Label(_field(name := found["name"].lower()), name, found.start(), *found.span("value"), is_stated=True)
+        Label(field, name, found.start(), *found.span("value"), is_stated=True)
         for found in _STATEMENT.finditer(text)
-        if found["verb"] or _ONLY_A_NOUN.search(found["name"].lower())
+        if (field := _field(name := found["name"].lower())) in _BOUNDS or not found["colon"]
+        if found["verb"] or _ONLY_A_NOUN.search(name)
     ]
     repeats = _EVERY.search(text) or any(label.field == "rhythm" for label in labels)
-    return [label for label in labels if repeats or label.field not in ("first", "last", "count")]
+    return [label for label in labels if repeats or label.field not in _BOUNDS]
 
 
 def _field(name: str) -> Field:
@@ -164,6 +166,9 @@ def _of_one_event(label: Label, text: str, labels: list[Label]) -> Field:
     has_an_hour = _AN_HOUR.search(text, label.value, label.end)
     if label.field == "first" and has_an_hour:
         return "time"
+    reminders = (each for each in labels if each.name == "reminder time")
+    if label.name == "time" and any(_AN_HOUR.search(text, each.value, each.end) for each in reminders):
+        return "other"
     is_no_bound = has_an_hour or not any(each.field == "first" for each in labels)
     return "other" if label.field == "count" or (label.field == "last" and is_no_bound) else label.field
 

@@ -85,17 +85,18 @@ _SOUNDS = (
 )
 _A_TIME_FOLLOWS = "(?=,?(?:\\d|每|[今明后][天晚早]|周[一二三四五六日]|[早晚]上|[上中下]午|凌晨|.{1,2}点))"
 
-# After a label even a bare place is a zone. One with a verb is the schedule's only as a clause of its own.
+# After a label even a bare place is a zone. One with a verb must be the speaker's, in a clause of its own.
 _A_CLAUSE = "(?:^|(?<=[,;(。])|(?<=[,.;] ))"
-_STATED = f"{_A_CLAUSE}(?:(?:(?:the|my|our) )?time[ -]?zone (?:is|should be) |(?:我们?的)?时区[是为]:?)"
+_STATED = f"{_A_CLAUSE}(?:my time[ -]?zone is |我的时区是)"
 _CALLED = f"(?:{_STATED}|(?:(?:in|with|using) )?(?:(?:the|my|our) )?(?:time[ -]?zone|tz)[ :=]{{1,3}}|时区[:=]?)"
 # After these it is a zone too, but the words are left for the selection to weigh.
-_SPOKEN_OF = "zone (?:is|to) |(?:all times|times are)(?: in)? |时区.{1,3}"
+_SPOKEN_OF = "zone (?:is|to|should be) |(?:all times|times are)(?: in)? |时区.{1,3}"
 
 _DAY = rf"(?:{WEEKDAY}s?|{TOMORROW}|today|tonight|daily|(?:week)?days?|morning|afternoon|evening|night)"
 _AFTER_A_CLOCK = r"(?:\d|\d ?[ap]\.?m\.?|\d[ap]|noon|midnight|clock|[点半]|\d分)[ (]{0,2}"
 _CLOCK = r"(?:\d:\d\d|at \d\d?|\d ?[ap]\.?m\.?|noon|midnight|clock)"
 _AFTER_ITS_DAY = rf"{_CLOCK}(?: (?:on|every|each|this|next))?(?: {_DAY}){{0,2}}[ (]{{1,2}}"
+_HOURS = "一二三四五六七八九十"
 _OFFSET = r"(?P<sign>[+-])(?:(?<=\+) )?(?P<hours>\d\d?)(?:[:.]?(?P<minutes>\d\d|(?<=\.)\d))?"
 _END_OF_A_TIME = rf"(?:\W*$|[,;)]| (?:to|every|remind|{_DAY})\b)"
 # What shows that such a word starts no noun: the end of a clause, more of the time, or an instruction.
@@ -183,6 +184,10 @@ def _offset(found: Found) -> Parts:
     return (parts.Zone(zone) if zone else parts.Vague.PLACE,)
 
 
+def _east_or_west(found: Found) -> Parts:
+    return (parts.Zone(f"Etc/GMT{'-' if found['side'] == '东' else '+'}{_HOURS.index(found['hours']) + 1}"),)
+
+
 def _date(found: Found) -> Parts:
     return parts.Year(int(found["year"])), parts.Months((int(found["month"]),)), parts.MonthDays((int(found["day"]),))
 
@@ -205,8 +210,6 @@ RULES = [
     rule(rf"{_CALLED}(?P<letters>{any_of(_BY_ABBREVIATION)}|{_IN_SEVERAL_ZONES})(?: time|时间)?", _letters),
     rule(rf"{_CALLED}(?:us )?(?P<name>{any_of(_BY_PLACE)}|[a-z]{{3,20}})", _place),
     rule(rf"{_CALLED}(?P<name>[a-z]{{2,20}} [a-z]{{2,20}})", _place),
-    rule(rf"(?P<name>{any_of(_BY_PLACE)}|[a-z]{{3,20}})", _place_spoken_of),
-    rule(r"(?P<name>[a-z]{2,20} [a-z]{2,20})", _place_spoken_of),
     rule(r"in (?P<name>[a-z]{3,20})", _place_after_clock),
     rule(r"in (?P<name>[a-z]{3,20} [a-z]{3,20})", _place_after_clock),
     rule(rf"(?:us |u\.s\.? )?(?P<letters>{any_of(_BY_ABBREVIATION)}|[ecp]\.t\.)(?:时间|(?<=t) time)?", _abbreviation),
@@ -214,12 +217,15 @@ RULES = [
     rule(rf"{_CALLED}?(?:utc|gmt) ?{_OFFSET}", _offset),
     rule(f"{_CALLED}{_OFFSET}", _offset),
     words(f"{_CALLED}?东八区(?:时间)?", parts.Zone("Asia/Shanghai")),
+    rule(f"(?:{_CALLED}|(?<=时区.))(?P<side>[东西])(?P<hours>[{_HOURS}])区", _east_or_west),
     words(f"(?:本地|我这边的?)时间{_A_TIME_FOLLOWS}", parts.Zone(None)),
     words(
         f"(?:[{_SOUNDS}]{{0,5}}{_LIKE_A_PLACE}|[{_SOUNDS}]{{3,7}})时间(?:{_A_TIME_FOLLOWS}|(?![^,)提叫]))",
         parts.Vague.PLACE,
         trust=parts.Trust.NOUN,
     ),
+    rule(rf"(?P<name>{any_of(_BY_PLACE)}|[a-z]{{3,20}})", _place_spoken_of),
+    rule(r"(?P<name>[a-z]{2,20} [a-z]{2,20})", _place_spoken_of),
     rule("(?:my|(?:my )?local) time", _own),
     words(rf"{_CALLED}(?:local|mine|本地)(?: time|时[间区])?", parts.Zone(None)),
     words(rf"(?:{_STATED}|{_A_CLAUSE}(?:time ?zone|时区): ?)[^ ,.;)。]{{2,20}}(?=$|[,.;)。])", parts.Vague.PLACE),

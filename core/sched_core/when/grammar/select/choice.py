@@ -33,6 +33,7 @@ _NO_REQUEST = re.compile(
 _EXISTS = re.compile(r"\b(?:this|that|repeat(?: the| my)?) alarm")  # whose time only the speaker knows
 _NEW_CLAUSE = (",", ", ", ". ", "。", " so ", "所以")
 _RUNS_ON = re.compile(r"(?:\bin (?:...)?|[^ -~]...)$")  # up to a zone's first three characters
+_SETS = re.compile("zone[ :=]|tz|时区")  # a setting: "run it with TZ=UTC"
 _DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
 # What follows these has a time of its own.
 _TELLS = re.compile(
@@ -361,11 +362,8 @@ class _Chooser(Layout):
             # 明天9点提醒我吃药，连续5天 may say how long the deed takes.
             return False if self._is_text(phrase.tokens[0], phrase, schedule) else None
         typed = self.sentence.typed[: self.sentence.origins[phrase.start] + 3]
-        runs_on = _RUNS_ON.search(typed) or re.search("zone[ :=]|tz|时区", self.text[phrase.start : phrase.end])
-        if phrase.has(parts.Zone) and runs_on and not apart:
-            return (
-                None  # it may be the task's: "list my meetings in Pacific time", 告诉我纽约时间, "run it with TZ=UTC"
-            )
+        if phrase.has(parts.Zone) and not apart and (_RUNS_ON.search(typed) or _SETS.search(self.text, *phrase.span)):
+            return None  # it may be the task's: "list my meetings in Pacific time", 告诉我纽约时间
         return schedule.repeats or is_shift or phrase.has(parts.Zone)
 
     def _is_a_course(self, token: Token, length: parts.Length, phrase: Phrase, schedule: Phrase) -> bool:
