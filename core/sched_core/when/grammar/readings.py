@@ -48,6 +48,8 @@ def repetitions(sentence: Sentence, choice: Choice) -> list[Choice]:
         return [ended, choice]
     if other := _as_a_move(text, choice) or _begun_today(text, choice) or _with_a_further_day(text, choice):
         return [other, choice]
+    if course := _as_a_course(choice):
+        return [choice, course]
     if rhythm := rhythm_in_a_name(text, choice):
         repeating = replace(choice, tokens=(rhythm, *choice.tokens))
         return [repeating] if _SETS_UP.match(text) else [choice, repeating]
@@ -72,6 +74,19 @@ def repetitions(sentence: Sentence, choice: Choice) -> list[Choice]:
     if is_bare or owns or (day == "周末" and len(choice.tokens) > 1):
         return [choice, replace(choice, repeats=False)]  # with no plural, it is each weekend or this one
     return [choice]
+
+
+def _as_a_course(choice: Choice) -> Choice | None:
+    """The days in "remind me to feed the cat on Friday at 9 for 5 days" may be the reminder's or the deed's."""
+    said = Phrase(choice.tokens)
+    for token in choice.unused if choice.frame.lead == "to" and said.has(Clock) and not said.repeats else ():
+        follows_the_time = choice.frame.head < said.end == token.start - 1 and token.trust is parts.Trust.FIRM
+        is_long = isinstance(token.part, parts.Lasting) and token.part.length.days > 1 and not token.part.period
+        if follows_the_time and is_long and not said.has(parts.Lasting):
+            spans = (*choice.spans, (token.start, token.end))
+            unused = tuple(each for each in choice.unused if each is not token)
+            return replace(choice, tokens=(*choice.tokens, token), spans=spans, unused=unused)
+    return None
 
 
 def _as_a_move(text: str, choice: Choice) -> Choice | None:

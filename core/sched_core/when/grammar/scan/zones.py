@@ -172,7 +172,7 @@ def _abbreviation(found: Found) -> Parts | None:
     if follows(found, _AFTER_A_CLOCK):
         return _unless_a_noun_follows(found, zone) if letters != "et" and not found[0].endswith(" time") else zone
     is_placed = follows(found, _AFTER_ITS_DAY) or (letters in ("et", "eastern") and follows(found, f"{_CLOCK}, "))
-    return zone if is_placed and re.match(_END_OF_A_TIME, found.string[found.end() :]) else None
+    return zone if is_placed and (letters == "et" or re.match(_END_OF_A_TIME, found.string[found.end() :])) else None
 
 
 def _offset(found: Found) -> Parts:

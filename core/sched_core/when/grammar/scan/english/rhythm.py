@@ -264,6 +264,12 @@ RULES = [
             else None
         ),
     ),
+    rule(  # "every day" and then some days are no schedule otherwise
+        "excluded|excepted|off(?!-)",
+        lambda m: (
+            (parts.Mark.EXCEPTED,) if follows(m, r"(?:every day|daily) at [^ ,]+,? [a-z]+(?:day|end)s ") else None
+        ),
+    ),
     rule(
         rf"with (?:(?P<day>{WEEKDAY})|weekend)s off(?=$|[,.])",
         lambda m: (parts.Mark.EXCEPT, parts.Weekdays((WEEKDAYS[m["day"]],) if m["day"] else parts.WEEKEND)),
