@@ -24,9 +24,7 @@ _HELD_BACK = re.compile(
 _NAMES_ONE = re.compile(r"\bthe $|\bon (?:[a-z'-]+ ){1,3}$")  # "on tax free weekend"
 _MOVED = re.compile(r"[a-z]{3}ed (?:back |up |forward )?$")
 _WEEK = "一二三四五六日"
-_A_FURTHER_DAY = re.compile(
-    f"(?<=[{_WEEK}])[、和]?([二三四五六]{{2,}}|[二三四五六](?!{COUNTS})|(?<=六)(?!{OF_THE_DAY})日)"
-)
+_A_FURTHER_DAY = re.compile(f"[、和]?([二三四五六]|(?<!周[一二三四五])(?!{OF_THE_DAY})日)")
 _NAG_SECONDS = 600.0
 
 
@@ -46,7 +44,7 @@ def repetitions(sentence: Sentence, choice: Choice) -> list[Choice]:
         return [replace(choice, repeats=True)]
     if ended := _as_a_countdown(choice):
         return [ended, choice]
-    if other := _as_a_move(text, choice) or _begun_today(text, choice) or _with_a_further_day(text, choice):
+    if other := _as_a_move(text, choice) or _begun_today(text, choice) or _with_further_days(text, choice):
         return [other, choice]
     if course := _as_a_course(choice):
         return [choice, course]
@@ -79,10 +77,12 @@ def repetitions(sentence: Sentence, choice: Choice) -> list[Choice]:
 def _as_a_course(choice: Choice) -> Choice | None:
     """The days in "remind me to feed the cat on Friday at 9 for 5 days" may be the reminder's or the deed's."""
     said = Phrase(choice.tokens)
-    for token in choice.unused if choice.frame.lead == "to" and said.has(Clock) and not said.repeats else ():
+    if choice.frame.lead != "to" or not said.has(Clock) or said.repeats or said.has(parts.Lasting):
+        return None
+    for token in choice.unused:
         follows_the_time = choice.frame.head < said.end == token.start - 1 and token.trust is parts.Trust.FIRM
         is_long = isinstance(token.part, parts.Lasting) and token.part.length.days > 1 and not token.part.period
-        if follows_the_time and is_long and not said.has(parts.Lasting):
+        if follows_the_time and is_long:
             spans = (*choice.spans, (token.start, token.end))
             unused = tuple(each for each in choice.unused if each is not token)
             return replace(choice, tokens=(*choice.tokens, token), spans=spans, unused=unused)
@@ -111,16 +111,18 @@ def _begun_today(text: str, choice: Choice) -> Choice | None:
     return replace(choice, tokens=(replace(event.tokens[0], part=parts.Day(0)), *choice.tokens))
 
 
-def _with_a_further_day(text: str, choice: Choice) -> Choice | None:
-    """The numeral is one more weekday in 每周二四健身, and starts a word in 每周二三方会议."""
-    for token in choice.tokens if Phrase(choice.tokens).repeats else ():
-        found = _A_FURTHER_DAY.match(text, token.end)
-        if found and isinstance(token.part, parts.Weekdays) and token.end in dict(choice.spans).values():
-            days = (*token.part.values, *map(_WEEK.index, found[1]))
-            if [*days] == sorted({*days}):
-                longer = replace(token, part=parts.Weekdays(days), end=found.end())
+def _with_further_days(text: str, choice: Choice) -> Choice | None:
+    """A numeral may be one more weekday, as in 每周二四健身, or start a word, as in 每周二三方会议."""
+    ends = {end for _, end in choice.spans}
+    for token in choice.tokens:
+        if isinstance(token.part, parts.Weekdays) and token.end in ends and text[token.end - 1] in _WEEK:
+            days, end = token.part.values, token.end
+            while (found := _A_FURTHER_DAY.match(text, end)) and _WEEK.index(found[1]) > days[-1]:
+                days, end = (*days, _WEEK.index(found[1])), found.end()
+            if end > token.end and not re.match(COUNTS, text[end:]):
+                longer = replace(token, part=parts.Weekdays(days), end=end)
                 tokens = tuple(longer if each is token else each for each in choice.tokens)
-                spans = tuple((start, found.end() if end == token.end else end) for start, end in choice.spans)
+                spans = tuple((a, end if b == token.end else b) for a, b in choice.spans)
                 return replace(choice, tokens=tokens, spans=spans)
     return None
 

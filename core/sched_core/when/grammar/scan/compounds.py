@@ -3,7 +3,7 @@
 import re
 
 OF_THE_DAY = "日(?:志(?!愿)|历(?!史)|程(?![序总老])|(?<!每周日)报(?=$|[,。的每]|任务|提醒))"
-# A numeral before these counts something, and may be no weekday: 周一三楼, 周一四六级.
+# A numeral before these counts something, and may be no weekday: 周一三楼.
 COUNTS = "[楼层号个位次级年月天点时十]|小时|分钟"
 # Ordinary Chinese words that start like the end of a time. With no spaces, only a list can keep them whole.
 # A word does not belong here if its tail often starts another: 8点半自动发送 is at half past eight.

@@ -29,11 +29,11 @@ _RUN = "(?:定时|执行|运行|触发|提醒|推送|发送|调度|计划|任务
 _OWN = "(?:(?:run|reminder|repeat|trigger|send|active) )?"  # the same, in English
 _FIELDS: dict[Field, str] = {
     "rhythm": f"{_OWN}(?:freq(?:uency)?|interval)|repeats?|recur[a-z]*|cadence|how often"
-    f"|(?:{_RUN}|重复)(?:频[率次]|周期|间隔)|时间间隔|(?:是否)?重复(?:规则|方式)?",
+    f"|(?:{_RUN}|重复)(?:频[率次]|周期|间隔)|时间间隔|间隔时间|(?:是否)?重复(?:规则|方式)?",
     "first": f"start(?:s|ing| date| time)?|first run|(?:开始|起始|生效|首次){_RUN}(?:日期|时间)?",
     "last": "(?:end|stop) (?:date|time)|ends?|(?:结束|[截终停]止)(?:日期|时间)?",
-    "count": "occurrences|(?:max(?:imum)?|total) runs|(?:max(?:imum)? )?number of (?:runs|repetitions|reminders)"
-    f"|(?:run|repeat) (?:count|limit)|(?:总|重复|循环|最[多大])?{_RUN}次数|最多{_RUN}",
+    "count": "(?:max(?:imum)?|total) runs|(?:max(?:imum)? )?number of (?:runs|repeats|repetitions|reminders)"
+    f"|occurrences|(?:run|repeat) (?:count|limit)|(?:总|重复|循环|最[多大])?{_RUN}次数|最多{_RUN}",
     "time": f"when|schedule|trigger|due|count|run (?:at|on)|{_OWN}(?:times?|dates?|days?|hours)|window|time ?zone|tz"
     f"|{_RUN}(?:时间[点段]?|时[段刻区]|日期?)|定时|调度|起止日期",
     # Of these only the colon goes.

@@ -171,8 +171,10 @@ def _abbreviation(found: Found) -> Parts | None:
         return zone
     if follows(found, _AFTER_A_CLOCK):
         return _unless_a_noun_follows(found, zone) if letters != "et" and not found[0].endswith(" time") else zone
+    rest = found.string[found.end() :]
     is_placed = follows(found, _AFTER_ITS_DAY) or (letters in ("et", "eastern") and follows(found, f"{_CLOCK}, "))
-    return zone if is_placed and (letters == "et" or re.match(_END_OF_A_TIME, found.string[found.end() :])) else None
+    is_no_word = letters == "et" and follows(found, _AFTER_ITS_DAY) and not re.match(" (?:al|cetera)\\b", rest)
+    return zone if is_no_word or (is_placed and re.match(_END_OF_A_TIME, rest)) else None
 
 
 def _offset(found: Found) -> Parts:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from sched_core.model.duration import DAY
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Clock, Day, Lasting, Offset, Shift, Token
+from sched_core.when.grammar.scan.compounds import COUNTS
 from sched_core.when.grammar.scan.scanner import OPAQUE, Sentence
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.form import doubtful_fields
@@ -301,6 +302,9 @@ class _Leftovers:
             yield re.search(r"(?<=  )((?:the |at )?\d[^ §]* and) §", rest) if self.is_alarm else None
             return
         yield re.search(r"§(\d{3,4}(?= |$)|\d+分)|§ ((?:[5-9]|[12]\d|\d(?=\d\d to ))(?:[14]5|30))(?= |\W*$)", rest)
+        yield re.search("§(早[八九])", rest)
+        if isinstance(self.schedule.parts[-1], parts.Period):  # 每晚11睡觉
+            yield re.search(rf"§([5-9]|1[0-2])(?=[^ -~])(?!{COUNTS})", rest)
         yield re.search(r"^(at the end of) §", rest) if self.schedule.period == DAY and self.repeats else None
         if self.is_alarm and not self.frame.lead:
             yield re.search(r"§ +((?:at|around) [^§,]+?)\W*(?:$| to | for )|(?:(?<=  )|(?<=\d ))([ap]ms?)\b", rest)

@@ -3,7 +3,6 @@
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Found, Parts, any_of, follows, rule, words
 from sched_core.when.grammar.scan.chinese.words import AND, SHORT_PERIODS, SMALL, TO, number
-from sched_core.when.grammar.scan.compounds import COUNTS
 
 _PERIODS = {
     name: period
@@ -71,7 +70,6 @@ RULES = [
     ),
     rule(rf"(?P<period>[早朝])(?P<hour>{SMALL})(?=晚{SMALL})", _short_clock),  # 早9晚6
     rule(r"(?<!最)(?P<period>[早晚])(?P<hour>[六七八九十])(?=$|,?提醒|,?叫我)(?!.*[点:])", _short_clock),  # 早八
-    rule(f"(?<=[一二三四五六日天号])(?P<period>早)(?P<hour>八)(?!{COUNTS}|[宝人的]|.*[点:])", _short_clock),
     rule(r"(?<=[早晚]上|[上下]午)(?P<hour>\d\d?)(?=$|起床|提醒|叫我)", _clock),
     rule(
         rf"(?P<period>晚)(?P<hour>{SMALL})(?![点时:十])",

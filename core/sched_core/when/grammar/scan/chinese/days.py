@@ -18,7 +18,6 @@ from sched_core.when.grammar.scan.chinese.words import (
     WEEKDAYS,
     number,
 )
-from sched_core.when.grammar.scan.compounds import COUNTS
 
 _DAYS_AHEAD = {"大前": -3, "前": -2, "昨": -1, "今": 0, "明": 1, "后": 2, "大后": 3, "大大后": 4}
 _YEARS_AHEAD = {"去": -1, "今": 0, "明": 1, "后": 2}
@@ -66,12 +65,6 @@ def _relative(found: Found, unit: parts.Unit) -> parts.Part:
 
 def _weekdays(found: Found) -> Parts:
     return (parts.Weekdays(tuple(WEEKDAYS[name] for name in re.findall(DAY_NAME, found["days"]))),)
-
-
-def _ascending(found: Found) -> Parts | None:
-    """Before any other word, only their order shows that numerals are weekdays: 周一三五健身."""
-    days = [WEEKDAYS[name] for name in re.findall(DAY_NAME, found["days"])]
-    return _weekdays(found) if days == sorted({*days}) else None
 
 
 def _weekday_range(found: Found) -> Parts:
@@ -149,7 +142,9 @@ RULES = [
     words("父亲节", parts.Months((6,)), parts.Nth((3,), 6), trust=parts.Trust.NOUN),
     # Weeks
     rule(rf"{WEEK}(?P<days>{DAY_NAME}{_MORE_WEEKDAYS})", _weekdays),
-    rule(rf"{WEEK}(?P<days>{DAY_NAME}(?:(?:{AND}?[二三四五六]){{2,5}}+|、[二三四五六]))(?!{COUNTS})", _ascending),
+    rule(
+        rf"{WEEK}(?P<days>一、?三、?五(?:、?七)?|二、?四、?六)(?![点:])", _weekdays
+    ),  # these two lists, before any word
     rule(rf"{WEEK}(?P<days>[一二三四五六日天七]|[1-7]|135|246)", _weekdays),
     rule(rf"(?P<days>一三五|二四六)(?=[早晚上下中]|{SMALL}[点:])", _weekdays),
     rule(rf"{WEEK}(?P<a>{DAY_NAME}){TO}(?P<b>{DAY_NAME})(?![点月号])", _weekday_range),

@@ -264,11 +264,9 @@ RULES = [
             else None
         ),
     ),
-    rule(  # "every day" and then some days are no schedule otherwise
-        "excluded|excepted|off(?!-)",
-        lambda m: (
-            (parts.Mark.EXCEPTED,) if follows(m, r"(?:every day|daily) at [^ ,]+,? [a-z]+(?:day|end)s ") else None
-        ),
+    rule(  # before a text: "daily at 8 weekends off take the pills"
+        "excluded|excepted|(?<=weekends )off(?![ -](?:to|site|peak)\\b)",
+        lambda m: (parts.Mark.EXCEPTED,) if follows(m, r"(?:every|daily) [^,]{1,18},? [a-z]+(?:day|end)s ") else None,
     ),
     rule(
         rf"with (?:(?P<day>{WEEKDAY})|weekend)s off(?=$|[,.])",
