@@ -142,9 +142,8 @@ RULES = [
     words("父亲节", parts.Months((6,)), parts.Nth((3,), 6), trust=parts.Trust.NOUN),
     # Weeks
     rule(rf"{WEEK}(?P<days>{DAY_NAME}{_MORE_WEEKDAYS})", _weekdays),
-    rule(
-        rf"{WEEK}(?P<days>一、?三、?五(?:、?七)?|二、?四、?六)(?![点:])", _weekdays
-    ),  # these two lists, before any word
+    # These two lists are so usual that they run on before any word.
+    rule(rf"{WEEK}(?P<days>一、?三、?五(?:、?七)?|二、?四、?六)(?![点:])", _weekdays),
     rule(rf"{WEEK}(?P<days>[一二三四五六日天七]|[1-7]|135|246)", _weekdays),
     rule(rf"(?P<days>一三五|二四六)(?=[早晚上下中]|{SMALL}[点:])", _weekdays),
     rule(rf"{WEEK}(?P<a>{DAY_NAME}){TO}(?P<b>{DAY_NAME})(?![点月号])", _weekday_range),
