@@ -10,7 +10,7 @@ from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.english import REPEATING
 from sched_core.when.grammar.select.layout import REPORTS
-from sched_core.when.grammar.select.phrases import Phrase, masked
+from sched_core.when.grammar.select.phrases import masked
 
 # Anywhere in the sentence.
 _ALWAYS = re.compile(
@@ -43,7 +43,7 @@ _DAYS_NEEDED: dict[parts.Length, list[type]] = {
 
 
 def may_be_a_habit(sentence: Sentence, choice: Choice) -> bool:
-    text, said, frame = sentence.plain, Phrase(choice.tokens), choice.frame
+    text, said, frame = sentence.plain, choice.said, choice.frame
     if said.repeats:
         return False
     unframed = masked(text, frame.cuts)
@@ -74,7 +74,7 @@ def _has_a_first_day(tokens: tuple[Token, ...]) -> bool:
 
 def rhythm_in_a_name(text: str, choice: Choice) -> Token | None:
     """In "give me a daily briefing at 7am" it may be the schedule's, which names just what such a rhythm needs."""
-    said = Phrase(choice.tokens)
+    said = choice.said
     own = takewhile(lambda part: part is not Mark.FROM, said.parts)  # a start is not its day
     days = [type(part) for part in own if isinstance(part, parts.DatePart | parts.Offset | parts.Shift)]
     for token in () if said.repeats or choice.frame.lead else choice.unused:

@@ -68,7 +68,7 @@ def repetitions(sentence: Sentence, choice: Choice) -> list[Choice]:
         return [choice, replace(choice, repeats=False)]
     day = text[days[0].start : days[0].end] if len(days) == 1 else ""
     is_bare = day == "on weekend" or (day == "weekend" and _NAMES_ONE.search(text, 0, days[0].start))
-    owns = len(days) == 2 and days[0].start == days[1].start and Phrase(choice.tokens).is_noun(text)  # "Fridays talk"
+    owns = len(days) == 2 and days[0].start == days[1].start and choice.said.is_noun(text)  # "Fridays talk"
     if is_bare or owns or (day == "周末" and len(choice.tokens) > 1):
         return [choice, replace(choice, repeats=False)]  # with no plural, it is each weekend or this one
     return [choice]
@@ -76,7 +76,7 @@ def repetitions(sentence: Sentence, choice: Choice) -> list[Choice]:
 
 def _as_a_course(choice: Choice) -> Choice | None:
     """The days in "remind me to feed the cat on Friday at 9 for 5 days" may be the reminder's or the deed's."""
-    said = Phrase(choice.tokens)
+    said = choice.said
     if choice.frame.lead != "to" or not said.has(Clock) or said.repeats or said.has(parts.Lasting):
         return None
     for token in choice.unused:
@@ -95,7 +95,7 @@ def _as_a_move(text: str, choice: Choice) -> Choice | None:
     if Mark.FROM not in marks or Mark.TO not in marks[marks.index(Mark.FROM) :] or Mark.EVERY in marks:
         return None
     first, last = marks.index(Mark.FROM), marks.index(Mark.TO, marks.index(Mark.FROM))
-    if Phrase(choice.tokens).has(parts.Interval) or not _MOVED.search(text, 0, choice.tokens[first].start):
+    if choice.said.has(parts.Interval) or not _MOVED.search(text, 0, choice.tokens[first].start):
         return None
     return replace(choice, tokens=(*choice.tokens[:first], *choice.tokens[last + 1 :]))
 
@@ -136,7 +136,7 @@ def _may_be_of_one_week(text: str, first: Token, second: Token) -> bool:
 
 def _on_the_coming_day(choice: Choice) -> Choice | None:
     """With no plural and no "every" of its own, the day in "remind me hourly on Friday" may be just the coming one."""
-    said = Phrase(choice.tokens)
+    said = choice.said
     is_open = not said.has(parts.Limit) and {Mark.EVERY, Mark.EXCEPT, Mark.EXCEPTED}.isdisjoint(said.parts)
     match [token for token in choice.tokens if isinstance(token.part, parts.DatePart | parts.Interval)]:
         case [_, _] as both if said.beat and is_open and choice.frame.reminder:
@@ -149,7 +149,7 @@ def _on_the_coming_day(choice: Choice) -> Choice | None:
 
 def _as_a_countdown(choice: Choice) -> Choice | None:
     """A repetition that starts some days before a date may be meant to end there."""
-    said = Phrase(choice.tokens)
+    said = choice.said
     is_early = any(isinstance(part, parts.Shift) and part.sign < 0 and not part.length.seconds for part in said.parts)
     is_open = not said.has(parts.Lasting | parts.Count) and {Mark.UNTIL, Mark.TO, Mark.ENDS}.isdisjoint(said.parts)
     dates = [token for token in choice.tokens if isinstance(token.part, parts.DatePart)]
@@ -198,7 +198,7 @@ def with_doubts_as_text(sentence: Sentence, found: list[Choice], reason: Reason)
     spans = {span for choice in found for span in choice.spans}
     whole = found if reason is Reason.LEFT_OVER and len(found) == 1 else []
     for choice in (*whole, *(alone for each in found for alone in _repetitions_alone(sentence.plain, each))):
-        said, doubts = Phrase(choice.tokens), [*spans.difference(choice.spans), *doubtful_clauses(sentence, choice)]
+        said, doubts = choice.said, [*spans.difference(choice.spans), *doubtful_clauses(sentence, choice)]
         if doubts and (said.is_timed or (said.repeats and said.has(parts.Period))):
             yield choice, doubts
 

@@ -24,6 +24,7 @@ from sched_core.when.grammar.resolve.planning import make_plan
 from sched_core.when.grammar.resolve.repeating import repeating_schedule
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.choice import Choice, choices
+from sched_core.when.grammar.select.form import states_a_rule
 from sched_core.when.grammar.select.leftovers import EDGES, check_leftovers
 from sched_core.when.grammar.select.phrases import Phrase, Span, masked
 from sched_core.when.grammar.select.task_text import task_text
@@ -67,19 +68,29 @@ def read(
 def _with_statements(reader: "_Reader", stated: Sentence) -> Reading:
     """The date in "at 3pm book the room, the date is May 5" may be the schedule's or the task's."""
     clauses = [stated.typed_between(label.start, label.end).strip(EDGES) for label in stated.labels]
-    plain = reader.possible() or tuple(reader.offers())
+    outcome, as_stated = reader.outcome(), replace(reader, sentence=stated).outcome()
+    plain = _readings_in(outcome) or tuple(reader.offers())
+    is_an_offer = isinstance(as_stated, Unsure) and not as_stated.readings[1:]  # to leave a stated field unread
     # There is no task but the clause in "at 5pm, set the interval to 2 hours".
-    as_fields = [it for it in replace(reader, sentence=stated).possible() if it.text or not any(p.text for p in plain)]
+    as_fields = [it for it in _readings_in(as_stated) if it.text or not any(p.text for p in plain)]
     as_text = [each for each in plain if all(clause in each.text for clause in clauses)]
-    if not as_fields:
-        reading = reader.read()
-        if as_text and reading.text.strip(EDGES) not in clauses and any(map(stated.is_a_rule, stated.labels)):
-            raise Refusal(Reason.LEFT_OVER).as_error(" … ".join(clauses), stated.language, (reading,))
-        return reading
+    if is_an_offer or not as_fields:
+        if isinstance(outcome, BadInput):
+            raise outcome
+        if as_text and outcome.text.strip(EDGES) not in clauses and states_a_rule(stated):
+            raise Refusal(Reason.LEFT_OVER).as_error(" … ".join(clauses), stated.language, (outcome,))
+        return outcome
     readings = tuple({each.schedule: each for each in (*as_fields, *as_text)}.values())
     if readings[1:]:
         raise Refusal(Reason.WHOSE).as_error(" … ".join(clauses), stated.language, readings)
     return readings[0]
+
+
+def _readings_in(outcome: Reading | BadInput) -> tuple[Reading, ...]:
+    """The one reading, or those that would be asked about."""
+    if isinstance(outcome, Reading):
+        return (outcome,)
+    return outcome.readings if isinstance(outcome, Unsure) else ()
 
 
 def opening_zone(text: str) -> str | None:
@@ -111,15 +122,11 @@ class _Reader:
         except Refusal as refusal:
             raise self.error(refusal, found) from None
 
-    def possible(self) -> tuple[Reading, ...]:
-        """The one reading, or those that would be asked about. An offer to leave a stated field unread is none."""
+    def outcome(self) -> Reading | BadInput:
         try:
-            return (self.read(),)
-        except Unsure as doubt:
-            is_stated = any(label.is_stated for label in self.sentence.labels)
-            return doubt.readings if doubt.readings[1:] or not is_stated else ()
-        except BadInput:
-            return ()
+            return self.read()
+        except BadInput as error:
+            return error
 
     def offers(self) -> Iterator[Reading]:
         """With any doubtful clauses taken as text."""
@@ -169,9 +176,8 @@ class _Reader:
         """Of two that come to the same, the later takes more words from the text. But not a zone, or an agent's day."""
         readings: dict[Schedule, Reading] = {}
         for choice in found:
-            said = Phrase(choice.tokens)
             for reading in self.every_reading(choice):
-                is_needed = said.has(Zone) or (Day(0) in said.parts and not reading.reminder)
+                is_needed = choice.said.has(Zone) or (Day(0) in choice.said.parts and not reading.reminder)
                 if reading.schedule not in readings or not is_needed:
                     readings[reading.schedule] = reading
         return tuple(readings.values())
@@ -226,7 +232,7 @@ class _Reader:
 
     def _is_an_events(self, choice: Choice) -> bool:
         """As the time is in "pack before my flight at 6pm" and "remind me to book a table for 7pm"."""
-        text, said = self.sentence.plain, Phrase(choice.tokens)
+        text, said = self.sentence.plain, choice.said
         if said.has(Shift) or not said.has(Clock):
             return False
         is_a_deed = (choice.frame.lead == "to" or not choice.frame.span) and not said.repeats

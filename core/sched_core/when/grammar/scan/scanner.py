@@ -128,12 +128,6 @@ class Sentence:
         words = self.typed_between(start, end).split()
         return words[-1:] not in ([], ["Time"], ["TIME"]) and all(word[0].isupper() or word == "time" for word in words)
 
-    def is_a_rule(self, label: Label) -> bool:
-        """Whether that field is a repetition or a bound, and all time words. A date may just be some event's."""
-        own = [token for token in self.tokens if label.value < token.end <= label.end]
-        rest = (self.plain[at] for at in range(label.value, label.end) if not any(t.start <= at < t.end for t in own))
-        return label.field != "time" and bool(own) and not any(letter.isalnum() for letter in rest)
-
     def is_a_line(self, start: int, end: int) -> bool:
         """Whether the words there are all that one of several lines says, and no heading or item of a list."""
         before, after = self.typed[: self.origins[start]], self.typed[self.origins[end - 1] + 1 :]

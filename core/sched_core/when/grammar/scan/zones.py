@@ -177,9 +177,13 @@ def _abbreviation(found: Found) -> Parts | None:
     return zone if is_no_word or (is_placed and re.match(_END_OF_A_TIME, rest)) else None
 
 
+def _fixed_zone(hours: int, *, is_east: bool) -> str:
+    """IANA's fixed zones carry the opposite sign."""
+    return f"Etc/GMT{'-' if is_east else '+'}{hours}"
+
+
 def _offset(found: Found) -> Parts:
-    # IANA's fixed zones carry the opposite sign.
-    fixed = f"etc/gmt{'-' if found['sign'] == '+' else '+'}{int(found['hours'])}"
+    fixed = _fixed_zone(int(found["hours"]), is_east=found["sign"] == "+").lower()
     minutes = "30" if found["minutes"] == "5" else found["minutes"]  # 5.5
     odd = _ODD_OFFSETS.get(f"{found['sign']}{int(found['hours'])}:{minutes}")
     zone = _iana_zones().get(fixed) if minutes in (None, "00", "0") else odd
@@ -187,7 +191,7 @@ def _offset(found: Found) -> Parts:
 
 
 def _east_or_west(found: Found) -> Parts:
-    return (parts.Zone(f"Etc/GMT{'-' if found['side'] == '东' else '+'}{_HOURS.index(found['hours']) + 1}"),)
+    return (parts.Zone(_fixed_zone(_HOURS.index(found["hours"]) + 1, is_east=found["side"] == "东")),)
 
 
 def _date(found: Found) -> Parts:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from sched_core.model.duration import DAY, HOUR
 from sched_core.when.grammar import parts
@@ -51,6 +52,11 @@ class Choice:
     unused: tuple[Token, ...]  # the time words that stay in the text
     nag: float | None = None
     repeats: bool | None = None  # None: as its tokens say
+
+    @cached_property
+    def said(self) -> Phrase:
+        """All of the schedule's words."""
+        return Phrase(self.tokens)
 
 
 def choices(sentence: Sentence) -> Iterator[Choice]:

@@ -81,6 +81,16 @@ def doubtful_fields(sentence: Sentence, schedule: Phrase, spans: Sequence[Span])
             yield label.start, label.end
 
 
+def states_a_rule(sentence: Sentence) -> bool:
+    """Whether some field is a repetition or a bound, and all time words. A date may just be some event's."""
+    for label in sentence.labels:
+        times = [(token.start, token.end) for token in sentence.tokens if label.value < token.end <= label.end]
+        rest = masked(sentence.plain, times)[label.value : label.end]
+        if label.field != "time" and times and not any(map(str.isalnum, rest)):
+            return True
+    return False
+
+
 def _may_matter(sentence: Sentence, label: Label, unread: Phrase, schedule: Phrase) -> bool:
     is_a_half = sentence.plain[label.value : label.end].strip() in ("am", "pm")
     if is_a_half or (re.search("(?:date|日期)$", label.name) and not schedule.is_dated):

@@ -104,7 +104,7 @@ def doubtful_clauses(sentence: Sentence, choice: Choice) -> list[Span]:
 
 class _Leftovers:
     def __init__(self, sentence: Sentence, choice: Choice) -> None:
-        self.sentence, self.choice, self.frame, self.schedule = sentence, choice, choice.frame, Phrase(choice.tokens)
+        self.sentence, self.choice, self.frame, self.schedule = sentence, choice, choice.frame, choice.said
         self.is_alarm = re.search("alarm|闹", sentence.plain[slice(*choice.frame.span or (0, 0))]) is not None
         self.repeats = self.schedule.repeats or self.schedule.has(Lasting)
         unquoted = masked(sentence.plain, [found.span() for found in OPAQUE.finditer(sentence.plain)], "_")
