@@ -46,6 +46,8 @@ def repetitions(sentence: Sentence, choice: Choice) -> list[Choice]:
         return [ended, choice]
     if other := _as_a_move(text, choice) or _begun_today(text, choice) or _with_further_days(text, choice):
         return [other, choice]
+    if once := _as_one_of_a_series(text, choice):
+        return [once, choice]
     if course := _as_a_course(choice):
         return [choice, course]
     if rhythm := rhythm_in_a_name(text, choice):
@@ -72,6 +74,19 @@ def repetitions(sentence: Sentence, choice: Choice) -> list[Choice]:
     if is_bare or owns or (day == "周末" and len(choice.tokens) > 1):
         return [choice, replace(choice, repeats=False)]  # with no plural, it is each weekend or this one
     return [choice]
+
+
+def _as_one_of_a_series(text: str, choice: Choice) -> Choice | None:
+    """Beside one particular day, the rhythm in "weekly sync next Monday" may only be a part of the name."""
+    said, rest = choice.said, masked(masked(text, choice.spans), choice.frame.cuts)
+    if not (said.has(parts.Relative) and said.has(parts.Weekdays | parts.MonthDays)) or said.has_a_start:
+        return None
+    for token in choice.tokens:
+        names = token.trust is parts.Trust.NOUN and re.match(r" ?[^\W\d]", rest[token.end :])
+        if names and isinstance(token.part, parts.Interval) and token.part.length != parts.ONE_DAY:
+            spans = tuple((a, token.start if b == token.end else b) for a, b in choice.spans if a != token.start)
+            return replace(choice, tokens=tuple(each for each in choice.tokens if each is not token), spans=spans)
+    return None
 
 
 def _as_a_course(choice: Choice) -> Choice | None:

@@ -52,6 +52,7 @@ def take_bounds(tokens: list[parts.Token], plan: Plan, habits: set[int]) -> list
         elif isinstance(part, parts.Interval | parts.Frequency | parts.Limit) or part is parts.Mark.EVERY:
             run = Clause([earlier.part for earlier in main[len(main) - loose :]])
             first_run = run.has(parts.Offset) or (run.has(parts.Day) and run.has(parts.Clock))
+            first_run |= isinstance(part, parts.Interval) and token.listed and _is_left_behind(run, part.length)
             if isinstance(part, parts.Interval) and first_run and not plan.start:
                 is_open = not token.listed and not any(_is_an_end(later.part) for later in tokens[at:])
                 if part.length.seconds and is_open and any(clock.assumed for clock in run.all(parts.Clock)):
@@ -81,6 +82,13 @@ def settle_bounds(tokens: list[parts.Token], plan: Plan) -> None:
     # A weekend starts on its Saturday and ends on its Sunday.
     for bound, day in zip((plan.start, plan.until), parts.WEEKEND, strict=True):
         bound.parts = [Weekdays((day,)) if part == _WEEKEND else part for part in bound.parts]
+
+
+def _is_left_behind(run: Clause, length: parts.Length) -> bool:
+    """Whether it is one particular time, whose day no such repetition keeps: "March 20 at 5pm, every 2 weeks"."""
+    is_a_date = len(run.values(Months)) == len(run.values(MonthDays)) == 1 and length.days > 0
+    of_one_week = run.has(parts.Relative) and len(run.values(Weekdays)) == 1 and length.days % 7 > 0
+    return run.has(parts.Clock) and (is_a_date or of_one_week)
 
 
 def _is_an_end(part: Part) -> bool:

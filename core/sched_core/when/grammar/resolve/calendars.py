@@ -128,7 +128,8 @@ def _borrow_date(plan: Plan, interval: parts.Interval, bounds: Schedule, context
         day = context.day_of(bounds.start)
         is_last = plan.start.values(parts.MonthDays) == (LAST,)
         group.parts += dates.date_in(interval.length, day, (LAST,) if is_last else ())
-        return None if plan.start.has(parts.Relative) else day.month
+        is_an_edge = any(part.unit == "quarter" for part in plan.start.all(parts.Relative))
+        return None if is_an_edge else day.month
     if bounds.start is None and 1 < months < 12 and not interval.quarters:
         group.parts.append(parts.MonthDays((min(context.today.day, _SHORTEST_MONTH),)))
         context.note(Note.FROM_TODAY)

@@ -295,6 +295,9 @@ def _keep_days(old: Schedule, plan: Plan, context: Context) -> None:
     lengths = [interval.length for interval in plan.whole.all(parts.Interval)]
     if group.has(parts.DatePart) or plan.start or len(lengths) != 1:
         return
+    if old.at is not None and lengths[0] == parts.ONE_QUARTER:  # counted from its own month, not the calendar's
+        plan.whole.take(parts.Interval)
+        plan.whole.parts.append(parts.Interval(parts.ONE_QUARTER))
     weekdays = _weekdays(old)
     one_day = old.at is not None or bool(_weeks_apart(old) and old.every)
     if lengths[0].months and (nths := [nth for days in _cron_days(old) for nth in days.nth_weekdays]):

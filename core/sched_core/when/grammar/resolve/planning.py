@@ -56,7 +56,8 @@ def _start_a_course(plan: Plan) -> None:
     within_a_week = lasting and lasting.length.rough_seconds <= parts.ONE_WEEK.rough_seconds
     weekdays = group.values(Weekdays) if within_a_week else ()  # "Monday at 9 for 3 weeks" is weekly
     is_one_day = (len(group.all(parts.Day)) + len(group.values(MonthDays)) or len(weekdays)) == 1
-    if not (lasting and is_one_day) or others or plan.repeats or plan.start:
+    is_daily = plan.whole.all(parts.Interval) == [parts.Interval(parts.ONE_DAY)] and not plan.whole.has(parts.Mark)
+    if not (lasting and is_one_day) or others or (plan.repeats and not is_daily) or plan.start:
         return
     if not (lasting.length.months and group.has(MonthDays)):  # "on the 20th for 3 months" is monthly
         plan.start.parts = group.take(parts.DatePart)

@@ -43,7 +43,8 @@ def repeating_schedule(plan: Plan, context: Context) -> Schedule:
         _reclaim_clock(plan)
         if plan.until.has(parts.Clock) and not plan.until.has(parts.DatePart | parts.Offset):
             raise Refusal(Reason.TWO_READINGS)  # in "daily at 8 until 10", 10 ends no repetition
-    if plan.whole.parts == [parts.Interval(parts.ONE_DAY)] and len(plan.weekdays) == 1:
+    by_days = length.days and len(plan.whole.all(parts.Interval)) == 1 and not plan.whole.has(parts.Mark)
+    if by_days and (plan.groups[0].has(parts.Nth) or (length == parts.ONE_DAY and len(plan.weekdays) == 1)):
         raise Refusal(Reason.TWO_READINGS)  # "on Thursday, repeat daily" may start on that day
     if frequency := plan.whole.one(parts.Frequency):
         _check_frequency(frequency.runs, plan)
@@ -56,6 +57,8 @@ def repeating_schedule(plan: Plan, context: Context) -> Schedule:
     if plan.says_workday and not plan.whole.has(parts.Workdays):
         context.note_weekdays()
 
+    if any(part.unit == "month" for part in plan.groups[0].all(parts.Relative)):
+        interval = replace(interval, quarters=False)  # 下个月5号，每季度一次 counts from that month
     bounds = replace(bounds_of(plan, context), days=_day_rules(plan, context))
     if length.seconds:
         schedule = within_days(plan, length, bounds, context)
@@ -79,11 +82,13 @@ def _from_the_present(group: Clause, cycle: parts.Length, context: Context) -> N
 def _start_at_its_date(plan: Plan, context: Context) -> None:
     """In "monthly on April 1" the date is the first run's. One that is far off may be the last time's."""
     group = plan.groups[0]
-    is_a_date = len(group.values(parts.Months)) == len(group.values(parts.MonthDays)) == 1
-    if is_a_date and len(plan.groups) == len(plan.whole.all(parts.Interval)) == 1:
-        if plan.start or (group.values(parts.Months)[0] - context.today.month) % 12 > _MONTHS_AHEAD:
+    days = len(group.values(parts.MonthDays)) + len(group.all(parts.Nth))
+    if len(group.values(parts.Months)) == days == len(plan.groups) == len(plan.whole.all(parts.Interval)) == 1:
+        is_far = (group.values(parts.Months)[0] - context.today.month) % 12 > _MONTHS_AHEAD
+        if plan.start or (is_far and not group.has(parts.Year | parts.Relative)):
             raise Refusal(Reason.INEXPRESSIBLE)
-        plan.start.parts += [*group.take(parts.Year | parts.Months), *group.all(parts.MonthDays)]
+        plan.start.parts += group.take(parts.Year | parts.Relative | parts.Months)
+        plan.start.parts += [*group.all(parts.MonthDays), *group.all(parts.Nth)]
 
 
 def _day_rules(plan: Plan, context: Context) -> tuple[str, ...]:
@@ -163,9 +168,12 @@ def bounds_of(plan: Plan, context: Context) -> Schedule:
         until = instant_named(plan.until, context, closing, after)
         if not plan.start:
             note_round(until, plan.until, context)
+    lengths = [interval.length for interval in plan.whole.all(parts.Interval)]
     for group in plan.groups:
         if span := _stretch(plan, group, context):
-            start, until = start or span[0], until or span[1]
+            # Nothing comes round within it in "next Friday, weekly", so it says only where the runs start.
+            is_one_round = lengths and all(context.moved(span[0], length) > span[1] for length in lengths)
+            start, until = start or span[0], until or (None if is_one_round else span[1])
     return Schedule(context.zone.key, start=start, until=until)
 
 

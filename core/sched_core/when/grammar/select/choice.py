@@ -243,7 +243,7 @@ class _Chooser(Layout):
         if earlier or follows_on or nags:
             return True
         if own is Place.NOUN:  # 3点提醒我中秋礼盒下单, "tomorrow at 2pm quarterly review"
-            may_name = phrase.has(parts.CalendarDay) or (phrase.has(parts.Interval) and schedule.has(Day))
+            may_name = phrase.has(parts.CalendarDay) or (phrase.has(parts.Interval) and schedule.has(Day | Relative))
             return None if schedule.is_timed and not schedule.repeats and may_name else True
         if schedule.repeats and phrase.has(DatePart | Offset) and not phrase.repeats:  # "monthly, pay it on the 5th"
             # These may narrow it: "every hour to stretch on Sunday", "remind me daily to take pills this week".
