@@ -224,10 +224,13 @@ def test_schedule_frame_and_text_make_up_the_sentence(name):
     checked = 0
     for text in typed + spliced:
         try:
-            reading, sentence = read_sentence(text, NOW, TZ), Sentence.of_request(text)
+            reading = read_sentence(text, NOW, TZ)
         except BadInput:
             continue
-        sentence, choice = next(division for division in divisions(sentence) if task_text(*division) == reading.text)
+        # An afterthought is the schedule's as a whole.
+        requests = [text, *(text[: stop.start()] for stop in re.finditer("[,.，。]", text))]
+        ways = (division for request in requests for division in divisions(Sentence.of_request(request)))
+        sentence, choice = next(division for division in ways if task_text(*division) == reading.text)
         cut = {at for span in cuts_of(sentence, choice) for at in range(*span)}
         schedule = {at for span in choice.spans for at in range(*span)}
         shifts = {at for t in choice.tokens if isinstance(t.part, Shift) for at in range(t.start, t.end)}

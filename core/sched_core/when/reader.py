@@ -51,7 +51,8 @@ def read_sentence(text: str, now: float, tz: str, given: Given = NOTHING_GIVEN) 
     found = _ISO.search(text)
     # With a space and no seconds, `09:00-10:00` is a range of times and not an offset.
     if not found or (found["t"] == " " and not found["seconds"] and not _NO_RANGE.match(found["offset"] or "")):
-        return grammar.edits.read(text, now, tz, given) if given.old else grammar.steps.read(text, now, tz, given=given)
+        read = grammar.edits.read if given.old else grammar.afterthoughts.read
+        return read(text, now, tz, given)
     # The grammar knows no offsets or fractions, so it is given the same instant as a local time.
     instant = _iso_instant(found[0], tz)
     zone = grammar.steps.opening_zone(text[found.end() :]) if found["offset"] else None  # "09:00Z Berlin time"

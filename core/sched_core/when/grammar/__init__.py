@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from sched_core.lazy import submodules
 
 if TYPE_CHECKING:
+    from sched_core.when.grammar import afterthoughts as afterthoughts
     from sched_core.when.grammar import edits as edits
     from sched_core.when.grammar import steps as steps
 else:

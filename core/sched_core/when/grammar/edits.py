@@ -23,6 +23,7 @@ from sched_core.when.grammar.resolve.clocks import bind_periods, is_within
 from sched_core.when.grammar.resolve.context import Context, month_start
 from sched_core.when.grammar.resolve.runs import Run, moved, runs_of, with_runs
 from sched_core.when.grammar.scan.scanner import Sentence
+from sched_core.when.grammar.select import chinese, english
 from sched_core.when.grammar.select.grouping import GLUE
 from sched_core.when.grammar.select.phrases import Phrase, masked
 from sched_core.when.lunar import YEARS
@@ -35,17 +36,17 @@ _NEW_AND_FULL_MOON = (1, 15)  # the days that are kept each lunar month
 _RUNS = parts.DatePart | parts.TimePart | parts.Interval | parts.Offset | parts.Either
 _LINKS = (parts.Mark.EVERY, parts.Mark.TO, parts.Mark.FILLER)
 _COURTESY = re.compile(
-    r"(?:(?:please|actually|ok|can you|can we|let's),? |(?:no|too (?:early|late)), "
-    r"|太[早晚]了,?|请|帮我|麻烦|还是|[以今]后都?)*"
-    r"(.*?)(?:,? (?:please|instead|from now on)|吧)*[.!?。]*",
+    rf"(?:(?:please|{english.SORRY}|ok|can you|can we|let's|i'd like it to),? |(?:no|too (?:early|late)), "
+    rf"|(?:太[早晚]了|{chinese.SORRY}),?是?|请|帮我|麻烦|还是|[以今]后都?)*"
+    r"(.*?)(?:,? (?:please|instead|though|from now on)|吧)*[.!?。]*",
     re.DOTALL,
 )
 
 
 def read(text: str, now: float, tz: str, given: Given) -> Reading:
-    sentence, zone = Sentence.of(text), ZoneInfo(tz)
-    context = Context(now, wall_time(now, zone).date(), zone, sentence.language, given=given)
-    reading = _changed(sentence, context)
+    sentence = Sentence.of(text)
+    context = _context(sentence, now, tz, given)
+    reading = _changed(sentence, context) or _with_text(text, now, tz, given)
     if not (given.old and given.old.at and (new := reading.schedule).cron):
         return reading
     day, first = context.day_of(given.old.at), next_day(new, now)
@@ -54,6 +55,17 @@ def read(text: str, now: float, tz: str, given: Given) -> Reading:
         lunar = replace(reading, schedule=replace(new, cron=daily, days=(str(rule),)))
         raise Refusal(Reason.WHICH_CALENDAR).as_error(text, sentence.language, (reading, lunar))
     return reading
+
+
+def read_change(text: str, now: float, tz: str, given: Given) -> Reading | None:
+    """Only if no word of it is left over as text."""
+    sentence = Sentence.of(text)
+    return _changed(sentence, _context(sentence, now, tz, given))
+
+
+def _context(sentence: Sentence, now: float, tz: str, given: Given) -> Context:
+    zone = ZoneInfo(tz)
+    return Context(now, wall_time(now, zone).date(), zone, sentence.language, given=given)
 
 
 def _lunar_round(day: date, times: "_Times", context: Context) -> Festival | LunarDate | None:
@@ -69,20 +81,23 @@ def _lunar_round(day: date, times: "_Times", context: Context) -> Festival | Lun
     return next((each for each in map(Festival, FESTIVALS) if each.holds(day, None)), lunar)
 
 
-def _changed(sentence: Sentence, context: Context) -> Reading:
-    text, now, tz, given = sentence.typed, context.now, context.zone.key, context.given
-    assert given.old
-    edit = _Edit(sentence.typed_between(*_bare(sentence)), replace(given.old, tz=tz), context)
+def _changed(sentence: Sentence, context: Context) -> Reading | None:
+    assert context.given.old
+    edit = _Edit(sentence.typed_between(*_bare(sentence)), replace(context.given.old, tz=context.zone.key), context)
     try:
         for change, times in _fitting(sentence):
             if schedule := change(edit, *times):
                 return Reading(schedule, notes=tuple(edit.context.notes))
     except Refusal as refusal:
-        raise refusal.as_error(text, sentence.language) from None
+        raise refusal.as_error(sentence.typed, sentence.language) from None
+    return None
+
+
+def _with_text(text: str, now: float, tz: str, given: Given) -> Reading:
     reading = steps.read(text, now, tz, given=given)
     is_just_new_text = reading.schedule == given.old and not reading.reminder
     if is_just_new_text and _Times(reading.text.rstrip("吧。.")).ends_in_a_time and not _Times(text).repeats:
-        raise Refusal(Reason.NO_SUCH_CHANGE).as_error(text, sentence.language)  # the new time would become its text
+        raise Refusal(Reason.NO_SUCH_CHANGE).as_error(text, language_of(text))  # the new time would become its text
     return reading
 
 
@@ -273,6 +288,10 @@ class _Edit:
             raise Refusal(Reason.NO_SUCH_CHANGE)  # they may be one time's change, or the two new times
         return self.swap(before, after) if is_its_time else None
 
+    def correct(self, before: _Times, after: _Times) -> Schedule | None:
+        """In a repetition, "not Saturday, Sunday" may leave out both."""
+        return self.swap_hours(before, after) if repeats(self.old) else self.swap(before, after)
+
     def refuse(self, *_: _Times) -> None:
         raise Refusal(Reason.ONE_RUN)
 
@@ -383,10 +402,14 @@ _WORDINGS: list[tuple[str, _Change]] = [
         _Edit.end,
     ),
     (f"(?:start|begin)s?{_IT}(?: from)? (.+)|(?:{_ZH_CHANGE})?从?(.+)(?:开始|起)", _Edit.start),
-    (f"(?:{_CHANGE}{_IT} (?:to|for)|make it|do(?: it)?|run it) (.+)|{_ZH_IT}{_ZH_CHANGE}(.+?){_ZH_RUN}?", _Edit.make),
+    (
+        f"(?:{_CHANGE}{_IT} (?:to|for)|make (?:it|that)|do(?: it)?|run it) (.+)|{_ZH_IT}{_ZH_CHANGE}(.+?){_ZH_RUN}?",
+        _Edit.make,
+    ),
     (f"(?:{_CHANGE}{_IT}(?: from)?|replace) (.+?) (?:to|with) (.+)|[把将从]?(.+?)的?{_ZH_CHANGE}(.+)", _Edit.swap),
     ("(.+) instead of (.+)", _Edit.swap_back),
-    ("from (.+) to (.+)|not (.+), (?:but )?(.+)", _Edit.swap_hours),
+    ("from (.+) to (.+)", _Edit.swap_hours),
+    ("not (.+), (?:but )?(.+)", _Edit.correct),
     ("不是(.+?),?而?是(.+)", _Edit.swap),
     (r"(.+)太[早晚]了,(?:改[到成为]?)?((?:[早晚]上|[上中下]午)?[\d一二两三四五六七八九十]+点.*)", _Edit.swap),
     (

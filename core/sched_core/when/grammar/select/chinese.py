@@ -56,6 +56,8 @@ COURTESY = (
     "|(?:[等待过]一?|一)(?:会儿?|下)(?=,?§|你|[帮给]我)"
 )
 ASKS = f"请|§*[^ ,]{{0,3}}(?:[能可]|你会)|[^问]*?(?:你[能可]|(?=[好行可])(?={YES_OR_NO}))"
+SORRY = "[哦啊我]?[说写打记弄搞]?错了|不对|我说的是|我是说"
+EMPTY = f"[那就再还只都要得不是的了]|[设定][成为在]?|最好|对了|{THANKS}"
 # One character may be half of a word, as 会 is in 开会. So these count only in a run from a clause's edge or a time.
 _ONES = "SBRQP那就先再还快只都各亲帮给让我想说要得可将能会是否等到了"
 _SMALL = f"(?:[SBRQ]++|我(?=S)|(?<![^§,ADNESBR])(?:(?!到,)[{_ONES}]|不[是会])++)"
