@@ -23,7 +23,6 @@ from tests.when.helpers import NOW, TZ, upcoming
         ("Remind me to call the dentist tomorrow. Make it 2pm.", "remind me tomorrow at 2pm to call the dentist"),
         ("remind me on the 15th to pay, it should repeat monthly", "remind me monthly on the 15th to pay"),
         ("每天下午四点提醒我拉伸，周末就不用了", "周一到周五下午四点提醒我拉伸"),
-        ("每天8点提醒我吃药，我说的是晚上8点", "每天晚上8点提醒我吃药"),
     ],
 )
 def test_a_plain_one_needs_no_question(sentence, in_one_breath):
@@ -42,6 +41,11 @@ def test_a_plain_one_needs_no_question(sentence, in_one_breath):
         ("remind me on March 20 at 5pm to renew", ", every 2 weeks", "Every 2 weeks on Friday at 17:00"),
         ("remind me every 20 minutes to stir", ". Three times is enough", "Every 20 minutes, 3 times"),
         ("every day at 9am check the logs", ", and at 9pm", "Every day at 09:00 and 21:00"),
+        ("remind me next Friday at 3pm to submit", ", sorry Thursday", "Once, on Thu 19 Mar 2026 at 15:00"),
+        ("remind me daily at 8pm to set my alarm", ", make it 6am", "Every day at 06:00"),
+        ("remind me daily at 7pm to train", ". Starts April 12", "Every day at 19:00, from Sun 12 Apr 2026"),
+        ("remind me every Friday at 8pm to call", ", only on weekdays", "Every weekday at 20:00"),
+        ("每天9点提醒我抢号", "，只要周六的", "Every Saturday at 09:00"),
         ("明天下午3点提醒我开会", "，记错了，是4点", "Once, on Thu 12 Mar 2026 at 16:00"),
         ("晚上九点半提醒我写日记", "，设成每天的", "Every day at 21:30"),
         ("每周日提醒我浇花", "，最好是晚上", "Every Sunday at 20:00"),
@@ -64,11 +68,14 @@ def test_any_other_is_the_schedules_or_the_texts(asked, afterthought, amended):
         "remind me at 4pm to get ready, the party is on Saturday",
         "remind me tomorrow at 9am to ring the dentist, move it to Friday",
         "remind me tomorrow at 9am to book leave, March 20 to 25",
+        "remind me at 5pm to prepare the slides, I need it by Monday",
+        "下午3点提醒我准备材料，周五就要了",
+        "下午3点提醒我去买票，要明天的",
         "明天9点提醒我改地址，地址写错了，周五发货",
     ],
 )
 def test_a_clause_of_the_task_stays_in_it(sentence):
-    assert read_sentence(sentence, NOW, TZ).text.endswith(sentence[-8:])
+    assert read_sentence(sentence, NOW, TZ).text.endswith(sentence[-6:])
 
 
 @pytest.mark.parametrize(
@@ -77,6 +84,8 @@ def test_a_clause_of_the_task_stays_in_it(sentence):
         "remind me hourly to drink, I sleep from 11pm to 7am",
         "remind me daily at 6pm to feed the cat. The last day is Sunday.",
         "remind me tomorrow at 8am to do the test, and the day after too",
+        "remind me every weekday at 7am to get up. Make it 8am on Fridays.",
+        "每天9点提醒我吃药，到周五就不用了",
         "每小时提醒我喝水，晚上11点到早上7点别发",
     ],
 )

@@ -35,7 +35,7 @@ class TwoReadings(Unsure):
 
 
 class Reason(Enum):
-    """A sentence and its fix. The name, in lower case, is the error's code."""
+    """A sentence and its fix."""
 
     NO_TIME = (later("No time was found in {words}"), later("say when, as in 'tomorrow at 9am' or 'every 2 hours'"))
     NO_REQUEST = (
@@ -109,6 +109,10 @@ class Reason(Enum):
     NOT_AN_INSTANT = (later("{words} is not just one time"), later("write it like 'tomorrow 9am' or 2030-01-31T09:00"))
     NOT_A_REPEAT = (later("{words} is not just a repetition"), later("write it like 5m, '2 hours' or 'weekday at 9am'"))
 
+    @property
+    def code(self) -> str:
+        return self.name.lower()
+
 
 class Note(Enum):
     NO_TIME = later("No time was given, so {detail}")
@@ -140,8 +144,8 @@ class Refusal(Exception):
         sentence, fix = (said_in(language, part, words=quoted(self.words or understood)) for part in self.reason.value)
         with speaking("zh" if language == "zh" else spoken_language()):
             if not readings:
-                return BadInput(sentence, fix, code=self.reason.name.lower())
-            error = TwoReadings(sentence, fix) if readings[1:] else Unsure(sentence, fix, code=self.reason.name.lower())
+                return BadInput(sentence, fix, code=self.reason.code)
+            error = TwoReadings(sentence, fix) if readings[1:] else Unsure(sentence, fix, code=self.reason.code)
         error.readings = readings
         return error
 

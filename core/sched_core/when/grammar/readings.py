@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from sched_core.model.duration import DAY
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.habits import may_be_a_habit, rhythm_in_a_name
 from sched_core.when.grammar.parts import Clock, Either, Half, Mark, Nth, Part, Token
 from sched_core.when.grammar.scan.compounds import COUNTS, OF_THE_DAY
 from sched_core.when.grammar.scan.scanner import NAG, Sentence
 from sched_core.when.grammar.select.choice import Choice
+from sched_core.when.grammar.select.grouping import find_phrases
 from sched_core.when.grammar.select.leftovers import doubtful_clauses
 from sched_core.when.grammar.select.phrases import Phrase, Span, masked
 from sched_core.when.reading import Reason, Refusal
@@ -79,13 +81,18 @@ def repetitions(sentence: Sentence, choice: Choice) -> list[Choice]:
 def _as_one_of_a_series(text: str, choice: Choice) -> Choice | None:
     """Beside one particular day, the rhythm in "weekly sync next Monday" may only be a part of the name."""
     said, rest = choice.said, masked(masked(text, choice.spans), choice.frame.cuts)
-    if not (said.has(parts.Relative) and said.has(parts.Weekdays | parts.MonthDays)) or said.has_a_start:
-        return None
+    match [part for part in said.parts if isinstance(part, parts.DatePart | Mark) and part is not Mark.FILLER]:
+        case [parts.Relative("week"), parts.Weekdays((_,))] | [parts.Relative("month"), parts.MonthDays((_,))]:
+            pass
+        case _:
+            return None
     for token in choice.tokens:
-        names = token.trust is parts.Trust.NOUN and re.match(r" ?[^\W\d]", rest[token.end :])
-        if names and isinstance(token.part, parts.Interval) and token.part.length != parts.ONE_DAY:
-            spans = tuple((a, token.start if b == token.end else b) for a, b in choice.spans if a != token.start)
-            return replace(choice, tokens=tuple(each for each in choice.tokens if each is not token), spans=spans)
+        opens_a_name = token.trust is parts.Trust.NOUN and re.match(r" ?[^\W\d]", rest[token.end :])
+        names = opens_a_name or re.search(r"\w ?$", rest[: token.start])
+        if names and isinstance(token.part, parts.Interval) and token.part.length.rough_seconds > DAY:
+            tokens = tuple(each for each in choice.tokens if each.start != token.start)
+            phrases = find_phrases(text, list(tokens))
+            return replace(choice, tokens=tokens, spans=tuple(phrase.span for phrase in phrases))
     return None
 
 

@@ -57,20 +57,12 @@ def read(
     given: Given = NOTHING_GIVEN,
 ) -> Reading:
     """Raises BadInput in the language of the text: Unsure, if it can list the ways to take it."""
-    sentence = Sentence.of(text) if given.old else Sentence.of_request(text)
-    return _read(_Reader(sentence, now, tz, allow_past, bare_day, given))
-
-
-def outcome(sentence: Sentence, now: float, tz: str, given: Given) -> Reading | BadInput:
-    try:
-        return _read(_Reader(sentence, now, tz, False, "usual", given))
-    except BadInput as error:
-        return error
-
-
-def _read(reader: "_Reader") -> Reading:
-    stated = None if reader.given.old else reader.sentence.as_stated()
-    return _with_statements(reader, stated) if stated else reader.read()
+    reader = _Reader(
+        Sentence.of(text) if given.old else Sentence.of_request(text), now, tz, allow_past, bare_day, given
+    )
+    if given.old or not (stated := reader.sentence.as_stated()):
+        return reader.read()
+    return _with_statements(reader, stated)
 
 
 def _with_statements(reader: "_Reader", stated: Sentence) -> Reading:

@@ -36,9 +36,21 @@ def make_plan(chosen: Sequence[parts.Token]) -> Plan:
             _inherit(earlier, group)
     settle_bounds(tokens, plan)
     plan.says_workday = any(map(_is_workday, (token.part for token in chosen)))
+    plan.dates_a_day = _dates_a_day(tokens)
     _start_a_course(plan)
     _count_days(plan)
     return plan
+
+
+def _dates_a_day(tokens: list[parts.Token]) -> bool:
+    """Not so in "monthly on the 15th, this month only", where it confines the repetition."""
+    stretch, day = parts.Relative | parts.Year, Weekdays | Months | MonthDays | parts.Nth | parts.CalendarDay
+    for at, (earlier, later) in enumerate(pairwise(tokens)):
+        is_one_date = earlier.start == later.start or not any(type(t.part) is parts.Interval for t in tokens[:at])
+        leads = isinstance(earlier.part, stretch) and isinstance(later.part, day)
+        if leads or (isinstance(earlier.part, day) and isinstance(later.part, stretch) and is_one_date):
+            return True
+    return False
 
 
 def _with_periods(tokens: list[parts.Token]) -> Iterator[parts.Token]:

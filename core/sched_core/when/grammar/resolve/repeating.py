@@ -83,9 +83,9 @@ def _start_at_its_date(plan: Plan, context: Context) -> None:
     """In "monthly on April 1" the date is the first run's. One that is far off may be the last time's."""
     group = plan.groups[0]
     days = len(group.values(parts.MonthDays)) + len(group.all(parts.Nth))
-    if len(group.values(parts.Months)) == days == len(plan.groups) == len(plan.whole.all(parts.Interval)) == 1:
+    if days and len(group.values(parts.Months)) == len(plan.groups) == len(plan.whole.all(parts.Interval)) == 1:
         is_far = (group.values(parts.Months)[0] - context.today.month) % 12 > _MONTHS_AHEAD
-        if plan.start or (is_far and not group.has(parts.Year | parts.Relative)):
+        if plan.start or days > 1 or (is_far and not group.has(parts.Year | parts.Relative)):
             raise Refusal(Reason.INEXPRESSIBLE)
         plan.start.parts += group.take(parts.Year | parts.Relative | parts.Months)
         plan.start.parts += [*group.all(parts.MonthDays), *group.all(parts.Nth)]
@@ -173,7 +173,7 @@ def bounds_of(plan: Plan, context: Context) -> Schedule:
         if span := _stretch(plan, group, context):
             # Nothing comes round within it in "next Friday, weekly", so it says only where the runs start.
             is_one_round = lengths and all(context.moved(span[0], length) > span[1] for length in lengths)
-            start, until = start or span[0], until or (None if is_one_round else span[1])
+            start, until = start or span[0], until or (None if is_one_round and plan.dates_a_day else span[1])
     return Schedule(context.zone.key, start=start, until=until)
 
 

@@ -125,7 +125,10 @@ class _Chooser(Layout):
             yield from self._completed([p for p in field if p is rival or (p in best and p not in rivals)], place)
 
     def _sequels(self, first: Phrase) -> list[Phrase]:
-        """With no frame, half a time at the start may be an event's, if a whole one opens a later clause."""
+        """A time before "remind me" is no better than one in its place. With no frame, half a one may be an event's."""
+        if self.frame.lead == "to":
+            own = (p for p in self.phrases if first.end <= self.frame.head < p.start < self.end)
+            return [p for p in own if p.clashes(first)]
         if self.frame.span or first.repeats or first.is_whole:
             return []
         later = (p for p in self.phrases if p.start in self.edges or self.text.endswith(_NEW_CLAUSE, 0, p.start))
@@ -243,7 +246,7 @@ class _Chooser(Layout):
         if earlier or follows_on or nags:
             return True
         if own is Place.NOUN:  # 3点提醒我中秋礼盒下单, "tomorrow at 2pm quarterly review"
-            may_name = phrase.has(parts.CalendarDay) or (phrase.has(parts.Interval) and schedule.has(Day | Relative))
+            may_name = phrase.has(parts.CalendarDay) or (phrase.has(parts.Interval) and schedule.has(Day))
             return None if schedule.is_timed and not schedule.repeats and may_name else True
         if schedule.repeats and phrase.has(DatePart | Offset) and not phrase.repeats:  # "monthly, pay it on the 5th"
             # These may narrow it: "every hour to stretch on Sunday", "remind me daily to take pills this week".

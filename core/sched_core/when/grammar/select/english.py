@@ -40,7 +40,7 @@ RUN_UP = (
     rf"|(?:i|any )[a-z' ]{{0,20}}(?:if|that|hope|chance) you(?: {_MODAL})?)"
 )
 ASKS = rf"(?:[a-z]+,? )??{_MODAL} "
-SORRY = "(?:(?:oh|no|oops|i'm) )?(?:sorry|wait|actually|i meant?)"
+SORRY = "(?:(?:oh|no|oops|i'm) )?(?:sorry|wait(?=,)|actually|i meant?)"
 EMPTY = rf"{_SMALL}|{_MAKE}|{REPEATING}|not?|oh|but|only|do|thing|though|start|begin"
 
 # A head is MAKE KIND (name) NOUN, or TELL WHO.

@@ -212,11 +212,7 @@ def _starts_an_object(text: str, head: Phrase, tail: Phrase) -> bool:
     if POSSESSIVE.match(text, tail.end):
         starts_over = head.has(Clock) and isinstance(first.part, DatePart)
         return starts_over or text.endswith(",", 0, first.start) or not tail.has(parts.TimePart)
-    is_rhythm = (
-        tail.has(Interval)
-        and not tail.beat
-        and (head.repeats or (head.has(parts.Day | parts.Relative) and text.isascii()))
-    )
+    is_rhythm = tail.has(Interval) and not tail.beat and (head.repeats or (head.has(parts.Day) and text.isascii()))
     restates = head.is_dated if tail.has(parts.Months) else is_rhythm
     is_word = first.trust is Trust.NOUN and not (text[first.start].isdigit() and head.has(parts.Weekdays))
     return restates and is_word and not first.listed and first.end == tail.end < len(text)

@@ -45,7 +45,8 @@ class Phrase:
         self.is_a_stretch = all(isinstance(part, Relative | parts.Months) for part in self.parts)
         # Whether it only bounds a schedule that is given elsewhere.
         self.only_limits = all(isinstance(part, parts.Limit) or part is Mark.FILLER for part in self.parts)
-        if self.parts and (self.parts[0] in (*parts.OPENS_A_BOUND, Mark.TO) or self.parts[-1] in parts.CLOSES_A_BOUND):
+        first = next((part for part in self.parts if not isinstance(part, parts.Lasting | parts.Count)), None)
+        if first and (first in (*parts.OPENS_A_BOUND, Mark.TO) or self.parts[-1] in parts.CLOSES_A_BOUND):
             self.only_limits = not self.has(Interval) and (self.parts[0] is Mark.EXCEPT or Mark.EVERY not in self.parts)
         named = self.is_timed or self.is_dated or self.has(parts.Period | parts.Vague)
         self.names_a_time = self.has(parts.Shift) or (named and not self.only_limits)

@@ -54,7 +54,7 @@ _MONTH_EDGE = (
 _QUARTER_EDGE = "(?P<edge>end|start|beginning) of (?:the|(?P<which>this|next)) quarter"
 _BEFORE_MONTH = (
     rf"\b(?:every|each|by|until|till|through|thru|from|starting|beginning|between|except"
-    rf"|{MONTH}(?:,|,? and| to| ?-)) ?"
+    rf"|{MONTH}(?:,|,? and| to| ?-)|from (?:{MONTH} \w+|today|tomorrow|now) to) ?"
 )
 
 
