@@ -40,8 +40,8 @@ def is_one_off(plan: Plan, words: str) -> bool:
     if plan.whole.has(Lasting):
         return False
     dated = [group.has(Relative) or any(day.coming for day in group.all(Weekdays)) for group in plan.groups]
-    if len(dated) > 1 and all(dated) and not plan.whole:
-        return True  # "this Friday and next Monday"
+    if len(dated) > 1 and any(dated) and not plan.whole:
+        return True  # "Friday and next Monday"
     return not plan.repeats or (not plan.whole and len(plan.groups) == 1 and _ONE_WEEKEND.search(words) is not None)
 
 

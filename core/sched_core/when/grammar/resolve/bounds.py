@@ -66,7 +66,9 @@ def take_bounds(tokens: list[parts.Token], plan: Plan, habits: set[int]) -> list
             timed = any(isinstance(earlier.part, parts.Clock) for earlier in main)
             if bound is plan.excluded and timed and isinstance(part, parts.Clock):
                 raise Refusal(Reason.INEXPRESSIBLE)  # "at 9, except Sunday at 11"
-            if bound is plan.start and isinstance(part, parts.Hours) and len(plan.whole.all(parts.Interval)) < 2:
+            # "From tomorrow 9am to 5pm" is one day; "starting tomorrow from 9am to 5pm" is each day from then on.
+            is_its_hours = bound is plan.start and isinstance(part, parts.Hours) and not token.listed
+            if is_its_hours and len(plan.whole.all(parts.Interval)) < 2:
                 main += [replace(token, part=day) for day in plan.start.take(parts.Day)]
             main.append(token)
             bound, loose = None, loose + 1

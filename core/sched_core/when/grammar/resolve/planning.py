@@ -122,7 +122,8 @@ def _join_ranges(tokens: list[parts.Token]) -> list[parts.Token]:
         # "Sunday, through Friday" is no range.
         is_apart = len(joined) > 1 and joined[-1].listed and isinstance(token.part, Weekdays)
         if not is_apart and (span := _range(before, token.part, following)):
-            token = replace(joined[-2], part=span)
+            stands_apart = joined[-2].listed or (before[0] is parts.Mark.FROM and isinstance(span, parts.Hours))
+            token = replace(joined[-2], part=span, listed=stands_apart)
             if _opens_one_week(joined[-4:-1]) and all(t.part != parts.Interval(parts.ONE_WEEK) for t in tokens):
                 del joined[-4]
             del joined[-3 if before[-3:-2] == [parts.Mark.FROM] else -2 :]
@@ -166,14 +167,13 @@ def _cycle(first: int, last: int, lowest: int, size: int) -> tuple[int, ...]:
 def _groups(tokens: list[parts.Token]) -> list[Clause]:
     """A new group starts where the days, or the times, start over."""
     groups = [Clause()]
-    for token, following in zip_longest(tokens, (token.part for token in tokens[1:])):
+    for token, following in zip_longest(tokens, tokens[1:]):
         group, part = groups[-1], token.part
         named = Clause([earlier for earlier in group.parts if not isinstance(earlier, parts.Relative)])
         both, first = named.has(parts.DatePart) and named.has(parts.Clock | parts.Hours), next(iter(named.parts), None)
         leads = isinstance(part, _TIME) == isinstance(first, _TIME)
         another_date = isinstance(part, Months) and group.has(Months) and group.has(MonthDays)
-        # "This Friday and next Friday": the week comes with a weekday of its own.
-        another_date |= isinstance(part, parts.Relative) and isinstance(following, Weekdays) and group.has(Weekdays)
+        another_date |= following is not None and _keeps_to_itself(token, following, group)
         qualifies = isinstance(part, parts.Year | parts.Relative | Months) and not group.has(type(part))
         same_kind = not isinstance(part, Weekdays | MonthDays | parts.Nth) or group.has(type(part))
         if another_date or (both and leads and not qualifies and (same_kind or token.listed)):
@@ -189,6 +189,18 @@ def _groups(tokens: list[parts.Token]) -> list[Clause]:
         elif not group.has(parts.DatePart) and len(groups) > 1:
             group.parts += [part for part in groups[0].parts if isinstance(part, parts.DatePart)]
     return groups
+
+
+def _keeps_to_itself(token: parts.Token, following: parts.Token, group: Clause) -> bool:
+    """Whether a week or month is only that of the day after it: "Friday and next Monday", "the 28th and April 2"."""
+    match token.part, following.part:
+        case parts.Relative(), Weekdays():
+            return group.has(Weekdays)
+        case parts.Relative() | Months(), MonthDays(days) if token.listed and group.has(MonthDays):
+            # In English the month may close the list: "the 5th and 12th of April".
+            descends = all(0 < days[0] <= day % 32 for day in group.values(MonthDays))  # the last day is -1
+            return descends or token.end <= following.start
+    return False
 
 
 def _inherit(earlier: Clause, group: Clause) -> None:

@@ -276,6 +276,8 @@ def within_days(plan: Plan, length: parts.Length, bounds: Schedule, context: Con
     one_day = bounds.start and bounds.until and context.day_of(bounds.start) == context.day_of(bounds.until)
     if one_day and bounds.start and group.has(parts.Hours) and not group.has(parts.Minutes):
         day = context.day_of(bounds.start)
+        if plan.weekdays - {day.weekday()}:
+            raise Refusal(Reason.INEXPRESSIBLE)  # "tomorrow and Saturday"
         first, last = context.instant(day, beats[0][0]), context.instant(day, beats[0][-1])
         return replace(bounds, every=length.duration, start=first, until=last)
     crons = [
