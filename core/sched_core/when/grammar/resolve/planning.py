@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, zip_longest
+from itertools import pairwise, permutations, zip_longest
 
 from sched_core.when.days import DayRule, NthWorkday
 from sched_core.when.grammar import parts
@@ -25,6 +25,8 @@ def make_plan(chosen: Sequence[parts.Token]) -> Plan:
         raise Refusal(Reason.UNREAD)
     if any(token.part is parts.Mark.OR for token in chosen):
         raise Refusal(Reason.TWO_READINGS)
+    if any(_keep_different_rhythms(*pair) for pair in permutations(_series(chosen), 2)):
+        raise Refusal(Reason.INEXPRESSIBLE)
     # The plural of "Mondays" says that the whole plan repeats; unlike "every", it starts no clause.
     plurals = [a for a, b in pairwise(chosen) if a.part is parts.Mark.EVERY and a.start == b.start]
     tokens = [token for token in chosen if token.part is not parts.Mark.FILLER and token not in plurals]
@@ -40,6 +42,32 @@ def make_plan(chosen: Sequence[parts.Token]) -> Plan:
     _start_a_course(plan)
     _count_days(plan)
     return plan
+
+
+def _series(tokens: Sequence[parts.Token]) -> list[Clause]:
+    """The items of a list that each say how they repeat, with the days and times that are listed after them."""
+    starts = [0, *(at for at, token in enumerate(tokens) if token.listed), len(tokens)]
+    series: list[Clause] = []
+    for item in (Clause([token.part for token in tokens[start:end]]) for start, end in pairwise(starts)):
+        if not {*item.parts}.isdisjoint((*parts.OPENS_A_BOUND, *parts.CLOSES_A_BOUND)):
+            break
+        if item.has(parts.Interval) or parts.Mark.EVERY in item.parts or len(item.values(Weekdays)) > 1:
+            series.append(item)
+        elif series:
+            series[-1].parts += item.parts
+    return series
+
+
+def _keep_different_rhythms(one: Clause, other: Clause) -> bool:
+    """A plan has one repetition for all its days, which "every Monday and every other Thursday" cannot share."""
+    own, others = ({interval.length for interval in item.all(parts.Interval)} for item in (one, other))
+    if not other.has(parts.DatePart) or any(length.seconds for length in own | others):
+        return False
+    if not one.has(parts.DatePart):  # "daily at 7 and monthly on the 15th at 2"
+        return own <= {parts.ONE_DAY} and one.has(parts.Clock | parts.Period) and other.has(parts.Clock)
+    if one.has(parts.CalendarDay) != other.has(parts.CalendarDay):
+        return True
+    return own != others and not own <= {parts.ONE_DAY, parts.ONE_WEEK, parts.ONE_MONTH}
 
 
 def _dates_a_day(tokens: list[parts.Token]) -> bool:
