@@ -139,6 +139,8 @@ class _Amendment:
         old, runs = self.base.schedule, list(islice(fire_times(self.amended.schedule, now), _RUNS_COMPARED))
         if old.cron != self.amended.schedule.cron and self.clause.said.is_dated and not self.clause.said.repeats:
             return False  # 周五就不用了 may be meant for one Friday
+        if self.clause.said.parts[0] is Mark.TO and not self.clause.said.has(parts.MonthDays):
+            return False  # 到4月就不用了 may end with March
         if beat := beat_of(old):  # within hours, a beat moves onto the clock
             return len(runs) > 1 and beat_of(self.amended.schedule) == beat
         return len(runs) > 1 and all(next_time(_begun(old, now), run - 1) == run for run in runs)

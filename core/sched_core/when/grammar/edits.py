@@ -244,7 +244,7 @@ class _Edit:
 
     def remove(self, times: _Times) -> Schedule:
         """Whatever reads as a sentence is one: 工作日，周三除外 removes Wednesday alone."""
-        if times.parts[0] is parts.Mark.TO and not times.has(parts.MonthDays):
+        if times.parts[0] is parts.Mark.TO and times.has(parts.Weekdays):
             raise Refusal(Reason.TWO_READINGS)  # 到周五就不用了 is an end, on or before that day
         if not times.is_plain:
             return self._read(self.words)

@@ -40,7 +40,9 @@ def is_one_off(plan: Plan, words: str) -> bool:
     if plan.whole.has(Lasting):
         return False
     dated = [group.has(Relative) or any(day.coming for day in group.all(Weekdays)) for group in plan.groups]
-    if len(dated) > 1 and any(dated) and not plan.whole:
+    # In 下周一9点、周三3点 the first day's week holds for both.
+    moves_on = not dated[0] and any(isinstance(part, Relative) for part in plan.groups[-1].parts[:1])
+    if len(dated) > 1 and (all(dated) or moves_on) and not plan.whole:
         return True  # "Friday and next Monday"
     return not plan.repeats or (not plan.whole and len(plan.groups) == 1 and _ONE_WEEKEND.search(words) is not None)
 

@@ -152,6 +152,7 @@ class Year:
 class Months:
     values: tuple[int, ...]
     whichever: bool = field(default=False, compare=False)  # a one-off takes the next of them
+    is_last: bool = field(default=False, compare=False)  # said after its day, so it may close a list: "5th of April"
 
 
 @dataclass(frozen=True)

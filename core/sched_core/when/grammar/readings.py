@@ -81,13 +81,14 @@ def repetitions(sentence: Sentence, choice: Choice) -> list[Choice]:
 def _as_one_of_a_series(text: str, choice: Choice) -> Choice | None:
     """Beside one particular day, the rhythm in "weekly sync next Monday" may only be a part of the name."""
     said, rest = choice.said, masked(masked(text, choice.spans), choice.frame.cuts)
-    match [part for part in said.parts if isinstance(part, parts.DatePart | Mark) and part is not Mark.FILLER]:
-        case [parts.Relative("week"), parts.Weekdays((_,))] | [parts.Relative("month"), parts.MonthDays((_,))]:
-            pass
-        case _:
-            return None
+    days = [part for part in said.parts if isinstance(part, parts.Weekdays | parts.MonthDays) for _ in part.values]
+    units = [part.unit for part in said.parts if isinstance(part, parts.Relative)]
+    is_one_day = len(days) == 1 and units == ["week" if isinstance(days[0], parts.Weekdays) else "month"]
+    is_a_range = Mark.TO in said.parts and sum(isinstance(part, Clock) for part in said.parts) < 2
+    if not is_one_day or is_a_range or said.has_a_start or not {Mark.UNTIL, Mark.EVERY}.isdisjoint(said.parts):
+        return None
     for token in choice.tokens:
-        opens_a_name = token.trust is parts.Trust.NOUN and re.match(r" ?[^\W\d]", rest[token.end :])
+        opens_a_name = token.trust is parts.Trust.NOUN and re.match(r" ?\w", rest[token.end :])
         names = opens_a_name or re.search(r"\w ?$", rest[: token.start])
         if names and isinstance(token.part, parts.Interval) and token.part.length.rough_seconds > DAY:
             tokens = tuple(each for each in choice.tokens if each.start != token.start)

@@ -47,12 +47,11 @@ def take_bounds(tokens: list[parts.Token], plan: Plan, habits: set[int]) -> list
             bound, loose = None, 0
         elif part is parts.Mark.EXCEPTED:
             if bound is not plan.excluded:
-                plan.excluded.parts += _exception(main, loose)
+                plan.excluded.parts += _exception(main, loose, plan)
             bound, loose = None, 0
         elif isinstance(part, parts.Interval | parts.Frequency | parts.Limit) or part is parts.Mark.EVERY:
             run = Clause([earlier.part for earlier in main[len(main) - loose :]])
             first_run = run.has(parts.Offset) or (run.has(parts.Day) and run.has(parts.Clock))
-            first_run |= isinstance(part, parts.Interval) and token.listed and _is_left_behind(run, part.length)
             if isinstance(part, parts.Interval) and first_run and not plan.start:
                 is_open = not token.listed and not any(_is_an_end(later.part) for later in tokens[at:])
                 if part.length.seconds and is_open and any(clock.assumed for clock in run.all(parts.Clock)):
@@ -84,13 +83,6 @@ def settle_bounds(tokens: list[parts.Token], plan: Plan) -> None:
     # A weekend starts on its Saturday and ends on its Sunday.
     for bound, day in zip((plan.start, plan.until), parts.WEEKEND, strict=True):
         bound.parts = [Weekdays((day,)) if part == _WEEKEND else part for part in bound.parts]
-
-
-def _is_left_behind(run: Clause, length: parts.Length) -> bool:
-    """Whether it is one particular time, whose day no such repetition keeps: "March 20 at 5pm, every 2 weeks"."""
-    is_a_date = len(run.values(Months)) == len(run.values(MonthDays)) == 1 and length.days > 0
-    of_one_week = run.has(parts.Relative) and len(run.values(Weekdays)) == 1 and length.days % 7 > 0
-    return run.has(parts.Clock) and (is_a_date or of_one_week)
 
 
 def _is_an_end(part: Part) -> bool:
@@ -125,10 +117,11 @@ def _own_days(main: list[parts.Token], plan: Plan) -> int:
     return first + len(list(takewhile(lambda token: isinstance(token.part, kind), main[first:])))
 
 
-def _exception(main: list[parts.Token], loose: int) -> list[Part]:
+def _exception(main: list[parts.Token], loose: int, plan: Plan) -> list[Part]:
     """Take back the days that 除外 follows. In 周一到周五，周三除外 they do not reach back to the set."""
     first = main[-loose].part if loose > 1 else None
-    spared = isinstance(first, Weekdays) and len(first.values) > len(parts.WEEKEND)
+    is_its_own = parts.Mark.EVERY in plan.whole.parts and loose == len(main)  # 每周一，周末除外
+    spared = isinstance(first, Weekdays) and (is_its_own or len(first.values) > len(parts.WEEKEND))
     if not (days := _claim(main, loose - spared, parts.DatePart, lone_clock=False)):
         raise Refusal(Reason.INEXPRESSIBLE)
     return days

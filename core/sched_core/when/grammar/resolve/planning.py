@@ -13,6 +13,7 @@ from sched_core.when.grammar.resolve.plan import Clause, Plan
 from sched_core.when.reading import Reason, Refusal
 
 _TIME = parts.Clock | parts.Hours | parts.Minutes
+_DAY = Weekdays | MonthDays | parts.Nth | parts.CalendarDay
 _UNREADABLE = (*parts.Vague, parts.Mark.BEFORE, parts.Mark.BEHIND)
 
 
@@ -25,10 +26,10 @@ def make_plan(chosen: Sequence[parts.Token]) -> Plan:
         raise Refusal(Reason.UNREAD)
     if any(token.part is parts.Mark.OR for token in chosen):
         raise Refusal(Reason.TWO_READINGS)
-    if any(_keep_different_rhythms(*pair) for pair in permutations(_series(chosen), 2)):
-        raise Refusal(Reason.INEXPRESSIBLE)
     # The plural of "Mondays" says that the whole plan repeats; unlike "every", it starts no clause.
     plurals = [a for a, b in pairwise(chosen) if a.part is parts.Mark.EVERY and a.start == b.start]
+    if any(_keep_different_rhythms(*pair) for pair in permutations(_series(chosen, plurals), 2)):
+        raise Refusal(Reason.INEXPRESSIBLE)
     tokens = [token for token in chosen if token.part is not parts.Mark.FILLER and token not in plurals]
     plan = Plan([], Clause([token.part for token in plurals]), Clause(), Clause(), Clause())
     tokens = _join_ranges(bind_periods(list(_with_periods(tokens))))
@@ -44,14 +45,19 @@ def make_plan(chosen: Sequence[parts.Token]) -> Plan:
     return plan
 
 
-def _series(tokens: Sequence[parts.Token]) -> list[Clause]:
+def _series(tokens: Sequence[parts.Token], plurals: list[parts.Token]) -> list[Clause]:
     """The items of a list that each say how they repeat, with the days and times that are listed after them."""
     starts = [0, *(at for at, token in enumerate(tokens) if token.listed), len(tokens)]
     series: list[Clause] = []
-    for item in (Clause([token.part for token in tokens[start:end]]) for start, end in pairwise(starts)):
+    for own in (tokens[start:end] for start, end in pairwise(starts)):
+        item = Clause([token.part for token in own])
         if not {*item.parts}.isdisjoint((*parts.OPENS_A_BOUND, *parts.CLOSES_A_BOUND)):
             break
-        if item.has(parts.Interval) or parts.Mark.EVERY in item.parts or len(item.values(Weekdays)) > 1:
+        marks = [token for token in own if token not in plurals or not item.has(Weekdays)]
+        says_every = item.has(parts.Interval) or any(token.part is parts.Mark.EVERY for token in marks)
+        # A plural may only go on with the days before it: "every other week on Mondays and Thursdays".
+        is_plural = parts.Mark.EVERY in item.parts or len(item.values(Weekdays)) > 1
+        if says_every or (is_plural and (not series or series[-1].has(parts.Clock))):
             series.append(item)
         elif series:
             series[-1].parts += item.parts
@@ -61,8 +67,9 @@ def _series(tokens: Sequence[parts.Token]) -> list[Clause]:
 def _keep_different_rhythms(one: Clause, other: Clause) -> bool:
     """A plan has one repetition for all its days, which "every Monday and every other Thursday" cannot share."""
     own, others = ({interval.length for interval in item.all(parts.Interval)} for item in (one, other))
-    if not other.has(parts.DatePart) or any(length.seconds for length in own | others):
-        return False
+    is_a_beat = any(length.seconds for length in own | others)
+    if is_a_beat or not other.has(_DAY) or (one.has(Months) and (other.has(Months) or not one.has(_DAY))):
+        return False  # the one narrows the other, or both are dates of the year
     if not one.has(parts.DatePart):  # "daily at 7 and monthly on the 15th at 2"
         return own <= {parts.ONE_DAY} and one.has(parts.Clock | parts.Period) and other.has(parts.Clock)
     if one.has(parts.CalendarDay) != other.has(parts.CalendarDay):
@@ -72,7 +79,7 @@ def _keep_different_rhythms(one: Clause, other: Clause) -> bool:
 
 def _dates_a_day(tokens: list[parts.Token]) -> bool:
     """Not so in "monthly on the 15th, this month only", where it confines the repetition."""
-    stretch, day = parts.Relative | parts.Year, Weekdays | Months | MonthDays | parts.Nth | parts.CalendarDay
+    stretch, day = parts.Relative | parts.Year, _DAY | Months
     for at, (earlier, later) in enumerate(pairwise(tokens)):
         is_one_date = earlier.start == later.start or not any(type(t.part) is parts.Interval for t in tokens[:at])
         leads = isinstance(earlier.part, stretch) and isinstance(later.part, day)
@@ -150,6 +157,7 @@ def _join_ranges(tokens: list[parts.Token]) -> list[parts.Token]:
         # "Sunday, through Friday" is no range.
         is_apart = len(joined) > 1 and joined[-1].listed and isinstance(token.part, Weekdays)
         if not is_apart and (span := _range(before, token.part, following)):
+            # A "from" of their own parts some hours from the day before them, as a comma does.
             stands_apart = joined[-2].listed or (before[0] is parts.Mark.FROM and isinstance(span, parts.Hours))
             token = replace(joined[-2], part=span, listed=stands_apart)
             if _opens_one_week(joined[-4:-1]) and all(t.part != parts.Interval(parts.ONE_WEEK) for t in tokens):
@@ -224,10 +232,8 @@ def _keeps_to_itself(token: parts.Token, following: parts.Token, group: Clause) 
     match token.part, following.part:
         case parts.Relative(), Weekdays():
             return group.has(Weekdays)
-        case parts.Relative() | Months(), MonthDays(days) if token.listed and group.has(MonthDays):
-            # In English the month may close the list: "the 5th and 12th of April".
-            descends = all(0 < days[0] <= day % 32 for day in group.values(MonthDays))  # the last day is -1
-            return descends or token.end <= following.start
+        case parts.Relative() | Months(is_last=False), MonthDays():
+            return token.listed and group.has(MonthDays)
     return False
 
 

@@ -43,9 +43,12 @@ def repeating_schedule(plan: Plan, context: Context) -> Schedule:
         _reclaim_clock(plan)
         if plan.until.has(parts.Clock) and not plan.until.has(parts.DatePart | parts.Offset):
             raise Refusal(Reason.TWO_READINGS)  # in "daily at 8 until 10", 10 ends no repetition
+    is_one_of_a_year = plan.groups[0].has(parts.Nth) and plan.groups[0].has(parts.Months)
     by_days = length.days and len(plan.whole.all(parts.Interval)) == 1 and not plan.whole.has(parts.Mark)
-    if by_days and (plan.groups[0].has(parts.Nth) or (length == parts.ONE_DAY and len(plan.weekdays) == 1)):
+    if by_days and (is_one_of_a_year or (length == parts.ONE_DAY and len(plan.weekdays) == 1)):
         raise Refusal(Reason.TWO_READINGS)  # "on Thursday, repeat daily" may start on that day
+    if plan.groups[1:] and any(day.coming for day in plan.groups[-1].all(parts.Weekdays)) and not length.seconds:
+        raise Refusal(Reason.INEXPRESSIBLE)  # "weekdays at 8 and this Saturday at 10"
     if frequency := plan.whole.one(parts.Frequency):
         _check_frequency(frequency.runs, plan)
     if shift := plan.whole.one(parts.Shift):
@@ -280,6 +283,8 @@ def within_days(plan: Plan, length: parts.Length, bounds: Schedule, context: Con
             raise Refusal(Reason.INEXPRESSIBLE)  # "tomorrow and Saturday"
         first, last = context.instant(day, beats[0][0]), context.instant(day, beats[0][-1])
         return replace(bounds, every=length.duration, start=first, until=last)
+    if bounds.start and beats[0][-1] >= DAY and plan.start and not plan.start.has(parts.Clock):
+        bounds = replace(bounds, start=context.instant(context.day_of(bounds.start), beats[0][0]))  # that night's
     crons = [
         cron
         for group, times in zip(plan.groups, beats, strict=True)

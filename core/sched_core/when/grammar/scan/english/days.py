@@ -54,7 +54,7 @@ _MONTH_EDGE = (
 _QUARTER_EDGE = "(?P<edge>end|start|beginning) of (?:the|(?P<which>this|next)) quarter"
 _BEFORE_MONTH = (
     rf"\b(?:every|each|by|until|till|through|thru|from|starting|beginning|between|except"
-    rf"|{MONTH}(?:,|,? and| to| ?-)|from (?:{MONTH} \w+|today|tomorrow|now) to) ?"
+    rf"|{MONTH}(?:,|,? and| to| ?-)) ?"
 )
 
 
@@ -74,7 +74,8 @@ def _day_numbers(found: Found) -> list[int]:
 
 def _date(found: Found) -> Parts:
     days = [parts.MonthDays((day,)) for day in _day_numbers(found)]
-    return parts.Months((MONTHS[found["month"]],)), *days, *_year(found["year"])
+    month = parts.Months((MONTHS[found["month"]],), is_last=found.start("month") > found.start("days"))
+    return month, *days, *_year(found["year"])
 
 
 def _dates(found: Found) -> Parts | None:
@@ -114,7 +115,9 @@ def _day_of_month(found: Found) -> Parts | None:
 
 def _month(found: Found) -> Parts | None:
     """Alone, May and April are more often people."""
-    if not found["in"] and not follows(found, _BEFORE_MONTH):
+    is_closed = found["year"] or re.match("$|[,.]| (?:to|at|remind) ", found.string[found.end() :])
+    ends_a_range = is_closed and follows(found, rf"\bfrom (?:{MONTH} \w+|today|tomorrow|now) to ")
+    if not (found["in"] or ends_a_range or follows(found, _BEFORE_MONTH)):
         return None
     return parts.Months((MONTHS[found["month"]],)), *_year(found["year"])
 
