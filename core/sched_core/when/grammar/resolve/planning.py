@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, permutations, zip_longest
+from itertools import pairwise
 
 from sched_core.when.days import DayRule, NthWorkday
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import MonthDays, Months, Part, Weekdays
 from sched_core.when.grammar.resolve.bounds import settle_bounds, take_bounds
 from sched_core.when.grammar.resolve.clocks import bind_periods
+from sched_core.when.grammar.resolve.lists import A_DAY, check_one_rhythm, groups_of, inherit
 from sched_core.when.grammar.resolve.plan import Clause, Plan
 from sched_core.when.reading import Reason, Refusal
 
-_TIME = parts.Clock | parts.Hours | parts.Minutes
-_DAY = Weekdays | MonthDays | parts.Nth | parts.CalendarDay
 _UNREADABLE = (*parts.Vague, parts.Mark.BEFORE, parts.Mark.BEHIND)
 
 
@@ -28,15 +27,14 @@ def make_plan(chosen: Sequence[parts.Token]) -> Plan:
         raise Refusal(Reason.TWO_READINGS)
     # The plural of "Mondays" says that the whole plan repeats; unlike "every", it starts no clause.
     plurals = [a for a, b in pairwise(chosen) if a.part is parts.Mark.EVERY and a.start == b.start]
-    if any(_keep_different_rhythms(*pair) for pair in permutations(_series(chosen, plurals), 2)):
-        raise Refusal(Reason.INEXPRESSIBLE)
+    check_one_rhythm(chosen, plurals)
     tokens = [token for token in chosen if token.part is not parts.Mark.FILLER and token not in plurals]
     plan = Plan([], Clause([token.part for token in plurals]), Clause(), Clause(), Clause())
     tokens = _join_ranges(bind_periods(list(_with_periods(tokens))))
-    plan.groups = _groups(take_bounds(tokens, plan, habits={token.start for token in plurals}))
+    plan.groups = groups_of(take_bounds(tokens, plan, habits={token.start for token in plurals}))
     if parts.Interval(parts.ONE_MONTH) not in plan.whole.parts:
         for earlier, group in pairwise(plan.groups):
-            _inherit(earlier, group)
+            inherit(earlier, group)
     settle_bounds(tokens, plan)
     plan.says_workday = any(map(_is_workday, (token.part for token in chosen)))
     plan.dates_a_day = _dates_a_day(tokens)
@@ -45,41 +43,9 @@ def make_plan(chosen: Sequence[parts.Token]) -> Plan:
     return plan
 
 
-def _series(tokens: Sequence[parts.Token], plurals: list[parts.Token]) -> list[Clause]:
-    """The items of a list that each say how they repeat, with the days and times that are listed after them."""
-    starts = [0, *(at for at, token in enumerate(tokens) if token.listed), len(tokens)]
-    series: list[Clause] = []
-    for own in (tokens[start:end] for start, end in pairwise(starts)):
-        item = Clause([token.part for token in own])
-        if not {*item.parts}.isdisjoint((*parts.OPENS_A_BOUND, *parts.CLOSES_A_BOUND)):
-            break
-        marks = [token for token in own if token not in plurals or not item.has(Weekdays)]
-        says_every = item.has(parts.Interval) or any(token.part is parts.Mark.EVERY for token in marks)
-        # A plural may only go on with the days before it: "every other week on Mondays and Thursdays".
-        is_plural = parts.Mark.EVERY in item.parts or len(item.values(Weekdays)) > 1
-        if says_every or (is_plural and (not series or series[-1].has(parts.Clock))):
-            series.append(item)
-        elif series:
-            series[-1].parts += item.parts
-    return series
-
-
-def _keep_different_rhythms(one: Clause, other: Clause) -> bool:
-    """A plan has one repetition for all its days, which "every Monday and every other Thursday" cannot share."""
-    own, others = ({interval.length for interval in item.all(parts.Interval)} for item in (one, other))
-    is_a_beat = any(length.seconds for length in own | others)
-    if is_a_beat or not other.has(_DAY) or (one.has(Months) and (other.has(Months) or not one.has(_DAY))):
-        return False  # the one narrows the other, or both are dates of the year
-    if not one.has(parts.DatePart):  # "daily at 7 and monthly on the 15th at 2"
-        return own <= {parts.ONE_DAY} and one.has(parts.Clock | parts.Period) and other.has(parts.Clock)
-    if one.has(parts.CalendarDay) != other.has(parts.CalendarDay):
-        return True
-    return own != others and not own <= {parts.ONE_DAY, parts.ONE_WEEK, parts.ONE_MONTH}
-
-
 def _dates_a_day(tokens: list[parts.Token]) -> bool:
     """Not so in "monthly on the 15th, this month only", where it confines the repetition."""
-    stretch, day = parts.Relative | parts.Year, _DAY | Months
+    stretch, day = parts.Relative | parts.Year, A_DAY | Months
     for at, (earlier, later) in enumerate(pairwise(tokens)):
         is_one_date = earlier.start == later.start or not any(type(t.part) is parts.Interval for t in tokens[:at])
         leads = isinstance(earlier.part, stretch) and isinstance(later.part, day)
@@ -198,50 +164,3 @@ def _range(before: list[Part], last: Part, following: Part | None) -> Part | Non
 
 def _cycle(first: int, last: int, lowest: int, size: int) -> tuple[int, ...]:
     return tuple((first - lowest + step) % size + lowest for step in range((last - first) % size + 1))
-
-
-def _groups(tokens: list[parts.Token]) -> list[Clause]:
-    """A new group starts where the days, or the times, start over."""
-    groups = [Clause()]
-    for token, following in zip_longest(tokens, tokens[1:]):
-        group, part = groups[-1], token.part
-        named = Clause([earlier for earlier in group.parts if not isinstance(earlier, parts.Relative)])
-        both, first = named.has(parts.DatePart) and named.has(parts.Clock | parts.Hours), next(iter(named.parts), None)
-        leads = isinstance(part, _TIME) == isinstance(first, _TIME)
-        another_date = isinstance(part, Months) and group.has(Months) and group.has(MonthDays)
-        another_date |= following is not None and _keeps_to_itself(token, following, group)
-        qualifies = isinstance(part, parts.Year | parts.Relative | Months) and not group.has(type(part))
-        same_kind = not isinstance(part, Weekdays | MonthDays | parts.Nth) or group.has(type(part))
-        if another_date or (both and leads and not qualifies and (same_kind or token.listed)):
-            if isinstance(part, parts.Clock) and not token.listed and isinstance(group.parts[-1], Weekdays):
-                raise Refusal(Reason.TWO_READINGS)  # "at 9, Sundays at 11"
-            groups.append(Clause())
-        groups[-1].parts.append(part)
-    if len(groups) > 1 and groups[0].has(parts.Clock) and not groups[-1].has(parts.Clock | Months | parts.Hours):
-        raise Refusal(Reason.TWO_READINGS)
-    for group in groups:
-        if not group.has(parts.Clock | parts.Hours):
-            group.parts += next((other.all(parts.Clock) for other in groups if other.has(parts.Clock)), [])
-        elif not group.has(parts.DatePart) and len(groups) > 1:
-            group.parts += [part for part in groups[0].parts if isinstance(part, parts.DatePart)]
-    return groups
-
-
-def _keeps_to_itself(token: parts.Token, following: parts.Token, group: Clause) -> bool:
-    """Whether a week or month is only that of the day after it: "Friday and next Monday", "the 28th and April 2"."""
-    match token.part, following.part:
-        case parts.Relative(), Weekdays():
-            return group.has(Weekdays)
-        case parts.Relative() | Months(is_last=False), MonthDays():
-            return token.listed and group.has(MonthDays)
-    return False
-
-
-def _inherit(earlier: Clause, group: Clause) -> None:
-    """A later date in a list is in the month and the year that were last named: 明年3月5号9点和20号10点."""
-    if not (earlier.has(Months) and group.has(MonthDays)) or group.has(parts.Year | parts.Relative):
-        return
-    if not group.has(Months) and group.values(MonthDays) > earlier.values(MonthDays):
-        group.parts += earlier.all(Months)
-    if group.values(Months) >= earlier.values(Months):
-        group.parts += [*earlier.all(parts.Year), *earlier.all(parts.Relative)]

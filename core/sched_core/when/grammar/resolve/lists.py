@@ -1,0 +1,96 @@
+"""A list of days and times: where one item ends, and what the items share."""
+
+from collections.abc import Sequence
+from itertools import pairwise, permutations, zip_longest
+
+from sched_core.when.grammar import parts
+from sched_core.when.grammar.parts import MonthDays, Months, Weekdays
+from sched_core.when.grammar.resolve.plan import Clause
+from sched_core.when.reading import Reason, Refusal
+
+A_DAY = Weekdays | MonthDays | parts.Nth | parts.CalendarDay
+_TIME = parts.Clock | parts.Hours | parts.Minutes
+
+
+def groups_of(tokens: list[parts.Token]) -> list[Clause]:
+    """A new group starts where the days, or the times, start over."""
+    groups = [Clause()]
+    for token, following in zip_longest(tokens, tokens[1:]):
+        group, part = groups[-1], token.part
+        named = Clause([earlier for earlier in group.parts if not isinstance(earlier, parts.Relative)])
+        both, first = named.has(parts.DatePart) and named.has(parts.Clock | parts.Hours), next(iter(named.parts), None)
+        leads = isinstance(part, _TIME) == isinstance(first, _TIME)
+        another_date = isinstance(part, Months) and group.has(Months) and group.has(MonthDays)
+        another_date |= following is not None and _keeps_to_itself(token, following, group)
+        qualifies = isinstance(part, parts.Year | parts.Relative | Months) and not group.has(type(part))
+        same_kind = not isinstance(part, Weekdays | MonthDays | parts.Nth) or group.has(type(part))
+        if another_date or (both and leads and not qualifies and (same_kind or token.listed)):
+            if isinstance(part, parts.Clock) and not token.listed and isinstance(group.parts[-1], Weekdays):
+                raise Refusal(Reason.TWO_READINGS)  # "at 9, Sundays at 11"
+            groups.append(Clause())
+        groups[-1].parts.append(part)
+    if len(groups) > 1 and groups[0].has(parts.Clock) and not groups[-1].has(parts.Clock | Months | parts.Hours):
+        raise Refusal(Reason.TWO_READINGS)
+    for group in groups:
+        if not group.has(parts.Clock | parts.Hours):
+            group.parts += next((other.all(parts.Clock) for other in groups if other.has(parts.Clock)), [])
+        elif not group.has(parts.DatePart) and len(groups) > 1:
+            group.parts += [part for part in groups[0].parts if isinstance(part, parts.DatePart)]
+    return groups
+
+
+def _keeps_to_itself(token: parts.Token, following: parts.Token, group: Clause) -> bool:
+    """Whether a week or month is only that of the day after it: "Friday and next Monday", "the 28th and April 2"."""
+    match token.part, following.part:
+        case parts.Relative(), Weekdays():
+            return group.has(Weekdays)
+        case parts.Relative() | Months(is_last=False), MonthDays():
+            return token.listed and group.has(MonthDays)
+    return False
+
+
+def inherit(earlier: Clause, group: Clause) -> None:
+    """A later date in a list is in the month and the year that were last named: 明年3月5号9点和20号10点."""
+    if not (earlier.has(Months) and group.has(MonthDays)) or group.has(parts.Year | parts.Relative):
+        return
+    if not group.has(Months) and group.values(MonthDays) > earlier.values(MonthDays):
+        group.parts += earlier.all(Months)
+    if group.values(Months) >= earlier.values(Months):
+        group.parts += [*earlier.all(parts.Year), *earlier.all(parts.Relative)]
+
+
+def check_one_rhythm(chosen: Sequence[parts.Token], plurals: list[parts.Token]) -> None:
+    if any(_keep_different_rhythms(*pair) for pair in permutations(_series(chosen, plurals), 2)):
+        raise Refusal(Reason.INEXPRESSIBLE)
+
+
+def _series(tokens: Sequence[parts.Token], plurals: list[parts.Token]) -> list[Clause]:
+    """The items of a list that each say how they repeat, with the days and times that are listed after them."""
+    starts = [0, *(at for at, token in enumerate(tokens) if token.listed), len(tokens)]
+    series: list[Clause] = []
+    for own in (tokens[start:end] for start, end in pairwise(starts)):
+        item = Clause([token.part for token in own])
+        if not {*item.parts}.isdisjoint((*parts.OPENS_A_BOUND, *parts.CLOSES_A_BOUND)):
+            break
+        marks = [token for token in own if token not in plurals or not item.has(Weekdays)]
+        says_every = item.has(parts.Interval) or any(token.part is parts.Mark.EVERY for token in marks)
+        # A plural may only go on with the days before it: "every other week on Mondays and Thursdays".
+        is_plural = parts.Mark.EVERY in item.parts or len(item.values(Weekdays)) > 1
+        if says_every or (is_plural and (not series or series[-1].has(parts.Clock))):
+            series.append(item)
+        elif series:
+            series[-1].parts += item.parts
+    return series
+
+
+def _keep_different_rhythms(one: Clause, other: Clause) -> bool:
+    """A plan has one repetition for all its days, which "every Monday and every other Thursday" cannot share."""
+    own, others = ({interval.length for interval in item.all(parts.Interval)} for item in (one, other))
+    is_a_beat = any(length.seconds for length in own | others)
+    if is_a_beat or not other.has(A_DAY) or (one.has(Months) and (other.has(Months) or not one.has(A_DAY))):
+        return False  # the one narrows the other, or both are dates of the year
+    if not one.has(parts.DatePart):  # "daily at 7 and monthly on the 15th at 2"
+        return own <= {parts.ONE_DAY} and one.has(parts.Clock | parts.Period) and other.has(parts.Clock)
+    if one.has(parts.CalendarDay) != other.has(parts.CalendarDay):
+        return True
+    return own != others and not own <= {parts.ONE_DAY, parts.ONE_WEEK, parts.ONE_MONTH}
