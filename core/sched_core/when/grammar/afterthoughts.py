@@ -16,7 +16,7 @@ from sched_core.when import grammar
 from sched_core.when.changing import Given, beat_of, repeats, times_of_day
 from sched_core.when.grammar import parts, steps
 from sched_core.when.grammar.parts import Clock, DatePart, Mark
-from sched_core.when.grammar.scan.scanner import OPAQUE, Sentence
+from sched_core.when.grammar.scan.scanner import Sentence, unquoted
 from sched_core.when.grammar.select import chinese, english
 from sched_core.when.grammar.select.grouping import find_phrases
 from sched_core.when.grammar.select.leftovers import EDGES
@@ -39,28 +39,29 @@ _RUNS_COMPARED = 10
 
 def read(text: str, now: float, tz: str, given: Given) -> Reading:
     """A request for a new task."""
+    sentence = Sentence.of_request(text)
     try:
-        reading = steps.read(text, now, tz, given=given)
+        reading = steps.read_scanned(sentence, now, tz, given=given)
     except BadInput as refusal:
         is_a_doubt = any(reason.code == refusal.code for reason in _DOUBTS) and not isinstance(refusal, TwoReadings)
-        for clause in _last_clauses(text) if is_a_doubt else ():
+        for clause in _last_clauses(sentence) if is_a_doubt else ():
             if amendment := _amendment(clause, now, tz, given):
                 return amendment.instead_of_a_refusal(now)
         raise
-    for clause in _last_clauses(text):
+    for clause in _last_clauses(sentence):
         if clause.names_no_task and (amendment := _amendment(clause, now, tz, given)):
             return amendment.instead_of(reading)
     return reading
 
 
-def _last_clauses(text: str) -> Iterator["_Clause"]:
+def _last_clauses(sentence: Sentence) -> Iterator["_Clause"]:
     """What follows each of the last few breaks, if there are time words on both sides."""
-    if not re.search(rf"(?i)[,.;!?，。；！？-]|{english.SORRY}", text.rstrip(EDGES)):
+    if not re.search(rf"(?i)[,.;!?，。；！？-]|{english.SORRY}", sentence.typed.rstrip(EDGES)):
         return
-    if (sentence := Sentence.of_request(text)).is_a_form or not (tokens := sentence.tokens):
+    if sentence.is_a_form or not (tokens := sentence.tokens):
         return
-    spans = [found.span() for found in OPAQUE.finditer(sentence.plain)] + [(t.start, t.end) for t in tokens]
-    breaks = list(_BREAK.finditer(masked(sentence.plain, spans, "_").rstrip(PUNCTUATION)))
+    words = masked(unquoted(sentence.plain), [(token.start, token.end) for token in tokens], "_")
+    breaks = list(_BREAK.finditer(words.rstrip(PUNCTUATION)))
     for found in breaks[-_MOST_CLAUSES:]:
         if tokens[0].end <= found.start() < tokens[-1].start:
             yield _Clause(sentence, found)
@@ -118,7 +119,7 @@ class _Amendment:
     clause: _Clause
     base: Reading  # of the request alone
     amended: Reading
-    is_an_edit: bool = False
+    is_an_edit: bool
 
     def instead_of(self, reading: Reading) -> Reading:
         """The usual reading has passed over the clause, or has taken its time and left its other words as text."""
@@ -156,20 +157,23 @@ def _amendment(clause: _Clause, now: float, tz: str, given: Given) -> _Amendment
         return None
     if not base.reminder and (not base.text or re.search("remind|提醒|叫我", clause.others)):
         return None  # the request is still to come
-    found: list[_Amendment] = []
-    with suppress(BadInput):
-        if edited := _edited(base, clause, now, given):
-            found.append(_Amendment(clause, base, edited, is_an_edit=True))
-    with suppress(BadInput):
-        time = clause.time_to_join(base)
-        if time and (joined := steps.read(f"{clause.request}, {time}", now, tz, given=given)).text == base.text:
-            # In one sentence, a repetition starts with the run that was asked for.
-            found.insert(len(found) if repeats(base.schedule) else 0, _Amendment(clause, base, joined))
-    changes = (each for each in found if each.amended.schedule != base.schedule)
-    return next((each for each in changes if not (each.amended.schedule.at and _ADDS.search(clause.words))), None)
+    # Joined to a one-off, a repetition starts with the run that was asked for.
+    for way in (_edited, _joined) if repeats(base.schedule) else (_joined, _edited):
+        with suppress(BadInput):
+            new = way(base, clause, now, tz, given)
+            if new and new.schedule != base.schedule and not (new.schedule.at and _ADDS.search(clause.words)):
+                return _Amendment(clause, base, new, is_an_edit=way is _edited)
+    return None
 
 
-def _edited(base: Reading, clause: _Clause, now: float, given: Given) -> Reading | None:
+def _joined(base: Reading, clause: _Clause, now: float, tz: str, given: Given) -> Reading | None:
+    if not (time := clause.time_to_join(base)):
+        return None
+    joined = steps.read(f"{clause.request}, {time}", now, tz, given=given)
+    return joined if joined.text == base.text else None
+
+
+def _edited(base: Reading, clause: _Clause, now: float, _tz: str, given: Given) -> Reading | None:
     old = _begun(base.schedule, now)
     known = replace(given, old=old, is_casual=True)
     if not (clause.may_edit(old) and (new := grammar.edits.read_change(clause.words, now, old.tz, known))):

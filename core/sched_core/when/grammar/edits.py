@@ -46,7 +46,7 @@ _COURTESY = re.compile(
 def read(text: str, now: float, tz: str, given: Given) -> Reading:
     sentence = Sentence.of(text)
     context = _context(sentence, now, tz, given)
-    reading = _changed(sentence, context) or _with_text(text, now, tz, given)
+    reading = _changed(sentence, context) or _with_text(sentence, now, tz, given)
     if not (given.old and given.old.at and (new := reading.schedule).cron):
         return reading
     day, first = context.day_of(given.old.at), next_day(new, now)
@@ -93,11 +93,11 @@ def _changed(sentence: Sentence, context: Context) -> Reading | None:
     return None
 
 
-def _with_text(text: str, now: float, tz: str, given: Given) -> Reading:
-    reading = steps.read(text, now, tz, given=given)
+def _with_text(sentence: Sentence, now: float, tz: str, given: Given) -> Reading:
+    text, reading = sentence.typed, steps.read_scanned(sentence, now, tz, given=given)
     is_just_new_text = reading.schedule == given.old and not reading.reminder
     if is_just_new_text and _Times(reading.text.rstrip("吧。.")).ends_in_a_time and not _Times(text).repeats:
-        raise Refusal(Reason.NO_SUCH_CHANGE).as_error(text, language_of(text))  # the new time would become its text
+        raise Refusal(Reason.NO_SUCH_CHANGE).as_error(text, sentence.language)  # the new time would become its text
     return reading
 
 

@@ -57,10 +57,15 @@ def read(
     given: Given = NOTHING_GIVEN,
 ) -> Reading:
     """Raises BadInput in the language of the text: Unsure, if it can list the ways to take it."""
-    reader = _Reader(
-        Sentence.of(text) if given.old else Sentence.of_request(text), now, tz, allow_past, bare_day, given
-    )
-    if given.old or not (stated := reader.sentence.as_stated()):
+    sentence = Sentence.of(text) if given.old else Sentence.of_request(text)
+    return read_scanned(sentence, now, tz, allow_past=allow_past, bare_day=bare_day, given=given)
+
+
+def read_scanned(
+    sentence: Sentence, now: float, tz: str, *, allow_past: bool = False, bare_day: BareDay = "usual", given: Given
+) -> Reading:
+    reader = _Reader(sentence, now, tz, allow_past, bare_day, given)
+    if given.old or not (stated := sentence.as_stated()):
         return reader.read()
     return _with_statements(reader, stated)
 

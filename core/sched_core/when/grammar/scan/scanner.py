@@ -61,14 +61,14 @@ class Sentence:
     @classmethod
     def of_request(cls, typed: str) -> "Sentence":
         """That for a new task may be a form."""
-        labels = find_labels(_unquoted(typed))
+        labels = find_labels(unquoted(typed.translate(_PLAIN)))
         if any(label.is_the_schedules for label in labels) and _reads_as_a_form(form := cls.of(typed, labels)):
             return form
         return cls.of(typed, [replace(label, field="other") for label in labels])
 
     def as_stated(self) -> "Sentence | None":
         """With its clauses read as fields, if some state one: "the end date is May 5"."""
-        labels = [] if self.is_a_form else find_statements(_unquoted(self.typed))
+        labels = [] if self.is_a_form else find_statements(unquoted(self.typed.translate(_PLAIN)))
         return self.of(self.typed, labels) if labels else None
 
     @classmethod
@@ -139,8 +139,8 @@ class Sentence:
         return self.typed[self.origins[start] : self.origins[end - 1] + 1] if start < end else ""
 
 
-def _unquoted(typed: str) -> str:
-    return OPAQUE.sub(lambda found: "_" * len(found[0]), typed.translate(_PLAIN))
+def unquoted(text: str) -> str:
+    return OPAQUE.sub(lambda found: "_" * len(found[0]), text)
 
 
 def _reads_as_a_form(sentence: Sentence) -> bool:

@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass, replace
 
 from sched_core.when.grammar.parts import Period
-from sched_core.when.grammar.scan.scanner import NAG, OPAQUE, Sentence
+from sched_core.when.grammar.scan.scanner import NAG, Sentence, unquoted
 from sched_core.when.grammar.select import chinese as zh
 from sched_core.when.grammar.select import english as en
 from sched_core.when.grammar.select.phrases import Phrase, Span, joined, masked
@@ -106,7 +106,7 @@ def _request(outline: str, head: re.Match[str], times: Phrase, *, is_first: bool
 
 
 def _outline(sentence: Sentence, phrases: list[Phrase]) -> str:
-    text = OPAQUE.sub(lambda found: "_" * len(found[0]), re.sub("[§¤]", "_", sentence.plain))
+    text = unquoted(re.sub("[§¤]", "_", sentence.plain))
     text = masked(NAG.sub(lambda found: " " * len(found[0]), text), sentence.mentions, "@")
     for phrase in phrases:
         text = masked(text, [phrase.span], "¤" if phrase.describes(sentence.plain) else "§")

@@ -13,7 +13,7 @@ from sched_core.model.duration import DAY
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Clock, Day, Lasting, Offset, Shift, Token
 from sched_core.when.grammar.scan.compounds import COUNTS
-from sched_core.when.grammar.scan.scanner import OPAQUE, Sentence
+from sched_core.when.grammar.scan.scanner import Sentence, unquoted
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.form import doubtful_fields
 from sched_core.when.grammar.select.layout import EVERY, GOVERNS, REPORTS
@@ -107,8 +107,7 @@ class _Leftovers:
         self.sentence, self.choice, self.frame, self.schedule = sentence, choice, choice.frame, choice.said
         self.is_alarm = re.search("alarm|闹", sentence.plain[slice(*choice.frame.span or (0, 0))]) is not None
         self.repeats = self.schedule.repeats or self.schedule.has(Lasting)
-        unquoted = masked(sentence.plain, [found.span() for found in OPAQUE.finditer(sentence.plain)], "_")
-        self.text = masked(unquoted, choice.spans)
+        self.text = masked(unquoted(sentence.plain), choice.spans)
         self.unframed = masked(self.text, choice.frame.cuts)
         self.times = [token for token in choice.unused if self._may_be_a_time(token)]
 
