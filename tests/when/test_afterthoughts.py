@@ -17,6 +17,10 @@ from tests.when.helpers import NOW, TZ, upcoming
     ("sentence", "in_one_breath"),
     [
         ("Remind me daily at 6am to run. Start next Monday.", "remind me daily at 6am from next Monday to run"),
+        (
+            "Remind me daily at 6am for two weeks to run. Start next Monday.",
+            "remind me daily at 6am from March 16 until March 29 to run",
+        ),
         ("Remind me daily at 8pm to study. Stop after March 31.", "remind me daily at 8pm until March 31 to study"),
         ("Remind me daily at 4pm to stretch. Skip weekends though.", "remind me on weekdays at 4pm to stretch"),
         ("Remind me hourly to drink. Only between 9am and 6pm.", "remind me hourly from 9am to 6pm to drink"),
@@ -38,7 +42,7 @@ def test_a_plain_one_needs_no_question(sentence, in_one_breath):
         ("remind me at 6pm to pack", ". This is for Friday", "Once, on Fri 13 Mar 2026 at 18:00"),
         ("remind me at 11am to sign", ". Not today, next Monday", "Once, on Mon 16 Mar 2026 at 11:00"),
         ("remind me on the 15th at 10am to pay", ". It's a monthly thing", "On the 15th of every month at 10:00"),
-        ("remind me on March 20 at 5pm to renew", ", every 2 weeks", "Every 2 weeks on Friday at 17:00"),
+        ("remind me on Friday at 5pm to renew", ", every 3 days", "Every 3 days at 17:00"),
         ("remind me every 20 minutes to stir", ". Three times is enough", "Every 20 minutes, 3 times"),
         ("every day at 9am check the logs", ", and at 9pm", "Every day at 09:00 and 21:00"),
         ("remind me next Friday at 3pm to submit", ", sorry Thursday", "Once, on Thu 19 Mar 2026 at 15:00"),

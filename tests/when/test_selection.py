@@ -104,6 +104,9 @@ def test_what_the_frame_says(sentence, expected):
         ("firday mow", "'friday'"),
         ("remind me to pack before my flight at 6pm", "own time"),
         ("remind me to book a table for 7pm on Saturday", "own time"),
+        ("Remind me hourly to sit up. Quiet hours are 10pm to 8am.", "'Quiet hours are 10pm to 8am' was kept as text"),
+        ("remind me on Friday at 3pm to call Tom, London time by the way", "'London time by the way' was kept"),
+        ("明天上午9点开会，下午3点见客户", "'下午3点见客户' 只算任务内容"),
     ],
 )
 def test_what_was_assumed_is_noted(sentence, note):
@@ -292,6 +295,40 @@ def test_a_bound_changes_nothing_but_the_start_or_the_end(language):
         assert None not in bound.values(), form.format(rhythm, day)
         assert bounded == replace(read_sentence(rhythm, now, TZ).schedule, **bound), form.format(rhythm, day)
     assert read > 160
+
+
+PIECES = (
+    ["every weekday", "on Mondays", "every other Friday", "monthly on the 15th", "every 3 days"],
+    ["at 7pm", "at 8am and 6pm", "at 7 in the evening", "at 6:30pm ET"],
+    ["starting April 10", "from next Monday", "starting in 2 weeks"],
+    ["until June 5", "10 times", "until the end of the year"],
+)
+
+
+def test_the_order_of_the_pieces_never_changes_the_runs():
+    pick, read = random.Random(11), 0
+    for _ in range(300):
+        pieces = [pick.choice(kind) for kind in PIECES[: pick.randint(3, 4)]]
+        wanted = read_sentence(f"remind me {', '.join(pieces)} to stretch", NOW, TZ).schedule
+        pick.shuffle(pieces)
+        cut = pick.randint(1, len(pieces))
+        sentence = f"remind me {' '.join(pieces[:cut])} to stretch {' '.join(pieces[cut:])}"
+        with suppress(BadInput):
+            assert upcoming(read_sentence(sentence, NOW, TZ).schedule, NOW, 30) == upcoming(wanted, NOW, 30), sentence
+            read += 1
+    assert read > 200
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "at 5pm on Fridays sum up this week, and list what is planned for next week",
+        "remind me today at 9pm to pack, we leave early tomorrow",
+        "remind me at 9pm to pack for the 6am flight",
+    ],
+)
+def test_a_time_that_is_plainly_the_tasks_gets_no_note(sentence):
+    assert read_sentence(sentence, NOW, TZ).notes == ()
 
 
 def test_a_dose_that_may_be_past_can_start_the_interval_today():

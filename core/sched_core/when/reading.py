@@ -132,6 +132,7 @@ class Note(Enum):
     STILL_WORKDAYS = later("It still runs only on working days; to lift that, give --unset workdays")
     SHORT_MONTHS = later("Months without day {detail} are skipped")
     ZONE = later("The time was read in {detail}")
+    ONLY_TEXT = later("{detail} was kept as text, and does not change the schedule")
     SPELLING = later("A misspelt word was read as '{detail}'")
 
 

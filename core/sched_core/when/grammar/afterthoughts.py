@@ -56,8 +56,6 @@ def read(text: str, now: float, tz: str, given: Given) -> Reading:
 
 def _last_clauses(sentence: Sentence) -> Iterator["_Clause"]:
     """What follows each of the last few breaks, if there are time words on both sides."""
-    if not re.search(rf"(?i)[,.;!?，。；！？-]|{english.SORRY}", sentence.typed.rstrip(EDGES)):
-        return
     if sentence.is_a_form or not (tokens := sentence.tokens):
         return
     words = masked(unquoted(sentence.plain), [(token.start, token.end) for token in tokens], "_")
@@ -173,11 +171,14 @@ def _joined(base: Reading, clause: _Clause, now: float, tz: str, given: Given) -
     return joined if joined.text == base.text else None
 
 
-def _edited(base: Reading, clause: _Clause, now: float, _tz: str, given: Given) -> Reading | None:
+def _edited(base: Reading, clause: _Clause, now: float, tz: str, given: Given) -> Reading | None:
     old = _begun(base.schedule, now)
     known = replace(given, old=old, is_casual=True)
     if not (clause.may_edit(old) and (new := grammar.edits.read_change(clause.words, now, old.tz, known))):
         return None
+    if clause.asked.has(parts.Lasting) and new.schedule == replace(old, start=new.schedule.start):
+        # "For two weeks" counts from the new start.
+        return steps.read(clause.request, now, tz, given=replace(given, start=new.schedule.start))
     notes = base.notes if repeats(old) and times_of_day(new.schedule) == times_of_day(old) else ()
     return replace(base, schedule=new.schedule, notes=tuple(dict.fromkeys(notes + new.notes)))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from sched_core.model.duration import DAY
 from sched_core.when.grammar import parts
@@ -13,7 +14,7 @@ from sched_core.when.grammar.scan.scanner import NAG, Sentence
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.grouping import find_phrases
 from sched_core.when.grammar.select.leftovers import doubtful_clauses
-from sched_core.when.grammar.select.phrases import Phrase, Span, masked
+from sched_core.when.grammar.select.phrases import BLANK, Phrase, Span, masked
 from sched_core.when.reading import Reason, Refusal
 
 Tokens = tuple[Token, ...]
@@ -28,6 +29,7 @@ _MOVED = re.compile(r"[a-z]{3}ed (?:back |up |forward )?$")
 _WEEK = "一二三四五六日"
 _A_FURTHER_DAY = re.compile(f"[、和]?([二三四五六]|(?<!周[一二三四五])(?!{OF_THE_DAY})日)")
 _NAG_SECONDS = 600.0
+_OF_ONE_RUN = parts.DatePart | Clock | parts.Period | parts.Zone
 
 
 def repetitions(sentence: Sentence, choice: Choice) -> list[Choice]:
@@ -48,7 +50,8 @@ def repetitions(sentence: Sentence, choice: Choice) -> list[Choice]:
         return [ended, choice]
     if other := _as_a_move(text, choice) or _begun_today(text, choice) or _with_further_days(text, choice):
         return [other, choice]
-    if once := _as_one_of_a_series(text, choice):
+    once, choice = _as_one_of_a_series(text, choice), _from_its_date(text, choice)
+    if once:
         return [once, choice]
     if course := _as_a_course(choice):
         return [choice, course]
@@ -57,8 +60,8 @@ def repetitions(sentence: Sentence, choice: Choice) -> list[Choice]:
         return [repeating] if _SETS_UP.match(text) else [choice, repeating]
     if may_be_a_habit(sentence, choice):
         return [choice, replace(choice, repeats=True)]
-    timeless = (token for token in choice.tokens if not isinstance(token.part, parts.TimePart | parts.Frequency))
-    days = [token for token in timeless if token.part is not Mark.FILLER]
+    of_the_time = parts.TimePart | parts.Frequency | parts.Zone
+    days = [token for token in choice.tokens if not (isinstance(token.part, of_the_time) or token.part is Mark.FILLER)]
     spans = [(token.start, token.end) for token in choice.tokens]
     single = [isinstance(token.part, parts.Weekdays) and len(token.part.values) == 1 for token in days]
     if single == [True, True] and _may_be_of_one_week(masked(text, spans), *days):
@@ -83,7 +86,8 @@ def _as_one_of_a_series(text: str, choice: Choice) -> Choice | None:
     said, rest = choice.said, masked(masked(text, choice.spans), choice.frame.cuts)
     days = [part for part in said.parts if isinstance(part, parts.Weekdays | parts.MonthDays) for _ in part.values]
     units = [part.unit for part in said.parts if isinstance(part, parts.Relative)]
-    is_one_day = len(days) == 1 and units == ["week" if isinstance(days[0], parts.Weekdays) else "month"]
+    is_dated = said.has(parts.Months) and said.has(parts.MonthDays) and said.period < parts.ONE_YEAR.rough_seconds
+    is_one_day = len(days) == 1 and (is_dated or units == ["week" if isinstance(days[0], parts.Weekdays) else "month"])
     is_a_range = Mark.TO in said.parts and sum(isinstance(part, Clock) for part in said.parts) < 2
     if not is_one_day or is_a_range or said.has_a_start or not {Mark.UNTIL, Mark.EVERY}.isdisjoint(said.parts):
         return None
@@ -95,6 +99,23 @@ def _as_one_of_a_series(text: str, choice: Choice) -> Choice | None:
             phrases = find_phrases(text, list(tokens))
             return replace(choice, tokens=tokens, spans=tuple(phrase.span for phrase in phrases))
     return None
+
+
+def _from_its_date(text: str, choice: Choice) -> Choice:
+    """A date that opens the request is the first run: "on May 5, then every 2 weeks". A later one may be an event's."""
+    own = Phrase(takewhile(lambda token: isinstance(token.part, _OF_ONE_RUN), choice.tokens))
+    rest = Phrase(choice.tokens[len(own.tokens) :])
+    dates = [part.values for part in own.parts if isinstance(part, parts.Months | parts.MonthDays)]
+    if [*map(len, dates)] != [1, 1] or not (own.has(parts.Months) and rest.parts) or rest.has_a_start:
+        return choice
+    is_plain = isinstance(rest.parts[0], parts.Interval) and not rest.beside(rest).has(parts.DatePart)
+    is_plain = is_plain and not (own.has(Clock) and rest.has(Clock) and not rest.beat)
+    is_coarse = DAY < rest.period < parts.ONE_YEAR.rough_seconds and rest.parts[0] != parts.Interval(parts.ONE_MONTH)
+    asked = max(own.start, choice.frame.head) if choice.frame.span else rest.start
+    opens = BLANK.fullmatch(masked(text, (*choice.frame.cuts, *choice.spans)), 0, asked)
+    if not (opens and is_plain and (is_coarse or (rest.period <= DAY and own.has(Clock)))):
+        return choice
+    return replace(choice, tokens=(replace(own.tokens[0], part=Mark.FROM), *choice.tokens))
 
 
 def _as_a_course(choice: Choice) -> Choice | None:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 from sched_core.model.duration import DAY, HOUR, MINUTE
-from sched_core.model.errors import BadInput
+from sched_core.model.errors import BadInput, quoted
 from sched_core.model.schedule import Schedule
 from sched_core.when.changing import NOTHING_GIVEN, Given
 from sched_core.when.grammar.one_off import is_one_off, one_off_schedule
@@ -28,7 +28,7 @@ from sched_core.when.grammar.select.form import states_a_rule
 from sched_core.when.grammar.select.leftovers import EDGES, check_leftovers
 from sched_core.when.grammar.select.phrases import Phrase, Span, masked
 from sched_core.when.grammar.select.task_text import task_text
-from sched_core.when.reading import Note, Reading, Reason, Refusal, Unsure
+from sched_core.when.reading import Note, Reading, Reason, Refusal, Unsure, said_in
 from sched_core.when.wall import wall_time
 
 _UNDER_WAY = 3 * HOUR  # a part of the day, after its usual hour
@@ -141,7 +141,8 @@ class _Reader:
 
     def reading(self, choice: Choice, *, is_offered: bool = False) -> Reading:
         schedule, notes = self._schedule(choice)
-        check_leftovers(self.sentence, choice, clauses=not is_offered)
+        if (remark := check_leftovers(self.sentence, choice, clauses=not is_offered)) and not self.given.old:
+            notes += (said_in(self.sentence.language, Note.ONLY_TEXT.value, detail=quoted(remark)),)
         start, end = choice.frame.span or (0, 0)
         request = self.sentence.plain[start:end]
         everyone = _EVERYONE.search(request) is not None

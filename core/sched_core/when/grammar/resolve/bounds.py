@@ -10,6 +10,7 @@ from sched_core.when.grammar.resolve.plan import Clause, Plan
 from sched_core.when.reading import Reason, Refusal
 
 _WEEKEND = Weekdays(parts.WEEKEND)
+_LONGEST_LINK = len(", and ")
 
 
 def take_bounds(tokens: list[parts.Token], plan: Plan, habits: set[int]) -> list[parts.Token]:
@@ -20,6 +21,8 @@ def take_bounds(tokens: list[parts.Token], plan: Plan, habits: set[int]) -> list
     for at, (token, following) in enumerate(zip_longest(tokens, tokens[1:])):
         part = token.part
         runs_on = at > 0 and tokens[at - 1].end >= token.start  # with not even a space before it
+        if bound and bound is plan.excluded and token.start > tokens[at - 1].end + _LONGEST_LINK:
+            bound = bound if token.listed else None  # the task came between: "except at weekends, remind me on Fridays"
         is_shift = isinstance(part, parts.Shift) and not part.length.seconds
         if bound is not None and (is_shift or part == _WEEKEND) and (runs_on or not bound):
             bound.parts.append(part)  # "starting a week from Friday", "until next weekend"
@@ -57,6 +60,7 @@ def take_bounds(tokens: list[parts.Token], plan: Plan, habits: set[int]) -> list
                 if part.length.seconds and is_open and any(clock.assumed for clock in run.all(parts.Clock)):
                     raise Refusal(Reason.NO_CLOCKS)  # 今天下午每半小时 is to end when the afternoon does
                 plan.start.parts += [main.pop().part for _ in range(loose)]  # "tomorrow at 9, then daily"
+                plan.starts_with_a_run = run.has(parts.Clock) or any(it.length.seconds for it in run.all(parts.Offset))
             plan.whole.parts.append(part)
             bound, loose = None, 0
         elif bound is not None and _belongs(token, following, bound, plan, is_habit=token.start in habits):

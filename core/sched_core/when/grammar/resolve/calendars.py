@@ -34,6 +34,9 @@ def on_calendar(plan: Plan, interval: parts.Interval, bounds: Schedule, context:
             if len(plan.groups) > 1 or plan.whole.has(parts.Workdays):
                 raise Refusal(Reason.INEXPRESSIBLE)
             bounds = across_midnight(bounds, times)
+        is_moved = any(rule.shift and isinstance(rule.base, NthWorkday) for rule in map(parse_days, bounds.days))
+        if is_moved and (plan.whole.has(parts.Workdays) or days.months != EVERY_MONTH):
+            raise Refusal(Reason.INEXPRESSIBLE)  # both go by the run's date, which may be a day off or in another month
         last = max(days.numbers, default=0)
         if last > _SHORTEST_MONTH and len(days.months) > 1 and group.has(parts.MonthDays):
             context.note(Note.SHORT_MONTHS, last)
@@ -61,7 +64,8 @@ def _every_few_months(
         counted = [rule.base.place for rule in map(parse_days, bounds.days) if isinstance(rule.base, NthWorkday)]
         anchor = 3 if min(*places, *counted, 1) < 0 else 1
     elif anchor is None:
-        first = next_time(replace(bounds, cron=tuple(expressions(days, times))), context.now)
+        since = min(context.now, bounds.start - 1) if bounds.start else context.now
+        first = next_time(replace(bounds, cron=tuple(expressions(days, times))), since)
         anchor = context.day_of(first or context.now).month
     return replace(days, months=tuple(month for month in dates.EVERY_MONTH if (month - anchor) % step == 0))
 
@@ -107,9 +111,13 @@ def times_of(plan: Plan, group: Clause, context: Context) -> list[int]:
         context.note(Note.RANGE, clock_text(times[0]))
     else:
         times = context.times(clocks, daily=not group.has(parts.DatePart))
+    shift = plan.whole.one(parts.Shift)
     if group.has(parts.DatePart) and any(clock.midnight and not clock.period for clock in clocks):
-        context.note(Note.MIDNIGHT_STARTS)
-    if shift := plan.whole.one(parts.Shift):
+        # "An hour before midnight on Mondays" is on Mondays.
+        ends_the_day = min(times) < 0 or (shift and shift.sign < 0 and shift.length.seconds)
+        times = [time + DAY if ends_the_day and time <= 0 else time for time in times]
+        context.note(Note.MIDNIGHT_ENDS if ends_the_day else Note.MIDNIGHT_STARTS)
+    if shift:
         if shift.length.months or (shift.length.seconds and not clocks):
             raise Refusal(Reason.UNREAD)
         times = [time + shift.sign * int(shift.length.rough_seconds) for time in times]

@@ -43,6 +43,7 @@ def instant_named(clause: Clause, context: Context, bare_day: BareDay = "usual",
     if shift := clause.one(parts.Shift):
         named = instant_named(Clause([part for part in clause.parts if part != shift]), context, bare_day, after)
         return context.moved(named, shift.length, shift.sign)
+    clause = _on_this_day(clause)
     clocks = _only_time(clause)
     if offset := clause.one(parts.Offset):
         this_time = offset.length == parts.Length()
@@ -106,6 +107,15 @@ def note_round(instant: float, clause: Clause, context: Context) -> None:
         context.note(Note.NEXT_ROUND)
 
 
+def _on_this_day(clause: Clause) -> Clause:
+    """With no day of their own, "this time next year" and 下个月的今天 are that far ahead."""
+    rest = Clause(clause.parts[:])
+    match rest.take(parts.DatePart), rest.take(parts.Offset):
+        case [parts.Relative(unit, ahead)], [parts.Offset(length)] if length == parts.Length():
+            return Clause([*rest.parts, parts.Offset(_UNITS[unit] * ahead)])
+    return clause
+
+
 def _only_time(clause: Clause) -> list[parts.Clock]:
     """Its clock time, or the two ends of its range. Lists of times or days are more than one instant."""
     times = sum(isinstance(part, parts.Clock | parts.Hours) for part in clause.parts)
@@ -121,8 +131,6 @@ def _same_time(clause: Clause, offset: parts.Offset, context: Context) -> float:
     now = math.ceil(context.now)
     if not clause.has(parts.DatePart):
         return context.moved(now, offset.length)
-    if len(clause.parts) == 2 and (relative := clause.one(parts.Relative)):
-        return context.moved(now, _UNITS[relative.unit] * relative.ahead)
     day = _days(Clause([part for part in clause.parts if part is not offset]), context, now + DAY)[0]
     return context.moved(now, parts.Length(days=(day - context.today).days))
 

@@ -52,6 +52,7 @@ class Plan:
     until: Clause
     excluded: Clause
     says_workday: bool = False  # by that word, and not as "Monday to Friday"
+    starts_with_a_run: bool = False  # its start was said as a time to run, and not as a bound
     dates_a_day: bool = False  # its week, month or year says which day is meant, as in "next Friday"
 
     @property

@@ -28,8 +28,10 @@ def make_plan(chosen: Sequence[parts.Token]) -> Plan:
     # The plural of "Mondays" says that the whole plan repeats; unlike "every", it starts no clause.
     plurals = [a for a, b in pairwise(chosen) if a.part is parts.Mark.EVERY and a.start == b.start]
     check_one_rhythm(chosen, plurals)
-    tokens = [token for token in chosen if token.part is not parts.Mark.FILLER and token not in plurals]
-    plan = Plan([], Clause([token.part for token in plurals]), Clause(), Clause(), Clause())
+    # Nor does a zone, which may stand anywhere: "from 9am ET to 5pm".
+    overall = [*plurals, *(token for token in chosen if isinstance(token.part, parts.Zone))]
+    tokens = [token for token in chosen if token.part is not parts.Mark.FILLER and token not in overall]
+    plan = Plan([], Clause([token.part for token in overall]), Clause(), Clause(), Clause())
     tokens = _join_ranges(bind_periods(list(_with_periods(tokens))))
     plan.groups = groups_of(take_bounds(tokens, plan, habits={token.start for token in plurals}))
     if parts.Interval(parts.ONE_MONTH) not in plan.whole.parts:

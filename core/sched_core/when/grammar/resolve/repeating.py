@@ -39,6 +39,7 @@ def repeating_schedule(plan: Plan, context: Context) -> Schedule:
         _from_the_present(plan.groups[0], length, context)
     if length == parts.ONE_MONTH and not context.given.old:
         _start_at_its_date(plan, context)
+    first = _first_run(plan, context)
     if not length.seconds:
         _reclaim_clock(plan)
         if plan.until.has(parts.Clock) and not plan.until.has(parts.DatePart | parts.Offset):
@@ -69,7 +70,16 @@ def repeating_schedule(plan: Plan, context: Context) -> Schedule:
         schedule = every_few_days(plan, length, bounds, context)
     else:
         schedule = on_calendar(plan, interval, bounds, context)
+    if first and next_time(schedule, first - 1) != first:
+        raise Refusal(Reason.INEXPRESSIBLE)  # "in an hour, then daily at 9"
     return limited(schedule, plan, context)
+
+
+def _first_run(plan: Plan, context: Context) -> float | None:
+    """The run that was asked for before the repetition, which must then be one of its own."""
+    if not plan.starts_with_a_run or context.given.start or plan.whole.has(parts.Shift):
+        return None
+    return instant_named(Clause([*plan.start.parts]), replace(context, notes=[]))
 
 
 def _from_the_present(group: Clause, cycle: parts.Length, context: Context) -> None:

@@ -75,6 +75,7 @@ FIRM = (
     r"|(?:need|want|have|start|turn(?=.* on ))(?= \w+ alarm | an? \w+ reminder set))"
     rf"{_PARTICLES}(?: my| your| the| that| this)? {_NAMED}{_NOUN}|(?:set(?: an?| the)?|add|create)(?: §+)? reminder",
     rf"{_UNTIMED}send (?:a )?reminder(?=(?: {HOLE})* (?:that|about))",
+    "give me §+ (?:warning|notice)",
     rf"send an? {_ALARM} to me|{_MAKE} (?:an? [a-z]+|my (?:phone|calendar))(?=(?: {HOLE})* to remind me)",
     rf"(?:{_SETS}|send)(?: me| us)? {_KIND}message"
     rf"(?=(?: {HOLE})* (?:(?:saying|that says)[ ,:]+_|reminding {_WHO}))",

@@ -69,6 +69,7 @@ _OF_THE_PAST = re.compile(r"(?:\bthe (?:last|past|previous) (?:\d+ )?|过去的?
 _SO_MANY_LAST = re.compile(rf"the last {_MANY} (?![a-z]*(?:day|week|weekend|month)s?\b)[a-z]")
 _ADJECTIVE = re.compile("(?:[a-z]+ly|morning|evening) (?!and |or |too|as )[a-z]")
 _PROSE = 3  # words, beside the time words
+_LOOSE = Day | parts.Relative | parts.Period | parts.Vague | parts.Interval | parts.Mark
 EDGES = PUNCTUATION + "，；！？（）|｜／•*\r\n"
 _WORD = re.compile(r"[a-z'_]+|[\u4e00-\u9fff]{1,2}")
 # Between "remind me" and its "to", where the frame is blank and the schedule is §.
@@ -89,13 +90,15 @@ class _Clause(NamedTuple):
     set_off: bool  # by punctuation
 
 
-def check_leftovers(sentence: Sentence, choice: Choice, *, clauses: bool = True) -> None:
+def check_leftovers(sentence: Sentence, choice: Choice, *, clauses: bool = True) -> str:
+    """Returns a closing remark that passes, but whose time may yet be the schedule's."""
     leftovers = _Leftovers(sentence, choice)
     if not leftovers.schedule.is_dated and sentence.plain.endswith(" of", 0, leftovers.schedule.end):
         raise Refusal(Reason.NO_DAY)  # "the morning of the party"
     unknown = (found.span(found.lastindex or 0) for found in leftovers.unknown_words() if found)
     if span := next(chain(leftovers.doubtful_clauses() if clauses else (), unknown), None):
         raise Refusal(Reason.LEFT_OVER, sentence.typed_between(*span).strip(EDGES))
+    return leftovers.closing_remark() if leftovers.times and clauses and not sentence.is_a_form else ""
 
 
 def doubtful_clauses(sentence: Sentence, choice: Choice) -> list[Span]:
@@ -152,6 +155,15 @@ class _Leftovers:
             has_stray = any(self.is_stray(token, clause) for token in clause.times.tokens)
             if has_stray or (not is_task and self.amends(clause)):
                 yield clause.start, clause.end
+
+    def closing_remark(self) -> str:
+        """No place tells "quiet hours are 10pm to 8am" from "it opens at 8am". But "plan next week" is plainly work."""
+        further = [clause for clause in self.clauses() if clause.end > self.choice.spans[0][0]][1:]
+        last = next((clause for clause in reversed(further) if clause.set_off), None)
+        if not (last and last.times.tokens) or last.start < self.choice.spans[-1][1] or self.is_for_the_agent(last):
+            return ""
+        is_work = last.words >= _PROSE and all(isinstance(part, _LOOSE) for part in last.times.parts)
+        return "" if is_work else self.sentence.typed_between(last.start, len(self.text)).strip(EDGES)
 
     def is_for_the_agent(self, clause: _Clause) -> bool:
         """As "if I have a call before 10" and "add the monthly figures" are, beside a prompt's whole repetition."""
@@ -274,6 +286,7 @@ class _Leftovers:
         (start, end), head = self.frame.span or (0, 0), self.frame.head
         yield re.compile(r"(?<= )(?:dai|week|month)ly(?=  )").search(rest, start, end)  # "a weekly alarm" that is not
         yield None if self.repeats else re.match(r"((?:every|each) [a-z]+ (?:day|morning|night)),? §", rest)
+        yield re.search(r"\b(now,? and(?: then)?) §", rest) if self.repeats else None  # a run at once, besides
         yield _SO_MANY.match(rest, end) if self.repeats and self.frame.lead == "for" else None
         if self.frame.span and not self.frame.lead and rest[head] == " ":
             yield _IN_THE_REQUEST.match(rest, end)

@@ -17,8 +17,8 @@ _BEFORE_A_TIME = re.compile(
     r"|(?<=[我定将])于|(?<=[a-z])-|\| ?|大[约概]|(?:^|,) ?(?:(?:at|about|once|on|the|[于到]) ?)+)$"
 )
 _DANGLING = re.compile(
-    r"(?:^it is|\b(?:(?:on|in|at) )?(?:the|my|this)|\bof) $|(?<!-\w)(?<!-\w\w) - $"
-    r"|(?<!就)是$|[,。](?:就|(?:执行)?时间)[在是:]?$"
+    r"(?:^it is|\b(?:(?:on|in|at) )?(?:the|my|this)|\bof) $|(?<!-\w)(?<!-\w\w) - $|,(?: and)? then $"
+    r"|(?<!就)是$|[,。](?:就|(?:执行)?时间|[之以此然]后)[在是:]?$"
 )
 _STANDS_ALONE = re.compile(r"(?:every|each|at|on|in|by|to[a-z]+|next|[a-z]+ly)\b")
 # A statement loses its verb with its time, "the party is | on Friday"; a question does not: "ask where it is | at 5".

@@ -295,7 +295,9 @@ RULES = [
     ),
     rule(
         rf"(?P<day>\d\d?)(?:st|nd|rd|th){_NOT_A_DATE}",
-        lambda m: (parts.MonthDays((int(m["day"]),)),) if follows(m, r"^|every |and |, |day ") else None,
+        lambda m: (
+            (parts.MonthDays((int(m["day"]),)),) if follows(m, r"^|every (?:\d+[a-z]{2} )*|and |, |day ") else None
+        ),
     ),
     rule(_DAY_NUMBER, _end_of_range),
     words(
