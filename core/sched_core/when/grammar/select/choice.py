@@ -282,11 +282,12 @@ class _Chooser(Layout):
         if closes and phrase.has(parts.Interval) and phrase.period < 28 * DAY and schedule.has(parts.Months):
             return is_clause or schedule.repeats or None  # "on May 5 at 9 start to water it daily"
         days_ahead = any(part.length.rough_seconds >= DAY for part in phrase.parts if isinstance(part, Offset))
-        is_the_deeds = self.frame.reminder and len(self.wordless[: phrase.start].split()) <= 3
+        is_the_deeds = len(self.wordless[: phrase.start].split()) <= 3
         if closes and days_ahead and is_the_deeds and not (schedule.is_dated or phrase.is_timed):
             return None  # "remind me at 9am to call in two weeks"
         is_vague = phrase.has(parts.Vague) and (schedule.repeats or not phrase.repeats)
-        if schedule.has(Offset) or phrase.has(Offset) or is_vague or (phrase.beat and Mark.TO not in schedule.parts):
+        is_settled = schedule.has(Offset) and not (schedule.has(Clock) and {*map(type, phrase.parts)} == {parts.Period})
+        if is_settled or phrase.has(Offset) or is_vague or (phrase.beat and Mark.TO not in schedule.parts):
             return False
         if phrase.has(DatePart) and not schedule.is_dated and not is_clause:
             return phrase.repeats or (None if is_english or closes else False)  # "at 8pm remind me to plan tomorrow"

@@ -52,7 +52,7 @@ _NAMED = rf"{_KIND}(?:({_NAME}|{_LONG_NAME}){_KIND})??"
 # What shows that the noun is the whole thing asked for, as it is not in "set alarm system to away".
 _WHOLE = (
     rf"(?= *(?:$|[^a-z ])|(?<=set alarm) [a-z ]+ for §| (?!(?<!reminder )[io]n the [a-z]|(?<=alert )for (?!§|m[ey]))"
-    rf"(?:{_LINK}|{_RINGS}|set(?:up)?|needs|ready|until|about|(?<!alert )of|so|i|one|[a-z]+(?:ed|ing))\b)"
+    rf"(?:{_LINK}|{_RINGS}|set(?:up)?|needs|ready|until|about|(?<!alert )of|so|i|one|an?|my|[a-z]+(?:ed|ing))\b)"
 )
 # Any run of a request's words after it is the frame's, up to a time or the end. "To get" and "my" start the text.
 _ENDS_THE_RUN = (
