@@ -93,6 +93,10 @@ class Reason(Enum):
         later("{words} does not fit one schedule"),
         later("split it into several tasks, like 'every other Friday at 5pm'"),
     )
+    EXTRA_RUN = (
+        later("{words} asks for a first run that the repetition would miss"),
+        later("add the repetition alone; for that one run, add another task or use 'sched run'"),
+    )
     NO_SUCH_CHANGE = (
         later("{words} does not fit the task's schedule"),
         later("give the whole new schedule, like 'every weekday at 9am'"),

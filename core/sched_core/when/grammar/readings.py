@@ -9,6 +9,7 @@ from sched_core.model.duration import DAY
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.habits import may_be_a_habit, rhythm_in_a_name
 from sched_core.when.grammar.parts import Clock, Either, Half, Mark, Nth, Part, Token
+from sched_core.when.grammar.resolve.repeating import MONTHS_AHEAD
 from sched_core.when.grammar.scan.compounds import COUNTS, OF_THE_DAY
 from sched_core.when.grammar.scan.scanner import NAG, Sentence
 from sched_core.when.grammar.select.choice import Choice
@@ -29,10 +30,11 @@ _MOVED = re.compile(r"[a-z]{3}ed (?:back |up |forward )?$")
 _WEEK = "一二三四五六日"
 _A_FURTHER_DAY = re.compile(f"[、和]?([二三四五六]|(?<!周[一二三四五])(?!{OF_THE_DAY})日)")
 _NAG_SECONDS = 600.0
+_BY_DATE = {parts.Interval(parts.ONE_MONTH), parts.Interval(parts.ONE_YEAR)}  # a date is their own day
 _OF_ONE_RUN = parts.DatePart | Clock | parts.Period | parts.Zone
 
 
-def repetitions(sentence: Sentence, choice: Choice) -> list[Choice]:
+def repetitions(sentence: Sentence, choice: Choice, month: int) -> list[Choice]:
     """The choice with what repeats settled: the task, only its message, or nothing. Both ways, if it is left open."""
     text = sentence.plain
     if nag := NAG.search(text):
@@ -50,9 +52,11 @@ def repetitions(sentence: Sentence, choice: Choice) -> list[Choice]:
         return [ended, choice]
     if other := _as_a_move(text, choice) or _begun_today(text, choice) or _with_further_days(text, choice):
         return [other, choice]
-    once, choice = _as_one_of_a_series(text, choice), _from_its_date(text, choice)
-    if once:
-        return [once, choice]
+    started = _from_its_date(text, choice, month)
+    if once := _as_one_of_a_series(text, choice):
+        return [once, started]
+    if started is not choice:
+        return [started]
     if course := _as_a_course(choice):
         return [choice, course]
     if rhythm := rhythm_in_a_name(text, choice):
@@ -86,7 +90,7 @@ def _as_one_of_a_series(text: str, choice: Choice) -> Choice | None:
     said, rest = choice.said, masked(masked(text, choice.spans), choice.frame.cuts)
     days = [part for part in said.parts if isinstance(part, parts.Weekdays | parts.MonthDays) for _ in part.values]
     units = [part.unit for part in said.parts if isinstance(part, parts.Relative)]
-    is_dated = said.has(parts.Months) and said.has(parts.MonthDays) and said.period < parts.ONE_YEAR.rough_seconds
+    is_dated = said.has(parts.Months) and said.has(parts.MonthDays) and _BY_DATE.isdisjoint(said.parts)
     is_one_day = len(days) == 1 and (is_dated or units == ["week" if isinstance(days[0], parts.Weekdays) else "month"])
     is_a_range = Mark.TO in said.parts and sum(isinstance(part, Clock) for part in said.parts) < 2
     if not is_one_day or is_a_range or said.has_a_start or not {Mark.UNTIL, Mark.EVERY}.isdisjoint(said.parts):
@@ -101,21 +105,24 @@ def _as_one_of_a_series(text: str, choice: Choice) -> Choice | None:
     return None
 
 
-def _from_its_date(text: str, choice: Choice) -> Choice:
+def _from_its_date(text: str, choice: Choice, month: int) -> Choice:
     """A date that opens the request is the first run: "on May 5, then every 2 weeks". A later one may be an event's."""
-    own = Phrase(takewhile(lambda token: isinstance(token.part, _OF_ONE_RUN), choice.tokens))
-    rest = Phrase(choice.tokens[len(own.tokens) :])
-    dates = [part.values for part in own.parts if isinstance(part, parts.Months | parts.MonthDays)]
-    if [*map(len, dates)] != [1, 1] or not (own.has(parts.Months) and rest.parts) or rest.has_a_start:
-        return choice
-    is_plain = isinstance(rest.parts[0], parts.Interval) and not rest.beside(rest).has(parts.DatePart)
-    is_plain = is_plain and not (own.has(Clock) and rest.has(Clock) and not rest.beat)
-    is_coarse = DAY < rest.period < parts.ONE_YEAR.rough_seconds and rest.parts[0] != parts.Interval(parts.ONE_MONTH)
-    asked = max(own.start, choice.frame.head) if choice.frame.span else rest.start
+    first = Phrase(takewhile(lambda token: isinstance(token.part, _OF_ONE_RUN), choice.tokens))
+    rest = Phrase(choice.tokens[len(first.tokens) :])
+    match [part for part in first.parts if isinstance(part, parts.Months | parts.MonthDays)], rest.parts:
+        case [parts.Months((named,)), parts.MonthDays((_,))], [parts.Interval(), *_] if not rest.has_a_start:
+            is_near = (named - month) % 12 <= MONTHS_AHEAD or first.has(parts.Year | parts.Relative)
+        case _:
+            return choice
+    asked = max(first.start, choice.frame.head) if choice.frame.span else rest.start
     opens = BLANK.fullmatch(masked(text, (*choice.frame.cuts, *choice.spans)), 0, asked)
-    if not (opens and is_plain and (is_coarse or (rest.period <= DAY and own.has(Clock)))):
-        return choice
-    return replace(choice, tokens=(replace(own.tokens[0], part=Mark.FROM), *choice.tokens))
+    # Run on, a rhythm may start a name, and a beat keeps to that day.
+    goes_on = re.search("then|后" if rest.beat else "[^ ]", text[first.end : rest.start]) or Mark.UNTIL in rest.parts
+    has_its_own = rest.less_bounds_of(rest).has(parts.DatePart) or not _BY_DATE.isdisjoint(rest.parts)
+    is_timed_once = (rest.beat or not rest.has(Clock)) if first.has(Clock) else rest.period > DAY
+    if is_near and opens and goes_on and is_timed_once and not has_its_own:
+        return replace(choice, tokens=(replace(first.tokens[0], part=Mark.FROM), *choice.tokens))
+    return choice
 
 
 def _as_a_course(choice: Choice) -> Choice | None:

@@ -25,7 +25,7 @@ from sched_core.when.grammar.resolve.repeating import repeating_schedule
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.choice import Choice, choices
 from sched_core.when.grammar.select.form import states_a_rule
-from sched_core.when.grammar.select.leftovers import EDGES, check_leftovers
+from sched_core.when.grammar.select.leftovers import EDGES, check_leftovers, closing_remark
 from sched_core.when.grammar.select.phrases import Phrase, Span, masked
 from sched_core.when.grammar.select.task_text import task_text
 from sched_core.when.reading import Note, Reading, Reason, Refusal, Unsure, said_in
@@ -115,7 +115,8 @@ class _Reader:
     def read(self) -> Reading:
         found: list[Choice] = []
         try:
-            found = [each for choice in choices(self.sentence) for each in repetitions(self.sentence, choice)]
+            month = wall_time(self.now, ZoneInfo(self.tz)).month
+            found = [each for choice in choices(self.sentence) for each in repetitions(self.sentence, choice, month)]
             if len(found) == 1:
                 return self.reading(found[0])
             readings = self.distinct(found)
@@ -141,7 +142,8 @@ class _Reader:
 
     def reading(self, choice: Choice, *, is_offered: bool = False) -> Reading:
         schedule, notes = self._schedule(choice)
-        if (remark := check_leftovers(self.sentence, choice, clauses=not is_offered)) and not self.given.old:
+        check_leftovers(self.sentence, choice, clauses=not is_offered)
+        if not (is_offered or self.given.old) and (remark := closing_remark(self.sentence, choice)):
             notes += (said_in(self.sentence.language, Note.ONLY_TEXT.value, detail=quoted(remark)),)
         start, end = choice.frame.span or (0, 0)
         request = self.sentence.plain[start:end]

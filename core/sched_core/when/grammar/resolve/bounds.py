@@ -10,7 +10,7 @@ from sched_core.when.grammar.resolve.plan import Clause, Plan
 from sched_core.when.reading import Reason, Refusal
 
 _WEEKEND = Weekdays(parts.WEEKEND)
-_LONGEST_LINK = len(", and ")
+_LONGEST_LINK = len(", and ")  # a longer gap between two tokens holds other words
 
 
 def take_bounds(tokens: list[parts.Token], plan: Plan, habits: set[int]) -> list[parts.Token]:
@@ -60,7 +60,8 @@ def take_bounds(tokens: list[parts.Token], plan: Plan, habits: set[int]) -> list
                 if part.length.seconds and is_open and any(clock.assumed for clock in run.all(parts.Clock)):
                     raise Refusal(Reason.NO_CLOCKS)  # 今天下午每半小时 is to end when the afternoon does
                 plan.start.parts += [main.pop().part for _ in range(loose)]  # "tomorrow at 9, then daily"
-                plan.starts_with_a_run = run.has(parts.Clock) or any(it.length.seconds for it in run.all(parts.Offset))
+                is_soon = any(offset.length.seconds for offset in run.all(parts.Offset))
+                plan.starts_with_a_run = is_soon or len(run.all(parts.Clock)) == 1
             plan.whole.parts.append(part)
             bound, loose = None, 0
         elif bound is not None and _belongs(token, following, bound, plan, is_habit=token.start in habits):

@@ -9,7 +9,7 @@ from itertools import groupby
 from sched_core.model.duration import DAY, HOUR, MINUTE
 from sched_core.model.schedule import Schedule
 from sched_core.when.cron import LAST, Days
-from sched_core.when.days import NthWorkday, parse_days
+from sched_core.when.days import DayRule, NthWorkday, parse_days
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.resolve import dates
 from sched_core.when.grammar.resolve.clocks import clock_text
@@ -34,14 +34,22 @@ def on_calendar(plan: Plan, interval: parts.Interval, bounds: Schedule, context:
             if len(plan.groups) > 1 or plan.whole.has(parts.Workdays):
                 raise Refusal(Reason.INEXPRESSIBLE)
             bounds = across_midnight(bounds, times)
-        is_moved = any(rule.shift and isinstance(rule.base, NthWorkday) for rule in map(parse_days, bounds.days))
-        if is_moved and (plan.whole.has(parts.Workdays) or days.months != EVERY_MONTH):
-            raise Refusal(Reason.INEXPRESSIBLE)  # both go by the run's date, which may be a day off or in another month
+        if any(_is_lost(parse_days(rule), days, plan) for rule in bounds.days):
+            raise Refusal(Reason.INEXPRESSIBLE)
         last = max(days.numbers, default=0)
         if last > _SHORTEST_MONTH and len(days.months) > 1 and group.has(parts.MonthDays):
             context.note(Note.SHORT_MONTHS, last)
         crons += expressions(days, times)
     return replace(bounds, cron=tuple(dict.fromkeys(crons)))
+
+
+def _is_lost(rule: DayRule, days: Days, plan: Plan) -> bool:
+    """Whether a working day may be moved to a day off or into another month, which `workdays` or cron would drop."""
+    if not (rule.shift and isinstance(rule.base, NthWorkday)):
+        return False
+    place = rule.base.place
+    stays_in_its_month = place * rule.shift > 0 and abs(rule.shift) + 2 * abs(place) < _SHORTEST_MONTH
+    return plan.whole.has(parts.Workdays) or not (days.months == EVERY_MONTH or stays_in_its_month)
 
 
 def across_midnight(bounds: Schedule, times: list[int]) -> Schedule:
@@ -111,13 +119,9 @@ def times_of(plan: Plan, group: Clause, context: Context) -> list[int]:
         context.note(Note.RANGE, clock_text(times[0]))
     else:
         times = context.times(clocks, daily=not group.has(parts.DatePart))
-    shift = plan.whole.one(parts.Shift)
     if group.has(parts.DatePart) and any(clock.midnight and not clock.period for clock in clocks):
-        # "An hour before midnight on Mondays" is on Mondays.
-        ends_the_day = min(times) < 0 or (shift and shift.sign < 0 and shift.length.seconds)
-        times = [time + DAY if ends_the_day and time <= 0 else time for time in times]
-        context.note(Note.MIDNIGHT_ENDS if ends_the_day else Note.MIDNIGHT_STARTS)
-    if shift:
+        context.note(Note.MIDNIGHT_STARTS)
+    if shift := plan.whole.one(parts.Shift):
         if shift.length.months or (shift.length.seconds and not clocks):
             raise Refusal(Reason.UNREAD)
         times = [time + shift.sign * int(shift.length.rough_seconds) for time in times]

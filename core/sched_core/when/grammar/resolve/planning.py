@@ -57,10 +57,15 @@ def _dates_a_day(tokens: list[parts.Token]) -> bool:
 
 
 def _with_periods(tokens: list[parts.Token]) -> Iterator[parts.Token]:
-    """Once "for 3 nights" is the schedule's, it also says that "at 10" is at night."""
-    for token in tokens:
-        if isinstance(token.part, parts.Lasting) and token.part.period:
-            yield replace(token, part=token.part.period)
+    """In "at 10 for 3 nights" the hour is at night. So is "an hour before midnight on Mondays", which ends Monday."""
+    for before, token in zip([None, *tokens], tokens, strict=False):
+        part = token.part
+        if isinstance(part, parts.Lasting) and part.period:
+            yield replace(token, part=part.period)
+        shift = before.part if before and isinstance(before.part, parts.Shift) else None
+        is_just_before = shift and shift.sign < 0 and shift.length.seconds
+        if isinstance(part, parts.Clock) and part.midnight and (is_just_before or part.minute < 0):
+            token = replace(token, part=replace(part, period=parts.Period.EVENING))
         yield token
 
 

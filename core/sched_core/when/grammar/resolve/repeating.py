@@ -22,7 +22,7 @@ from sched_core.when.reading import Note, Reason, Refusal
 from sched_core.when.times import next_time
 from sched_core.when.wall import second_of_day, wall_time
 
-_MONTHS_AHEAD = 5
+MONTHS_AHEAD = 5
 # What a coarser unit beside the interval must bring with it: 每月1号到5号每天.
 _DETAIL_OF: dict[parts.Length, type | UnionType] = {
     parts.ONE_WEEK: parts.Weekdays | parts.CalendarDay,
@@ -71,7 +71,7 @@ def repeating_schedule(plan: Plan, context: Context) -> Schedule:
     else:
         schedule = on_calendar(plan, interval, bounds, context)
     if first and next_time(schedule, first - 1) != first:
-        raise Refusal(Reason.INEXPRESSIBLE)  # "in an hour, then daily at 9"
+        raise Refusal(Reason.EXTRA_RUN)  # "in an hour, then daily at 9"
     return limited(schedule, plan, context)
 
 
@@ -97,7 +97,7 @@ def _start_at_its_date(plan: Plan, context: Context) -> None:
     group = plan.groups[0]
     days = len(group.values(parts.MonthDays)) + len(group.all(parts.Nth))
     if days and len(group.values(parts.Months)) == len(plan.groups) == len(plan.whole.all(parts.Interval)) == 1:
-        is_far = (group.values(parts.Months)[0] - context.today.month) % 12 > _MONTHS_AHEAD
+        is_far = (group.values(parts.Months)[0] - context.today.month) % 12 > MONTHS_AHEAD
         if plan.start or days > 1 or (is_far and not group.has(parts.Year | parts.Relative)):
             raise Refusal(Reason.INEXPRESSIBLE)
         plan.start.parts += group.take(parts.Year | parts.Relative | parts.Months)

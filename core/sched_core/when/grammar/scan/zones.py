@@ -95,10 +95,9 @@ _SPOKEN_OF = "zone (?:is|to|should be) |(?:all times|times are)(?: in)? |时区.
 _DAY = rf"(?:{WEEKDAY}s?|{TOMORROW}|today|tonight|daily|(?:week)?days?|morning|afternoon|evening|night)"
 _AFTER_A_CLOCK = r"(?:\d|\d ?[ap]\.?m\.?|\d[ap]|noon|midnight|clock|[点半]|\d分)[ (]{0,2}"
 _CLOCK = r"(?:\d:\d\d|at \d\d?|\d ?[ap]\.?m\.?|noon|midnight|clock)"
-_A_DATE = rf"(?:{_DAY}|{MONTH}|\d+(?:st|[nr]d|th)?|week|month|year)"
-_AFTER_ITS_DAY = (
-    rf"{_CLOCK}(?:(?: (?:on|in|at|of|and|the|every|each|other|this|next)){{0,2}} {_A_DATE}){{0,3}}[ (]{{1,2}}"
-)
+_AFTER_ITS_DAY = rf"{_CLOCK}(?: (?:on|every|each|this|next|in the|at))?(?: {_DAY}){{0,2}}[ (]{{1,2}}"
+_AFTER_ITS_DATE = rf"{_AFTER_ITS_DAY}|{_CLOCK} (?:on )?(?:the|{MONTH}) \d+[a-z]{{2}} \(?"
+_PART_OF_A_DAY = f"(?:{WEEKDAY}|{TOMORROW}) (?:morning|afternoon|evening|night)"
 _HOURS = "一二三四五六七八九十"
 _OFFSET = r"(?P<sign>[+-])(?:(?<=\+) )?(?P<hours>\d\d?)(?:[:.]?(?P<minutes>\d\d|(?<=\.)\d))?"
 _END_OF_A_TIME = rf"(?:\W*$|[,;)]| (?:to|every|remind|{_DAY})\b)"
@@ -176,9 +175,9 @@ def _abbreviation(found: Found) -> Parts | None:
         return _unless_a_noun_follows(found, zone) if letters != "et" and not found[0].endswith(" time") else zone
     rest = found.string[found.end() :]
     is_placed = follows(found, _AFTER_ITS_DAY) or (
-        letters in ("et", "eastern") and follows(found, f"{_CLOCK}, |{_DAY} \\(?")
+        letters in ("et", "eastern") and follows(found, f"{_CLOCK}, |{_PART_OF_A_DAY} ")
     )
-    is_no_word = letters == "et" and follows(found, _AFTER_ITS_DAY) and not re.match(" (?:al|cetera)\\b", rest)
+    is_no_word = letters == "et" and follows(found, _AFTER_ITS_DATE) and not re.match(" (?:al|cetera)\\b", rest)
     return zone if is_no_word or (is_placed and re.match(_END_OF_A_TIME, rest)) else None
 
 
@@ -208,7 +207,7 @@ RULES = [
     rule(rf"(?:按照?|以|{_CALLED})?(?P<name>{any_of(_BY_PLACE)})(?:标准|当地)?时[间区]?", _place),
     rule(rf"(?P<name>{any_of(_BY_PLACE)})[夏冬]令时间?{_A_TIME_FOLLOWS}", _place),
     rule(f"(?P<name>美[东西]){_A_TIME_FOLLOWS}", _place),
-    rule(r"(?<=\()(?P<name>美[东西])(?=\))", _place),
+    rule(r"(?<=[点半分\d]\()(?P<name>美[东西])(?=\))", _place),
     rule(
         rf"(?:in |{_CALLED})?(?:us |u\.s\.? )?(?P<name>[a-z]{{2,20}}(?:[ -][a-z]{{2,20}}){{0,2}}?)"
         r"(?: standard| daylight| summer| local)?[ -]time(?:[ -]?zone)?",
@@ -227,7 +226,7 @@ RULES = [
     rule(rf"(?:us |u\.s\.? )?(?P<letters>{any_of(_BY_ABBREVIATION)}|[ecp]\.t\.)(?:时间|(?<=t) time)?", _abbreviation),
     rule(f"(?P<letters>{_IN_SEVERAL_ZONES})(?:时间)?", _abbreviation, parts.Trust.NOUN),
     rule(rf"{_CALLED}?(?:utc|gmt) ?{_OFFSET}", _offset),
-    rule(f"(?:{_CALLED}|(?:(?:the|my) )?(?:utc|gmt) offset(?: is| of|:)? ){_OFFSET}", _offset),
+    rule(f"(?:{_CALLED}|{_A_CLAUSE}(?:(?:the|my) )?(?:utc|gmt) offset(?: is| of|:)? ){_OFFSET}", _offset),
     words(f"{_CALLED}?东八区(?:时间)?", parts.Zone("Asia/Shanghai")),
     rule(f"(?:{_CALLED}|(?<=时区.))(?P<side>[东西])(?P<hours>[{_HOURS}])区", _east_or_west),
     words(f"(?:本地|我这边的?)时间{_A_TIME_FOLLOWS}", parts.Zone(None)),

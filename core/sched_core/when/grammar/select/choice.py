@@ -237,7 +237,7 @@ class _Chooser(Layout):
             return False  # "at 8pm, charge it so I can mow in the morning"
         if own >= Place.TIED:
             return self._unties(schedule, phrase, place)
-        schedule, phrase = schedule.beside(phrase), phrase.beside(schedule)
+        schedule, phrase = schedule.less_bounds_of(phrase), phrase.less_bounds_of(schedule)
         if schedule.repeats and len(phrase.tokens) == 1 and phrase.has(parts.Interval) and not phrase.beat:
             return earlier or closes  # "every Monday at 9 weekly sync"
         # Chinese puts the day first, so in 8点提醒我明天带伞 the day belongs to the task.
@@ -279,10 +279,11 @@ class _Chooser(Layout):
             return phrase.is_timed or phrase.repeats or closes
         if phrase.repeats and schedule.has(Day | Relative | Offset):  # "tomorrow at 8 plan what to do every day"
             return is_clause
-        if closes and phrase.has(parts.Interval) and phrase.period < 28 * DAY and schedule.has(parts.Months):
-            return is_clause or schedule.repeats or None  # "on May 5 at 9 start to water it daily"
+        is_a_date = schedule.has(parts.Months) and schedule.has(MonthDays) and not schedule.has(Mark | parts.Interval)
+        if closes and is_a_date and any(isinstance(part, parts.Interval) and part.length.days for part in phrase.parts):
+            return is_clause or None  # "on May 5 at 9 start to water it daily"
         days_ahead = any(part.length.rough_seconds >= DAY for part in phrase.parts if isinstance(part, Offset))
-        is_the_deeds = len(self.wordless[: phrase.start].split()) <= 3
+        is_the_deeds = self.frame.reminder and len(self.wordless[: phrase.start].split()) <= 3
         if closes and days_ahead and is_the_deeds and not (schedule.is_dated or phrase.is_timed):
             return None  # "remind me at 9am to call in two weeks"
         is_vague = phrase.has(parts.Vague) and (schedule.repeats or not phrase.repeats)

@@ -52,7 +52,8 @@ _NAMED = rf"{_KIND}(?:({_NAME}|{_LONG_NAME}){_KIND})??"
 # What shows that the noun is the whole thing asked for, as it is not in "set alarm system to away".
 _WHOLE = (
     rf"(?= *(?:$|[^a-z ])|(?<=set alarm) [a-z ]+ for §| (?!(?<!reminder )[io]n the [a-z]|(?<=alert )for (?!§|m[ey]))"
-    rf"(?:{_LINK}|{_RINGS}|set(?:up)?|needs|ready|until|about|(?<!alert )of|so|i|one|an?|my|[a-z]+(?:ed|ing))\b)"
+    rf"(?:{_LINK}|{_RINGS}|set(?:up)?|needs|ready|until|about|(?<!alert )of|so|i|one"
+    r"|(?<=reminder )an?|[a-z]+(?:ed|ing))\b)"
 )
 # Any run of a request's words after it is the frame's, up to a time or the end. "To get" and "my" start the text.
 _ENDS_THE_RUN = (
@@ -75,7 +76,7 @@ FIRM = (
     r"|(?:need|want|have|start|turn(?=.* on ))(?= \w+ alarm | an? \w+ reminder set))"
     rf"{_PARTICLES}(?: my| your| the| that| this)? {_NAMED}{_NOUN}|(?:set(?: an?| the)?|add|create)(?: §+)? reminder",
     rf"{_UNTIMED}send (?:a )?reminder(?=(?: {HOLE})* (?:that|about))",
-    "give me §+ (?:warning|notice)",
+    r"(?<=[,.;] )give me §+ (?:warning|notice)(?=\W*$)",
     rf"send an? {_ALARM} to me|{_MAKE} (?:an? [a-z]+|my (?:phone|calendar))(?=(?: {HOLE})* to remind me)",
     rf"(?:{_SETS}|send)(?: me| us)? {_KIND}message"
     rf"(?=(?: {HOLE})* (?:(?:saying|that says)[ ,:]+_|reminding {_WHO}))",

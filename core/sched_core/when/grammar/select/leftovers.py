@@ -68,6 +68,8 @@ _OF_THE_PAST = re.compile(r"(?:\bthe (?:last|past|previous) (?:\d+ )?|过去的?
 # In "the last 5 emails", "the last" is no day of a month.
 _SO_MANY_LAST = re.compile(rf"the last {_MANY} (?![a-z]*(?:day|week|weekend|month)s?\b)[a-z]")
 _ADJECTIVE = re.compile("(?:[a-z]+ly|morning|evening) (?!and |or |too|as )[a-z]")
+_NOW_TOO = re.compile(r"\bnow,? and(?: then)? §+(?=\W*$| to )")
+_STATES = (" is ", " be ", "是", "为")
 _PROSE = 3  # words, beside the time words
 _LOOSE = Day | parts.Relative | parts.Period | parts.Vague | parts.Interval | parts.Mark
 EDGES = PUNCTUATION + "，；！？（）|｜／•*\r\n"
@@ -90,19 +92,38 @@ class _Clause(NamedTuple):
     set_off: bool  # by punctuation
 
 
-def check_leftovers(sentence: Sentence, choice: Choice, *, clauses: bool = True) -> str:
-    """Returns a closing remark that passes, but whose time may yet be the schedule's."""
+def check_leftovers(sentence: Sentence, choice: Choice, *, clauses: bool = True) -> None:
     leftovers = _Leftovers(sentence, choice)
     if not leftovers.schedule.is_dated and sentence.plain.endswith(" of", 0, leftovers.schedule.end):
         raise Refusal(Reason.NO_DAY)  # "the morning of the party"
+    if leftovers.schedule.has(parts.Interval) and (now := _NOW_TOO.search(masked(sentence.plain, choice.spans, "§"))):
+        raise Refusal(Reason.EXTRA_RUN, sentence.typed_between(*now.span()))
     unknown = (found.span(found.lastindex or 0) for found in leftovers.unknown_words() if found)
     if span := next(chain(leftovers.doubtful_clauses() if clauses else (), unknown), None):
         raise Refusal(Reason.LEFT_OVER, sentence.typed_between(*span).strip(EDGES))
-    return leftovers.closing_remark() if leftovers.times and clauses and not sentence.is_a_form else ""
 
 
 def doubtful_clauses(sentence: Sentence, choice: Choice) -> list[Span]:
     return list(_Leftovers(sentence, choice).doubtful_clauses())
+
+
+def closing_remark(sentence: Sentence, choice: Choice) -> str:
+    """A last clause whose time stays text, though it may be meant for the schedule: "quiet hours are 10pm to 8am"."""
+    if sentence.is_a_form or not choice.unused:
+        return ""
+    leftovers = _Leftovers(sentence, choice)
+    text, further = leftovers.text, [clause for clause in leftovers.clauses() if clause.end > choice.spans[0][0]][1:]
+    last = next((clause for clause in reversed(further) if clause.set_off), None)
+    if not last or last.start < choice.spans[-1][1] or leftovers.is_for_the_agent(last):
+        return ""
+    for token in last.times.tokens:
+        # Not "room 12", nor "and plan next week".
+        is_sure = token.trust is parts.Trust.FIRM or isinstance(token.part, parts.DatePart)
+        is_work = last.words >= _PROSE and isinstance(token.part, _LOOSE)
+        if (is_sure or text.endswith(_STATES, 0, token.start)) and not is_work:
+            end = _PUNCTUATED.search(text, last.times.end)
+            return sentence.typed_between(last.start, end.start() if end else len(text)).strip(EDGES)
+    return ""
 
 
 class _Leftovers:
@@ -155,15 +176,6 @@ class _Leftovers:
             has_stray = any(self.is_stray(token, clause) for token in clause.times.tokens)
             if has_stray or (not is_task and self.amends(clause)):
                 yield clause.start, clause.end
-
-    def closing_remark(self) -> str:
-        """No place tells "quiet hours are 10pm to 8am" from "it opens at 8am". But "plan next week" is plainly work."""
-        further = [clause for clause in self.clauses() if clause.end > self.choice.spans[0][0]][1:]
-        last = next((clause for clause in reversed(further) if clause.set_off), None)
-        if not (last and last.times.tokens) or last.start < self.choice.spans[-1][1] or self.is_for_the_agent(last):
-            return ""
-        is_work = last.words >= _PROSE and all(isinstance(part, _LOOSE) for part in last.times.parts)
-        return "" if is_work else self.sentence.typed_between(last.start, len(self.text)).strip(EDGES)
 
     def is_for_the_agent(self, clause: _Clause) -> bool:
         """As "if I have a call before 10" and "add the monthly figures" are, beside a prompt's whole repetition."""
@@ -286,7 +298,6 @@ class _Leftovers:
         (start, end), head = self.frame.span or (0, 0), self.frame.head
         yield re.compile(r"(?<= )(?:dai|week|month)ly(?=  )").search(rest, start, end)  # "a weekly alarm" that is not
         yield None if self.repeats else re.match(r"((?:every|each) [a-z]+ (?:day|morning|night)),? §", rest)
-        yield re.search(r"\b(now,? and(?: then)?) §", rest) if self.repeats else None  # a run at once, besides
         yield _SO_MANY.match(rest, end) if self.repeats and self.frame.lead == "for" else None
         if self.frame.span and not self.frame.lead and rest[head] == " ":
             yield _IN_THE_REQUEST.match(rest, end)

@@ -63,20 +63,21 @@ class Phrase:
         cycle = min(lengths, default=7 * DAY if weekdays and Mark.TO not in own else DAY)
         return cycle / len(weekdays) if weekdays and cycle > DAY else cycle
 
-    def beside(self, other: "Phrase") -> "Phrase":
-        """Less the dates that would only bound that repetition: "at 7 starting May 5" leaves room for "on weekdays"."""
+    def less_bounds_of(self, other: "Phrase") -> "Phrase":
+        """If that one repeats, the date in "at 7 starting May 5" only bounds it, and leaves room for its days."""
         if not other.repeats or self.only_limits or (Mark.TO in self.parts and self.has(Weekdays) and not self.beat):
             return self
         own, is_a_bound = [], False
         for token in self.tokens:
             is_a_date = isinstance(token.part, DatePart | Offset)
             is_a_bound = token.part in (*parts.OPENS_A_BOUND, Mark.TO) or (is_a_bound and is_a_date)
-            own += [] if is_a_bound and is_a_date else [token]
+            if not (is_a_bound and is_a_date):
+                own.append(token)
         return Phrase(own)
 
     def clashes(self, other: "Phrase") -> bool:
         """Whether each names the time of day, or each the day, so that no schedule can hold both."""
-        one, another = self.beside(other), other.beside(self)
+        one, another = self.less_bounds_of(other), other.less_bounds_of(self)
         kinds = one._settles() & another._settles() if self.parts != other.parts else set()
         return bool(kinds) and not (kinds == {"rhythm"} and (self.beat > 0) != (other.beat > 0))
 

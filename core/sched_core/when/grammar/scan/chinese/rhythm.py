@@ -139,10 +139,11 @@ RULES = [
     words("(?:[到至~-]|--)(?:次日|第二天)?|和(?=(?:(?!点-|:\\d\\d-)[^,。和到至~]){1,12}之间)", parts.Mark.TO),
     words("一?直到我?(?:删除|取消|关闭|关掉)(?:为止)?", parts.Mark.FILLER),
     words(
-        "为止|(?:(?<=[号日底末])|(?<=月\\d)|(?<=月\\d\\d)|(?<=[周期拜][一二三四五六天]))(?:结束|截止|停止?)(?=$|[,。每])",
+        "为止|(?:(?<=[号日底末])|(?<=月\\d)|(?<=月\\d\\d)|(?<=[周期拜][一二三四五六天]))(?:结束|截止|停止?)(?=$|[,。])",
         parts.Mark.ENDS,
     ),
     rule("结束(?=$|[,。])", lambda m: (parts.Mark.ENDS,) if follows(m, f",到[^,]{{0,2}}{SMALL}点半?") else None),
+    rule("结束(?=每)", lambda m: (parts.Mark.ENDS,) if follows(m, "(?:开始|起)到[^,]{2,8}") else None),
     words("除了?|除去|除开|不含|不包括|排除|跳过", parts.Mark.EXCEPT),
     words(f"非周末的?(?:时间|(?=每|提醒|{_TIME_OF_DAY}))", parts.Weekdays(parts.WORKING_WEEK)),
     words("非周末", parts.Vague.TIME),

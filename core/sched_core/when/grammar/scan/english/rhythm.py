@@ -151,7 +151,10 @@ RULES = [
         rf"(?<= a )(?P<n>{LENGTH})(?= heads[ -]?up| warning| notice| reminder)",
         lambda m: (parts.Shift(length(m["n"]), -1),) if follows(m, r"[,.;] (?:please )?(?:give me|set) a ") else None,
     ),
-    rule(rf"(?<=give me )(?P<n>{LENGTH})(?:'s?)?(?= warning| notice)", lambda m: (parts.Shift(length(m["n"]), -1),)),
+    rule(
+        rf"(?<=[,.;] give me )(?P<n>{LENGTH})(?:'s?)?(?= (?:warning|notice)\W*$)",
+        lambda m: (parts.Shift(length(m["n"]), -1),),
+    ),
     words(r"(?:(?:^|(?<=me |up ))in|(?<=timer )for) [0-3]:\d\d(?! ?[ap]m)", parts.Vague.TIME),
     words(rf"(?:in|every|for) {LENGTH} (?:n a half|less {LENGTH})", parts.Vague.TIME),
     words(rf"(?:plus|minus|give or take) (?:an?|{NUMBER}) {UNIT}s?", parts.Vague.TIME),
