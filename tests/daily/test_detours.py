@@ -1,6 +1,7 @@
 """Skips, moved occurrences and pauses with an end. Each `after` is a restart."""
 
 import random
+from datetime import datetime, timedelta
 from itertools import takewhile
 
 import pytest
@@ -46,6 +47,10 @@ def test_a_skipped_day_is_neither_caught_up_nor_counted_as_missed(clocked, api):
         ("今天晚上8点", [8, 32, 44]),
         (at(20 * HOUR), [8, 32, 44]),
         ("in 1 day", [8, 20, 56]),
+        ("this morning", [20, 32, 44]),
+        ("明晚", [8, 20, 32]),
+        ("7am-9pm", [32, 44, 56]),
+        ("tonight 7 to 11", [8, 32, 44]),
     ],
 )
 def test_a_skip_that_names_a_time_leaves_the_rest_of_that_day(clocked, api, words, hours):
@@ -77,6 +82,42 @@ def test_a_pause_until_the_day_that_it_is_ends_when_that_comes_round(clocked, ap
     else:
         with refused("past"):
             api.pause("a", until=words)
+
+
+@pytest.mark.parametrize(("words", "hour"), [("tomorrow morning", 6), ("明晚", 17), ("tomorrow 9am", 9)])
+def test_a_pause_ends_as_a_part_of_the_day_begins(clocked, api, words, hour):
+    api.add(id="a", cron="0 8,19 * * *", message="x")
+    assert api.pause("a", until=words)["paused_until"] == at(DAY + hour * HOUR)
+
+
+def test_my_time_is_the_speakers_beside_a_task_in_another_zone(clocked, api):
+    api.add(id="a", cron="0 * * * *", tz="Asia/Tokyo", message="x")
+    nine = datetime.fromisoformat(at(21 * HOUR))
+    assert datetime.fromisoformat(api.edit("a", until="9pm my time")["until"]) == nine
+    assert datetime.fromisoformat(api.skip("a", "9pm my time")["skips"][0]["time"]) == nine
+    assert datetime.fromisoformat(api.pause("a", until="8pm my time")["paused_until"]) == nine - timedelta(hours=1)
+
+
+def test_an_option_says_what_it_assumed(clocked, api):
+    api.add(id="a", cron="0 8 * * *", message="x")
+    assert "only just passed" in api.pause("a", until="jan 5")["notes"][0]
+    assert "past midnight" in api.add(id="b", at="tomorrow 8am", message="x")["notes"][0]
+    assert "seconds from now" in api.add(id="c", at="9.30", message="x")["notes"][0]
+
+
+def test_a_new_end_keeps_a_move_and_new_times_say_what_they_drop(clocked, api):
+    def is_noted(task):
+        return any("does not carry over" in note for note in task["notes"])
+
+    for name in ("moved", "skipped"):
+        api.add(id=name, cron="0 8 * * *", message="x")
+    api.move_next("moved", "+1h")
+    api.skip("skipped")
+    for name, first in [("moved", 9 * HOUR), ("skipped", DAY + 8 * HOUR)]:
+        task = api.edit(name, until="Feb 1")
+        assert (task["next_run"], is_noted(task)) == (at(first), False)
+        task = api.edit(name, when="10am")
+        assert (task["next_run"], is_noted(task)) == (at(10 * HOUR), True)
 
 
 def test_a_cleared_skip_fires_after_all(clocked, api):
@@ -173,6 +214,9 @@ def test_refusals(clocked, api, refused):
             change("a", words)
     with refused("bad_input", "less than a day"):
         api.skip("a", "2h")
+    for length in ("3 days", "3d", "一周"):
+        with refused("bad_input", "a length of time"):
+            api.skip("a", length)
     with refused("bad_input", "The run after the next"):
         api.move_next("a", "+1d")
     with refused("bad_input", "more than one day"):

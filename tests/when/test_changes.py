@@ -15,6 +15,15 @@ from tests.when.helpers import HERE, NOW, TZ, instant, short, upcoming
 
 CHANGES = """
 daily at 8am | 9:30 | Every day at 09:30 | 03-12 09:30
+Friday at midnight | 11pm | Once, on Fri 13 Mar 2026 at 23:00 | 03-13 23:00
+Friday at 11pm | 0:30 | Once, on Sat 14 Mar 2026 at 00:30 | 03-14 00:30
+Friday at 0:30am | midnight | Once, on Fri 13 Mar 2026 at 00:00 | 03-13 00:00
+every Friday at 11pm | postpone to 1am | Every Saturday at 01:00 | 03-14 01:00
+每周五晚上12点 | 提前到晚上11点 | Every Friday at 23:00 | 03-13 23:00
+daily at 11pm | 1am | Every day at 01:00 | 03-12 01:00
+tomorrow at 5pm | 30 more minutes | Once, on Thu 12 Mar 2026 at 17:30 | 03-12 17:30
+tomorrow at 5pm | 再加半小时 | Once, on Thu 12 Mar 2026 at 17:30 | 03-12 17:30
+every 2 days at 8am starting April 1 | weekdays | Every weekday at 08:00, from Wed 1 Apr 2026 | 04-01 08:00
 weekdays at 8am and 8pm | 9:30 | Every weekday at 09:30 | 03-12 09:30
 weekdays at 5pm | except Fridays | Every Monday to Thursday at 17:00 | 03-11 17:00
 tomorrow at 2pm ET | 3pm ET | Once, on Fri 13 Mar 2026 at 03:00 | 03-13 03:00
@@ -176,6 +185,11 @@ def test_an_exception_that_does_not_fit_is_refused(old):
         ("daily at 8pm", "not tomorrow", "one_run"),
         ("daily at 8pm", "postpone to Monday", "one_run"),
         ("daily at 8pm", "a day later", "one_run"),
+        ("daily at 8am", "9am tomorrow only", "one_run"),
+        ("daily at 8am", "9am just for tomorrow", "one_run"),
+        ("daily at 8am", "只有明天改到9点", "one_run"),
+        ("daily at 8am until March 20", "3 more days", "no_such_change"),
+        ("3月20日下午5点", "推迟到下周", "no_such_change"),
         ("每天晚上8点", "明天改到9点", "one_run"),
         ("daily at 8pm", "remove 3pm", "not_a_run"),
         ("daily at 8pm", "remove 8pm", "no_such_change"),
@@ -204,6 +218,8 @@ def test_a_change_that_cannot_be_made_is_refused(old, words, code):
         ("每年农历八月十五晚上8点", "八月十六", ["09-26 20:00", "08-16 20:00"]),
         ("每年农历三月初六早上9点", "改成8号", ["04-24 09:00", "04-08 09:00"]),
         ("daily at 8am from May 1 to May 30", "starting the 20th", ["05-20 08:00", "03-20 08:00"]),
+        ("every Friday at 11pm", "1am", ["03-14 01:00", "03-13 01:00"]),
+        ("daily at 8am", "8.30", ["03-12 08:30", "03-11 10:20:08"]),
         ("tomorrow at 7am", "at 2", ["03-12 02:00", "03-12 14:00"]),
     ],
 )
@@ -338,7 +354,8 @@ def test_start_as_a_key(sched):
     assert [time[:16] for time in task["upcoming"][:2]] == ["2044-01-08T17:00", "2044-01-22T17:00"]
     assert sched.api.edit(task["id"], start="2044-01-12")["next_run"][:16] == "2044-01-15T17:00"
     assert sched.api.edit(task["id"], when="9:30")["next_run"][:16] == "2044-01-15T09:30"
-    assert sched.api.edit(task["id"], every="2d", start="2044-01-12T06:00")["next_run"][:16] == "2044-01-12T06:00"
+    for every in ("2d", "month"):
+        assert sched.api.edit(task["id"], every=every, start="2044-01-12T17:00")["next_run"][:16] == "2044-01-12T17:00"
 
 
 @pytest.mark.parametrize("keys", [{"cron": "0 8 * * *"}, {"every": "1d"}, {"at": "2044-01-01"}, {"when": "every day"}])

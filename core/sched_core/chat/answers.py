@@ -18,11 +18,10 @@ from sched_core.model.errors import BadInput, Forbidden, NotFound, SchedError
 from sched_core.model.language import language_of, later, say
 from sched_core.model.records import TaskRecord
 from sched_core.tasks.keys import exact_time
-from sched_core.when.reader import read_bound
+from sched_core.when.reader import TimeReader
 
 _OVER = later("The time of #{id} has passed; say “move task {id} to tomorrow at 9am” to use it again.")
 _ONLY_WHOLE = later("A pause is for all of a task's runs. To leave some out, say “skip tomorrow evening” or the like.")
-_DAYBREAK = 6
 _LOGGED_RUNS = 5
 
 
@@ -198,7 +197,7 @@ def _pause(scene: Scene, tasks: list[TaskRecord], order: Order) -> str:
         start = datetime.fromisoformat(end).timestamp() if end and is_longer else scene.now
         until = exact_time(words.after(start, scene.zone), scene.zone)
     elif words.is_part_of_a_day and "through" not in order.flags:
-        until = _as_it_begins(scene, order.when)
+        until = exact_time(TimeReader(scene.now, scene.zone).end_of_a_pause(order.when), scene.zone)
     elif words.has_clock:
         until = order.when
     elif order.when:
@@ -215,14 +214,6 @@ def _pause(scene: Scene, tasks: list[TaskRecord], order: Order) -> str:
     if until is None:
         return "\n".join(wording.headline(later("⏸ Paused #{id}: {text}"), task) for task in paused)
     return "\n\n".join(wording.card(later("⏸ Paused #{id}: {text}"), task, scene.now) for task in paused)
-
-
-def _as_it_begins(scene: Scene, part_of_day: str) -> str:
-    """A run at 8am is back in "until tomorrow morning", but one in the small hours is not."""
-    begins = read_bound(part_of_day, scene.now, scene.zone, closing=False, is_open=False)
-    moment = datetime.fromtimestamp(begins, ZoneInfo(scene.zone))
-    moment = moment.replace(hour=max(moment.hour, _DAYBREAK))
-    return moment.isoformat() if moment.timestamp() > scene.now else part_of_day
 
 
 def _resume(scene: Scene, tasks: list[TaskRecord], order: Order) -> str:

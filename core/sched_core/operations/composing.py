@@ -19,7 +19,7 @@ from sched_core.tasks.building import at_most_one
 from sched_core.tasks.keys import exact_time, schedule_keys, seconds_text, task_keys
 from sched_core.tasks.spec import UNIX_SECONDS, check_keys
 from sched_core.when.changing import NOTHING_GIVEN, Given, beat_of, listed_runs, repeats, starting
-from sched_core.when.reader import Reading, read_bound, read_every, read_instant, read_sentence
+from sched_core.when.reader import Reading, TimeReader, read_every, read_sentence
 from sched_core.when.times import check_schedule
 
 
@@ -47,7 +47,7 @@ def understand(
         for name in ("at", "start", "until")
         if isinstance(text := given.get(name), str) and not UNIX_SECONDS.fullmatch(text)
     }
-    instants = _instants(worded, now, tz)
+    instants = _instants(worded, reader := TimeReader(now, tz, known.home))
     understood = _understood({**given, **instants}, now, tz, known, chosen)
     # Only now is it known in which zone the runs are, and whether they have times of their own.
     keys, runs = understood.keys, understood.schedule or (None if _gives(given, SCHEDULE_KEYS) else known.old)
@@ -55,23 +55,24 @@ def understand(
         runs = Schedule(tz, cron=(cron,) if isinstance(cron, str) else tuple(cron))
     if worded and runs and repeats(runs):
         whole = bool(runs.cron or keys.get("start") != instants.get("start")) and not beat_of(runs)
-        again = _instants(worded, now, keys.get("tz") or tz, whole=whole, ends=_gives(keys, ("until",)))
+        reader = TimeReader(now, keys.get("tz") or tz, known.home or tz)
+        again = _instants(worded, reader, whole=whole, ends=_gives(keys, ("until",)))
         if again != instants:
             understood = _understood({**given, **again}, now, tz, known, chosen)
-    numbers = [text for text in worded.values() if text.isdecimal()]
+    numbers = [text for text in worded.values() if text.replace(".", "", 1).isdecimal()]
     notes = [say("{words} was read as seconds from now.", words=quoted(number)) for number in numbers]
-    return replace(understood, notes=(*understood.notes, *notes))
+    return replace(understood, notes=tuple(dict.fromkeys((*understood.notes, *reader.notes, *notes))))
 
 
 def _instants(
-    worded: Mapping[str, str], now: float, tz: str, *, whole: bool = False, ends: bool = False
+    worded: Mapping[str, str], reader: TimeReader, *, whole: bool = False, ends: bool = False
 ) -> dict[str, Any]:
     def read(name: str, text: str) -> float:
         if whole:
-            return read_bound(text, now, tz, closing=name == "until", is_open=not ends)
-        return read_instant(text, now, tz, allow_past=name == "start", end_of_day=name == "until")
+            return reader.bound(text, closing=name == "until", is_open=not ends)
+        return reader.instant(text, allow_past=name == "start", end_of_day=name == "until")
 
-    return {name: exact_time(read(name, text), tz) for name, text in worded.items()}
+    return {name: exact_time(read(name, text), reader.tz) for name, text in worded.items()}
 
 
 def _understood(keys: dict[str, Any], now: float, tz: str, known: Given, chosen: Reading | None) -> Understood:

@@ -31,7 +31,8 @@ from sched_core.taskfiles.formats import read_task_file
 from sched_core.tasks import placing
 from sched_core.tasks.keys import exact_time
 from sched_core.tasks.occurrences import MOMENT, is_skipped, next_occurrence, occurrences_between
-from sched_core.when.reader import read_instant, read_return
+from sched_core.when import grammar
+from sched_core.when.reader import TimeReader
 from sched_core.when.reading import Reason, Refusal
 from sched_core.when.wall import advance, instant_of, wall_time
 
@@ -59,13 +60,19 @@ def check_has_unit(words: str) -> None:
         raise BadInput(sentence, say("give it a unit, as in 10m or 3d, or name a day or a time"), code="no_unit")
 
 
+def time_reader(context: Context, row: TaskRow, now: float) -> TimeReader:
+    """Times are the task's, but for "9pm my time"."""
+    return TimeReader(now, row.task.schedule.tz, context.workspace.settings.zone)
+
+
 def plan_pause(context: Context, found: TaskRow, until: str | None) -> Step:
     if until is None:
         return plan_edit(context, found, {"enabled": False})
     context.access.check_steers(found.task)
     now, task = context.now(), found.task
     check_has_unit(until)
-    end = read_return(until, now, task.schedule.tz)
+    reader = time_reader(context, found, now)
+    end = reader.end_of_a_pause(until)
     if end <= now:
         raise _past(end, found)
 
@@ -84,13 +91,13 @@ def plan_pause(context: Context, found: TaskRow, until: str | None) -> Step:
         return step
     if task.source and not task.enabled:
         raise Conflict(say("The task {id!r} is switched off in its file", id=task.id), say("resume it first"))
-    return _step(rest, [])
+    return _step(rest, reader.notes)
 
 
 def plan_skip(context: Context, found: TaskRow, day: str | None) -> Step:
     context.access.check_steers(found.task)
     now = context.now()
-    span = None if day is None else _read_span(day, now, found)
+    span = None if day is None else _read_span(day, time_reader(context, found, now), found)
     _occurrence(found, now, span)
     notes: list[str] = []
 
@@ -120,7 +127,8 @@ def record_skip(tx: Transaction, row: TaskRow, due: float, last: float) -> int:
 def plan_unskip(context: Context, found: TaskRow, day: str | None) -> Step:
     context.access.check_steers(found.task)
     now = context.now()
-    first, last, _ = _Span(now, math.inf, True) if day is None else _read_span(day, now, found)
+    reader = time_reader(context, found, now)
+    first, last, _ = _Span(now, math.inf, True) if day is None else _read_span(day, reader, found)
     if not any(each.to is None and each.last > now for each in found.detours):
         raise NothingToDo(say("The task {id!r} has no skip to clear.", id=found.task.id))
     if day is not None:
@@ -206,22 +214,27 @@ def _occurrence(row: TaskRow, now: float, span: _Span | None) -> float:
     return due
 
 
-def _read_span(words: str, now: float, row: TaskRow) -> _Span:
-    """What is left of that day in the task's zone; or that minute, when the words name a time of day."""
+def _read_span(words: str, reader: TimeReader, row: TaskRow) -> _Span:
+    """What is left of that day in the task's zone, or of those hours; or that minute, for a time of day."""
     check_has_unit(words)
-    schedule, zone = row.task.schedule, ZoneInfo(row.task.schedule.tz)
-    instant = read_instant(words, now, zone.key, allow_past=True)
-    end = read_instant(words, now, zone.key, allow_past=True, end_of_day=True)
+    schedule, zone, now = row.task.schedule, ZoneInfo(reader.tz), reader.now
+    instant, end = reader.instant(words, allow_past=True), reader.instant(words, allow_past=True, end_of_day=True)
     midnight = datetime.combine(wall_time(instant, zone), time())
     span = _Span(max(instant_of(midnight, zone), now), instant_of(midnight + timedelta(days=1), zone) - MOMENT, True)
     if end > span.last:
         sentence = say("{words} is more than one day", words=quoted(words))
         raise BadInput(sentence, say("skip one day at a time, or pause the task with --until"))
     # A duration, like "in 3 days", moves with the present.
-    if end == instant and not 0 < read_instant(words, now + MINUTE, zone.key, allow_past=True) - instant < HOUR:
+    is_fixed = not 0 < replace(reader, now=now + MINUTE).instant(words, allow_past=True) - instant < HOUR
+    if hours := reader.hours(words):
+        span = _Span(max(hours[0], now), hours[1] + max(1 - MOMENT, schedule.jitter), False)
+    elif end == instant and is_fixed:
         span = _Span(max(instant, now), instant + max(MINUTE - MOMENT, schedule.jitter), False)
     elif end == instant and now <= instant < now + _SHORTEST_DAY:
         sentence = say("{words} is less than a day", words=quoted(words))
+        raise BadInput(sentence, say("name a day or a run's time, or pause the task with --until"))
+    elif grammar.steps.is_a_length(words):
+        sentence = say("{words} is a length of time", words=quoted(words))
         raise BadInput(sentence, say("name a day or a run's time, or pause the task with --until"))
     if span.last <= now:
         raise _past(instant, row)

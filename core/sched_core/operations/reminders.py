@@ -10,11 +10,10 @@ from sched_core.model.task import Task
 from sched_core.operations.catalog import Catalog
 from sched_core.operations.changing import daemon_advice, find, locked
 from sched_core.operations.context import Context, performs
-from sched_core.operations.detours import check_has_unit
+from sched_core.operations.detours import check_has_unit, time_reader
 from sched_core.operations.records import run_record
 from sched_core.store import reminders, runs
 from sched_core.store.database import Transaction
-from sched_core.when.reader import read_instant
 
 
 @performs(Snooze)
@@ -22,7 +21,8 @@ def snooze(context: Context, asked: Snooze) -> RunRecord:
     found = find(context, asked.task_id)
     context.access.check_answers(found.task)
     check_has_unit(asked.when)
-    until = read_instant(asked.when, context.now(), found.task.schedule.tz)
+    reader = time_reader(context, found, context.now())
+    until = reader.instant(asked.when)
     with context.write() as ledger:
         tx = ledger.tx
         task = locked(context, tx, found).task
@@ -31,7 +31,7 @@ def snooze(context: Context, asked: Snooze) -> RunRecord:
         reminders.withdraw_repeats(tx, run_id, for_task(task, say("It was snoozed before this was sent.")))
         advice = daemon_advice(Catalog(context, tx), task.source)
         record = _record(context, tx, run_id)
-    record["notes"] += [advice] if advice else []
+    record["notes"] += [*reader.notes, advice] if advice else reader.notes
     return record
 
 

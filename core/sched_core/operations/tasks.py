@@ -119,6 +119,7 @@ def plan_edit(context: Context, found: TaskRow, keys: Mapping[str, Any]) -> Step
                 row = rename(tx, row, new_id)
             if changes.keys:
                 task = _edited(context, tx, row, changes, now)
+                _note_lost_detours(row, task, changes, now)
                 row = _store(context, tx, task, row, now, afresh=changes.keys.get("enabled") is True)
         return Changed(before, row)
 
@@ -126,8 +127,14 @@ def plan_edit(context: Context, found: TaskRow, keys: Mapping[str, Any]) -> Step
         return Step(in_store, changes.notes)
     with context.read() as tx:
         task = _edited(context, tx, found, changes, now)
+    _note_lost_detours(found, task, changes, now)
     edit = file_changes.edit_for(context, found, task, changes.keys, now)
     return Step(in_file, changes.notes, in_file=True, edit=edit)
+
+
+def _note_lost_detours(row: TaskRow, task: Task, changes: Composed, now: float) -> None:
+    if placing.loses_a_detour(row, task, now):
+        changes.notes.append(say("A skip or a move of one run does not carry over to the new times."))
 
 
 def _new_id(task: Task, keys: dict[str, Any]) -> str | None:

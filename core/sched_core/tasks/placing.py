@@ -149,8 +149,24 @@ def redefined(row: TaskRow, task: Task) -> TaskRow:
     if (old.at, old.every, old.cron) != (new.at, new.every, new.cron):
         row = replace(row, run_count=0)
     if old != new and row.detours:  # a skip is about a time, and a coming move about an occurrence that may be gone
-        row = replace(row, detours=tuple(each for each in row.detours if (each.to or 0) <= (row.fired_through or 0)))
+        fired = row.fired_through or 0
+        is_only_the_end = replace(old, until=new.until, max_runs=new.max_runs) == new
+        last = (new.until or math.inf) if is_only_the_end else 0
+        kept = (each for each in row.detours if (each.to or 0) <= fired or max(each.first, each.to or 0) <= last)
+        row = replace(row, detours=tuple(kept))
     return replace(row, task=task, present=True)
+
+
+def loses_a_detour(row: TaskRow, task: Task, now: float) -> bool:
+    """Whether a coming move would be dropped under the new definition, or a skip left with no run to skip."""
+    if row.task.schedule == task.schedule:
+        return False
+    kept, plain = redefined(row, task).detours, TaskRow(task)
+    return any(
+        each not in kept if each.to else (next_occurrence(plain, each.first - MOMENT) or math.inf) > each.last
+        for each in row.detours
+        if (each.to or each.first) > now
+    )
 
 
 def renamed(row: TaskRow, task: Task) -> TaskRow:

@@ -2,8 +2,9 @@
 
 import math
 import re
-from dataclasses import replace
-from datetime import datetime
+from dataclasses import dataclass, field, replace
+from datetime import datetime, time
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from sched_core.model.duration import DAY, Duration
@@ -19,7 +20,10 @@ from sched_core.when.reading import Reading, Reason, Refusal
 from sched_core.when.times import check_schedule
 from sched_core.when.wall import LAST_INSTANT, advance, instant_of, wall_time
 
-__all__ = ["Reading", "read_bound", "read_every", "read_instant", "read_return", "read_sentence"]
+if TYPE_CHECKING:
+    from sched_core.when.grammar.resolve.once import BareDay
+
+__all__ = ["Reading", "TimeReader", "read_every", "read_instant", "read_sentence"]
 
 _ISO = re.compile(
     r"\d{4}-\d\d-\d\d(?P<t>T| )\d\d:\d\d(?P<seconds>:\d\d(?:[.,]\d{1,9})?)?"
@@ -29,8 +33,9 @@ _ISO = re.compile(
 )
 _NO_RANGE = re.compile(r"[Zz]| ?\+\d\d:?\d\d| -0\d[03]0")  # offsets that cannot be the end of a range of times
 _DURATION = re.compile(r"(?:\d+(?:\.\d+)?(?:ms|[wdhms]) ?)+|\d+(?:\.\d+)?", re.ASCII)
-_HOUR_OR_SECONDS = re.compile(r"0?[1-9]|1\d|2[0-3]|(?:0?[1-9]|1\d|2[0-3])[0-5]\d", re.ASCII)
+_HOUR_OR_SECONDS = re.compile(r"0?[1-9]|1\d|2[0-3]|(?:0?[1-9]|1\d|2[0-3])\.?[0-5]\d", re.ASCII)
 _NOW = ("now", "现在", "現在")
+_DAYBREAK = 6
 _LONGEST_ROUND = 63 * DAY  # from one 31st to the next
 _UNIX_SECONDS = re.compile(r"\d{9,11}(?:\.\d{1,9})?", re.ASCII)
 
@@ -66,43 +71,73 @@ def read_sentence(text: str, now: float, tz: str, given: Given = NOTHING_GIVEN) 
     return replace(reading, schedule=replace(reading.schedule, at=at), text=reading.text.replace(local, found[0]))
 
 
-def read_instant(text: str, now: float, tz: str, *, allow_past: bool = False, end_of_day: bool = False) -> float:
-    """One time and nothing else. A day with no time is 09:00, as in a sentence.
+@dataclass(frozen=True)
+class TimeReader:
+    """Reads words that are one time and nothing else, as an option's are, and keeps the notes on what it assumed."""
 
-    With `end_of_day` it is that day's last second, and with `allow_past` alone, as for a start, its first.
-    """
-    text = _checked(text, tz)
-    if text.lower() in _NOW:
-        return now
-    if (instant := _exact_instant(text, now, tz)) is None:
-        reading = grammar.steps.read(
-            text, now, tz, allow_past=True, bare_day="end" if end_of_day else "start" if allow_past else "usual"
-        )
-        if reading.text or (instant := reading.schedule.at) is None:
+    now: float
+    tz: str
+    home: str | None = None  # the speaker's zone, if `tz` is a task's
+    notes: list[str] = field(default_factory=list)
+
+    def instant(self, text: str, *, allow_past: bool = False, end_of_day: bool = False) -> float:
+        """A day with no time is 09:00, as in a sentence.
+
+        With `end_of_day` it is that day's last second, and with `allow_past` alone, as for a start, its first.
+        """
+        instant = self._read(text, "end" if end_of_day else "start" if allow_past else "usual")
+        return instant if allow_past or text.strip().lower() in _NOW else _still_to_come(instant, text, self.now)
+
+    def bound(self, text: str, *, closing: bool, is_open: bool) -> float:
+        """The start or the end of runs that have their own times of day, read as it is in a sentence.
+
+        A date that has just passed is this year's only for a start with no end, which `is_open`.
+        """
+        plain: BareDay = "end" if closing else "start"
+        whole: BareDay = "until" if closing else "from"
+        read = self._quietly()._read
+        return self._read(text, whole if is_open or read(text, whole) > read(text, plain) - _LONGEST_ROUND else plain)
+
+    def hours(self, text: str) -> tuple[float, float] | None:
+        """The first and last moment of "tomorrow morning" or "2pm-5pm". None for an instant, and for whole days."""
+        read = self._quietly()._read
+        return None if (last := read(text, "until")) == read(text, "end") else (read(text, "from"), last)
+
+    def end_of_a_pause(self, text: str) -> float:
+        """As the day or its part begins. Said on a Saturday, "Saturday" is the next. It may still be past."""
+        if hours := self.hours(text):
+            first = wall_time(hours[0], zone := ZoneInfo(self.tz))
+            is_morning = first.hour < _DAYBREAK < wall_time(hours[1], zone).hour and first.time() == time()
+            # A run at 8am is back in "until tomorrow morning", but one in the small hours is not.
+            if (begins := instant_of(first.replace(hour=_DAYBREAK), zone) if is_morning else hours[0]) > self.now:
+                return begins
+        if (start := self._read(text, "start")) > self.now:
+            return start
+        over = self._quietly()._read(text, "end") + 1
+        again = replace(self, now=over, notes=[])._read(text, "start")
+        # "Today" would follow on at once, and today's date would be a year away. Neither is what anyone means.
+        return again if self.now < over < again < self.now + _LONGEST_ROUND else start
+
+    def _quietly(self) -> "TimeReader":
+        return replace(self, notes=[])
+
+    def _read(self, text: str, bare_day: "BareDay") -> float:
+        text = _checked(text, self.tz)
+        if text.lower() in _NOW:
+            return self.now
+        if (instant := _exact_instant(text, self.now, self.tz)) is not None:
+            return instant
+        given = Given(home=self.home)
+        reading = grammar.steps.read(text, self.now, self.tz, allow_past=True, bare_day=bare_day, given=given)
+        if reading.text or reading.schedule.at is None:
             raise _refused(Reason.NOT_AN_INSTANT, text)
-    return instant if allow_past else _still_to_come(instant, text, now)
+        self.notes.extend(reading.notes)
+        return reading.schedule.at
 
 
-def read_bound(text: str, now: float, tz: str, *, closing: bool, is_open: bool) -> float:
-    """The start or the end of runs that have their own times of day, read as it is in a sentence.
-
-    A date that has just passed is this year's only for a start with no end, which `is_open`.
-    """
-    text, plain = text.strip(), read_instant(text, now, tz, allow_past=True, end_of_day=closing)
-    if text.lower() in _NOW or _exact_instant(text, now, tz) is not None:
-        return plain
-    bound = grammar.steps.read(text, now, tz, allow_past=True, bare_day="until" if closing else "from").schedule.at
-    return bound if bound and (is_open or bound > plain - _LONGEST_ROUND) else plain
-
-
-def read_return(text: str, now: float, tz: str) -> float:
-    """When a pause ends: as the day begins. Said on a Saturday, "Saturday" is the next. It may still be past."""
-    if (start := read_instant(text, now, tz, allow_past=True)) > now:
-        return start
-    over = read_instant(text, now, tz, allow_past=True, end_of_day=True) + 1
-    again = read_instant(text, over, tz, allow_past=True)
-    # "Today" would follow on at once, and today's date would be a year away. Neither is what anyone means.
-    return again if now < over < again < now + _LONGEST_ROUND else start
+def read_instant(text: str, now: float, tz: str, *, allow_past: bool = False, end_of_day: bool = False) -> float:
+    """For a caller that shows no notes."""
+    return TimeReader(now, tz).instant(text, allow_past=allow_past, end_of_day=end_of_day)
 
 
 def read_every(text: str, now: float, tz: str, given: Given = NOTHING_GIVEN) -> Reading:

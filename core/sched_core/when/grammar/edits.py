@@ -16,12 +16,14 @@ from sched_core.model.duration import DAY
 from sched_core.model.errors import BadInput
 from sched_core.model.language import language_of
 from sched_core.model.schedule import Schedule
-from sched_core.when.changing import Given, beat_of, day_fields, next_day, repeats, starting, times_of_day
+from sched_core.when.changing import Given, beat_of, day_fields, days_apart, next_day, repeats, starting, times_of_day
 from sched_core.when.days import FESTIVALS, Festival, LunarDate, parse_days
 from sched_core.when.grammar import parts, steps
+from sched_core.when.grammar.resolve.changes import NIGHT_MOVE
 from sched_core.when.grammar.resolve.clocks import bind_periods, is_within
 from sched_core.when.grammar.resolve.context import Context, month_start
 from sched_core.when.grammar.resolve.runs import Run, moved, runs_of, with_runs
+from sched_core.when.grammar.scan.english.words import TOMORROW
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select import chinese, english
 from sched_core.when.grammar.select.grouping import GLUE
@@ -178,7 +180,8 @@ class _Edit:
         if self.old.at and times.has(parts.WorkingDay) and "later" in times.words.lower():
             return self._read(times.words, now=self.old.at)
         new = self._read_day(times)
-        if other := self._on_those_days_alone(times, new) or self._by_the_moon(times):
+        nearer = None if times.is_dated else self._across_midnight(new, NIGHT_MOVE)
+        if other := self._on_those_days_alone(times, new) or self._by_the_moon(times) or nearer:
             readings = Reading(other), Reading(new)
             raise Refusal(Reason.TWO_READINGS).as_error(times.words, self.context.language, readings)
         return new
@@ -190,6 +193,8 @@ class _Edit:
         return self.put(times)
 
     def only(self, times: _Times) -> Schedule:
+        if repeats(self.old) and times.is_one_day and times.has(parts.Clock):
+            raise Refusal(Reason.ONE_RUN)
         return self._read(times.words)
 
     def put_off(self, times: _Times, sign: int = 1) -> Schedule:
@@ -203,14 +208,10 @@ class _Edit:
             new = self._read(times.words, now=max(due - 7 * DAY, self.context.now))
         elif due and new.at and new.at > due and sign < 0 and times.is_just(parts.MonthDays):
             new = self._read(times.words, replace(self.old, at=self.context.moved(due, parts.ONE_MONTH, -1)))
-        if due and new.at:
-            step = new.at - due
-        else:
-            before, after = times_of_day(self.old), times_of_day(new)
-            step = math.remainder(after[0] - before[0], DAY) if len(before) == len(after) == 1 else 0
-        if step * sign < 0:
+        step = new.at - due if due and new.at else self._step_to(new)
+        if step * sign < 0 or (new.at and not step):
             raise Refusal(Reason.NO_SUCH_CHANGE)
-        return new
+        return self._across_midnight(new, DAY) or new
 
     def bring_forward(self, times: _Times) -> Schedule:
         return self.put_off(times, -1)
@@ -232,6 +233,12 @@ class _Edit:
                 new, start = moved(self.old, length, sign, self.context), self.context.given.start
                 return starting(new, start) if start and new.every else new
         return None
+
+    def longer(self, times: _Times) -> Schedule | None:
+        """On a repetition, "3 more days" may move its end, or put its runs off."""
+        if repeats(self.old) and times.is_just(parts.Lasting):
+            raise Refusal(Reason.NO_SUCH_CHANGE)
+        return self.later(times)
 
     def earlier(self, times: _Times) -> Schedule | None:
         return self.later(times, -1)
@@ -296,6 +303,21 @@ class _Edit:
 
     def refuse(self, *_: _Times) -> None:
         raise Refusal(Reason.ONE_RUN)
+
+    def _step_to(self, new: Schedule) -> float:
+        """From the one time of day to the other, the shorter way round the clock."""
+        before, after = times_of_day(self.old), times_of_day(new)
+        return math.remainder(after[0] - before[0], DAY) if len(before) == len(after) == 1 else 0
+
+    def _across_midnight(self, new: Schedule, longest: float) -> Schedule | None:
+        """From Fridays at 11pm, 1am may be on Saturdays. None if that would be the same."""
+        step = self._step_to(new) if repeats(self.old) and repeats(new) and new.tz == self.old.tz else 0
+        if not 0 < abs(step) <= longest or 0 <= times_of_day(self.old)[0] + step < DAY or days_apart(self.old) == 1:
+            return None
+        with suppress(Refusal):  # its days cannot be moved
+            other = moved(self.old, parts.Length(seconds=abs(step)), 1 if step > 0 else -1, self.context)
+            return other if (other.start != new.start if other.every else runs_of(other) != runs_of(new)) else None
+        return None
 
     def _may_bound(self, times: _Times) -> bool:
         """A day bounds any repetition, and a clock time only a beat."""
@@ -394,6 +416,7 @@ _WORDINGS: list[tuple[str, _Change]] = [
         f"{_LATER}(?: by| for)? (.+)|{_SET}?(.+) later|(?:{_ZH_LATER}|晚)(.+?){_ZH_RUN}?",
         _Edit.later,
     ),
+    (f"{_SET}?(?:for )?((?:another|.+ more) .+)|再(?:来|加|延长?)?(.+)", _Edit.longer),
     (f"{_EARLIER}(?: by)? (.+)|{_SET}?(.+) (?:earlier|sooner)", _Edit.earlier),
     (f"(?:{_ZH_EARLIER}|早)(.+?){_ZH_RUN}?", _Edit.earlier),
     (f"{_LATER} (?:to|until|till) (.+)|{_ZH_LATER}[到至](.+)", _Edit.put_off),
@@ -408,7 +431,10 @@ _WORDINGS: list[tuple[str, _Change]] = [
         f"(?:{_CHANGE}{_IT} (?:to|for)|make (?:it|that)|do(?: it)?|run it) (.+)|{_ZH_IT}{_ZH_CHANGE}(.+?){_ZH_RUN}?",
         _Edit.make,
     ),
-    (f"(?:{_CHANGE}{_IT}(?: from)?|replace) (.+?) (?:to|with) (.+)|[把将从]?(.+?)的?{_ZH_CHANGE}(.+)", _Edit.swap),
+    (
+        f"(?:{_CHANGE}{_IT}(?: from)?|replace) (.+?) (?:to|with) (.+)|(?:[把将从]|只[有把]?)?(.+?)的?{_ZH_CHANGE}(.+)",
+        _Edit.swap,
+    ),
     ("(.+) instead of (.+)", _Edit.swap_back),
     ("from (.+) to (.+)", _Edit.swap_hours),
     ("not (.+), (?:but )?(.+)", _Edit.correct),
@@ -425,5 +451,6 @@ _WORDINGS: list[tuple[str, _Change]] = [
         _Edit.remove,
     ),
     (f"(?:only|just) (.+)|(.+) only|只[在要留]?(.+?){_ZH_RUN}?", _Edit.only),
+    (f"(.+) (?:just|only)(?: for| on)? ((?:this|next) .+|today|tonight|{TOMORROW})", _Edit.refuse),
     ("(.+)", _Edit.put),
 ]

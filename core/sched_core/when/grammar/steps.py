@@ -12,7 +12,20 @@ from sched_core.model.errors import BadInput, quoted
 from sched_core.model.schedule import Schedule
 from sched_core.when.changing import NOTHING_GIVEN, Given
 from sched_core.when.grammar.one_off import is_one_off, one_off_schedule
-from sched_core.when.grammar.parts import Clock, DatePart, Day, Either, Mark, Nth, Period, Shift, Token, Workdays, Zone
+from sched_core.when.grammar.parts import (
+    Clock,
+    DatePart,
+    Day,
+    Either,
+    Lasting,
+    Mark,
+    Nth,
+    Period,
+    Shift,
+    Token,
+    Workdays,
+    Zone,
+)
 from sched_core.when.grammar.readings import repetitions, spelt_out, with_doubts_as_text
 from sched_core.when.grammar.resolve.changes import changed
 from sched_core.when.grammar.resolve.clocks import MORNING_FROM
@@ -96,6 +109,11 @@ def _readings_in(outcome: Reading | BadInput) -> tuple[Reading, ...]:
     if isinstance(outcome, Reading):
         return (outcome,)
     return outcome.readings if isinstance(outcome, Unsure) else ()
+
+
+def is_a_length(text: str) -> bool:
+    """Such as "3 days", which unlike "in 3 days" may mean the whole stretch."""
+    return {type(token.part) for token in Sentence.of(text).tokens} == {Lasting}
 
 
 def opening_zone(text: str) -> str | None:

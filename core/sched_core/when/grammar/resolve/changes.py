@@ -36,6 +36,8 @@ from sched_core.when.reading import Note, Reason, Refusal
 
 _EARLIEST_MOVE = 5  # a task of the daytime is not moved to an earlier hour without a question
 _SMALL_MOVE = 3 * HOUR
+NIGHT_MOVE = 4 * HOUR  # the longest that is taken across midnight
+_DUSK = 18 * HOUR
 _WAKING_HOURS = range(6 * HOUR, 22 * HOUR)
 _NEAR_DAYS = 10
 _FEW_TIMES = 6  # more runs in a day than this are a beat, which a new interval replaces
@@ -74,7 +76,8 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
 
     if old.workdays and not (is_once or plan.whole.has(parts.Workdays)):
         context.note(Note.STILL_WORKDAYS)
-    leaves_interval = old.every is not None and parts.Mark.EVERY in plan.whole.parts
+    takes_days = names_days and not is_once and _weeks_apart(old) < 2
+    leaves_interval = old.every is not None and (takes_days or parts.Mark.EVERY in plan.whole.parts)
     if (names_rhythm or leaves_interval) and not plan.start and context.given.start is None:
         context.given = replace(context.given, start=_put_off_to(old, plan, context))
     is_daily = plan.whole.all(parts.Interval) == [parts.Interval(parts.ONE_DAY)] and _has_hours(old)
@@ -239,12 +242,13 @@ def _at_times(new: Schedule, times: list[int], old: Schedule, context: Context) 
 
 def _keep_date(old: Schedule, plan: Plan, context: Context) -> None:
     """A one-off stays on its day, unless the new time is past there."""
-    day, group = next_day(old, context.now), plan.groups[0]
-    is_night = any(
-        readings(clock)[-1] < EARLIEST_RISE * HOUR and not clock.midnight for clock in group.all(parts.Clock)
-    )
-    if context.given.is_casual and is_night and times_of_day(old)[0] >= 18 * HOUR:
-        day += timedelta(1)  # from 10pm, 1am is three hours on
+    day, group, [before] = next_day(old, context.now), plan.groups[0], times_of_day(old)
+    # And on its night: from 10pm, 1am is three hours on, and from 1am, 11pm is two hours back.
+    times = [readings(clock)[-1] + DAY * (clock.midnight and not clock.period) for clock in group.all(parts.Clock)]
+    if before >= _DUSK and any(time < EARLIEST_RISE * HOUR for time in times):
+        day += timedelta(1)
+    elif len(times) == 1 and before < EARLIEST_RISE * HOUR and times[0] - DAY >= before - NIGHT_MOVE:
+        day -= timedelta(1)
     if day > context.today and group:
         group.parts.append(parts.Day((day - context.today).days))
 

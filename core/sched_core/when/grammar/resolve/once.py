@@ -27,6 +27,7 @@ from sched_core.when.wall import wall_time
 # that have their own times, so that a part of the day and "in 3 days" are taken whole too.
 BareDay = Literal["usual", "start", "end", "from", "until"]
 _COUNTED = parts.CalendarDay | parts.WorkingDay
+_IN_A_MONTH = parts.Months | parts.Relative | parts.Offset
 HALF_A_YEAR = 183 * DAY
 _LATELY_IN_A_YEAR, _LATELY_IN_A_MONTH = 31 * DAY, 7 * DAY
 _SLIP_IN_A_YEAR, _SLIP_IN_A_MONTH = 7 * DAY, 2 * DAY
@@ -65,6 +66,8 @@ def instant_named(clause: Clause, context: Context, bare_day: BareDay = "usual",
         if bare_day == "usual" and len(clocks) == 1 and _may_be_midnight(clocks[0], context):
             raise Refusal(Reason.WHICH_HALF)
         return _next_clock(clocks, context, after)
+    if any(-1 in nth.places for nth in clause.all(parts.Nth)) and not clause.has(_IN_A_MONTH):
+        raise Refusal(Reason.UNREAD)  # "last Monday" may be past, and of this week or the one before
     if not clocks and bare_day == "start":
         return context.instant(_days(clause, context, after)[0])
     if not clocks and bare_day == "end":
@@ -73,13 +76,17 @@ def instant_named(clause: Clause, context: Context, bare_day: BareDay = "usual",
         raise Refusal(Reason.NO_DAY)
     if any(not part.country for part in clause.all(parts.WorkingDay)):
         context.note_weekdays()
-    if clause.has(parts.Nth) and not clause.has(parts.Months | parts.Relative | parts.Offset):
+    if clause.has(parts.Nth) and not clause.has(_IN_A_MONTH):
         raise Refusal(Reason.UNREAD)
     return _on_named_day(clause, clocks, context, after)
 
 
 def _bound(clause: Clause, context: Context, after: float, *, closing: bool) -> float:
     """Tomorrow's run at 8am is within "from tomorrow morning", and Friday's at 9pm within "until Friday night"."""
+    if hours := clause.one(parts.Hours):
+        opens, closes = context.times([hours.opens, hours.closes])
+        length = (closes - opens) % DAY
+        return instant_named(clause, context, after=after - length) + length * closing
     whole = [edge_of(p, closing=closing) if isinstance(p, parts.Clock) and p.assumed else p for p in clause.parts]
     if whole != clause.parts and not closing:
         after -= DAY / 2  # that part of the day may be under way
