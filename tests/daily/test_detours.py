@@ -90,6 +90,15 @@ def test_a_pause_ends_as_a_part_of_the_day_begins(clocked, api, words, hour):
     assert api.pause("a", until=words)["paused_until"] == at(DAY + hour * HOUR)
 
 
+def test_skipped_hours_take_no_neighbour_and_pass_over_spent_ones(clocked, api):
+    api.add(id="jittered", cron="0 9,12 * * *", jitter="5m", message="x")
+    assert [skip["count"] for skip in api.skip("jittered", "tomorrow morning")["skips"]] == [1]
+    clocked.now += 10 * HOUR
+    api.add(id="a", cron="0 9 * * *", message="x")
+    assert api.skip("a", "morning")["next_run"] == at(2 * DAY + 9 * HOUR)
+    assert api.pause("a", until="morning")["paused_until"] == at(DAY + 6 * HOUR)
+
+
 def test_my_time_is_the_speakers_beside_a_task_in_another_zone(clocked, api):
     api.add(id="a", cron="0 * * * *", tz="Asia/Tokyo", message="x")
     nine = datetime.fromisoformat(at(21 * HOUR))

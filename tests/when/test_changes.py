@@ -16,6 +16,11 @@ from tests.when.helpers import HERE, NOW, TZ, instant, short, upcoming
 CHANGES = """
 daily at 8am | 9:30 | Every day at 09:30 | 03-12 09:30
 Friday at midnight | 11pm | Once, on Fri 13 Mar 2026 at 23:00 | 03-13 23:00
+Friday at 1am | 9:30 | Once, on Fri 13 Mar 2026 at 09:30 | 03-13 09:30
+Friday at 1am | postpone to 11pm | Once, on Fri 13 Mar 2026 at 23:00 | 03-13 23:00
+Friday at 8pm | 2am UTC | Once, on Fri 13 Mar 2026 at 10:00 | 03-13 10:00
+Friday at 5pm | 9am only tomorrow | Once, on Thu 12 Mar 2026 at 09:00 | 03-12 09:00
+8:10 and 8:30 tomorrow | postpone to 10am | Once, on Thu 12 Mar 2026 at 10:00 | 03-12 10:00
 Friday at 11pm | 0:30 | Once, on Sat 14 Mar 2026 at 00:30 | 03-14 00:30
 Friday at 0:30am | midnight | Once, on Fri 13 Mar 2026 at 00:00 | 03-13 00:00
 every Friday at 11pm | postpone to 1am | Every Saturday at 01:00 | 03-14 01:00

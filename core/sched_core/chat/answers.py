@@ -11,7 +11,7 @@ from sched_core.chat.memory import Question
 from sched_core.chat.moving import move
 from sched_core.chat.order import LOOKING, Order
 from sched_core.chat.scene import Scene
-from sched_core.chat.skipping import NOT_YET, cannot_spare, skip, unskip
+from sched_core.chat.skipping import NOT_YET, cannot_spare, skip, unnamed_days, unskip
 from sched_core.chat.times import TimeWords
 from sched_core.model import limits
 from sched_core.model.errors import BadInput, Forbidden, NotFound, SchedError
@@ -67,11 +67,16 @@ def _for_these(scene: Scene, order: Order, tasks: list[TaskRecord]) -> Order:
     """What an order's other time means for these tasks. None is dropped in silence."""
     about, repeats = TimeWords(order.about), any(not task["at"] for task in tasks)
     starts_later = about.has_day and scene.today not in about.days(scene.now, scene.zone)
+    is_of_some_days = about.repeats or (len(about.weekdays) > 1 and not about.is_dated)
     match order.verb:
         case "remove" | "pause" if "beyond" in order.flags:
             return _ending(order, tasks)
-        case "pause" if not about.has_day and scene.has_other_hours(tasks, about):
+        case "pause" if (not about.has_day and scene.has_other_hours(tasks, about)) or (order.when and is_of_some_days):
             raise BadInput(say(_ONLY_WHOLE), code="not_here")
+        case "pause" if about.has_hours and about.has_day and TimeWords(order.when).length:
+            raise BadInput(say(NOT_YET), code="not_here")
+        case "remove" | "skip" if repeats and about.is_measured:
+            raise unnamed_days(order)
         case "remove" | "skip" if repeats and order.about and ((about.length and about.unit) or about.is_vague):
             is_sure = order.is_sure and len(tasks) == 1  # "for an hour" and "for a few days" are pauses
             return replace(order, verb="pause", about="", when=order.about, is_sure=is_sure)
@@ -116,6 +121,8 @@ def _ending(order: Order, tasks: list[TaskRecord]) -> Order:
 def _is_some_runs_for_good(scene: Scene, order: Order, task: TaskRecord) -> bool:
     """As "cancel the evening one" and "don't remind me on weekends" are. The task's other runs stay."""
     about = TimeWords(order.about)
+    if len(about.listed) > 1 and about.has_hours:
+        return False
     if about.is_of_each_week or (about.weekdays and "always" in order.flags and not about.is_dated):
         return not scene.weekdays_of(task) <= {*about.weekdays}
     is_of_each_day = order.verb == "remove" and about.has_hours and not about.has_day and "once" not in order.flags
@@ -161,7 +168,8 @@ def _list(scene: Scene, order: Order) -> str:
     scene.memory.listed = [task["ref"] for task in tasks]
     about = TimeWords(order.about)
     if (about.has_day and not about.repeats) or about.length:
-        days = scene.days_named(order)
+        if not (days := scene.days_named(order)) and about.is_measured:
+            raise unnamed_days(order)
         since = min(days, default=None)
         times = ((moment, task) for task in tasks for moment in scene.times_of(task, since, zone=scene.zone))
         coming = [(moment, task) for moment, task in times if moment.date() in days]

@@ -42,7 +42,10 @@ def move(scene: Scene, task: TaskRecord, order: Order) -> str:
 
 def _move_next(scene: Scene, task: TaskRecord, order: Order, due: datetime) -> str:
     about, ref = TimeWords(order.about), task["ref"]
-    if about.has_day and not about.first_of([due], scene.now, scene.zone):
+    is_named = about.has_day or (about.has_hours and scene.has_several_times(task))
+    days = about.days(scene.now, scene.zone) if about.is_dated else []
+    is_several = len({time.date() for time in scene.times_of(task)}.intersection(days)) > 1
+    if is_several or (is_named and not about.first_of([due], scene.now, scene.zone)):
         time = wording.moment(due, scene.now)
         raise BadInput(say("Only the next run can be moved by itself, and that is {time}.", time=time), code="not_here")
     new = datetime.fromisoformat(_new_time(scene, task, order, due))
@@ -80,7 +83,7 @@ def _is_one_run(scene: Scene, task: TaskRecord, order: Order) -> bool:
         return False
     if new.length and "outright" in order.flags:
         return False
-    if "once" in order.flags or about.is_dated or new.is_dated or new.length:
+    if "once" in order.flags or _days_moved(order) or about.is_dated or new.is_dated or new.length:
         return True
     return (about.has_day or new.has_day) and len(new.weekdays) < 2 and len(scene.weekdays_of(task)) > 1
 
@@ -116,10 +119,20 @@ def _names_some_runs(scene: Scene, task: TaskRecord, about: TimeWords) -> bool:
 
 def _new_time(scene: Scene, task: TaskRecord, order: Order, due: datetime) -> str:
     new, tz = TimeWords(order.when), task["tz"]
+    sign = -1 if new.is_earlier or "earlier" in order.flags else 1
+    if _days_moved(order):
+        that_day = TimeWords(order.about).after(due.timestamp(), tz, sign)
+        return exact_time(moment_meant(scene, task, order, datetime.fromtimestamp(that_day, due.tzinfo)), tz)
     if not new.length:
         return exact_time(_on_its_side(scene, task, order, due), tz)
-    sign = -1 if new.is_earlier or "earlier" in order.flags else 1
     return exact_time(new.after(max(due.timestamp(), scene.now), tz, sign), tz)
+
+
+def _days_moved(order: Order) -> bool:
+    """As in "push it back a day to 4pm"."""
+    about, new = TimeWords(order.about), TimeWords(order.when)
+    is_a_shift = order.verb == "delay" or "earlier" in order.flags
+    return is_a_shift and about.is_bare_length and not about.unit and new.has_hours and not new.has_day
 
 
 def _on_its_side(scene: Scene, task: TaskRecord, order: Order, due: datetime) -> float:
@@ -135,8 +148,11 @@ def _on_its_side(scene: Scene, task: TaskRecord, order: Order, due: datetime) ->
 def moment_meant(scene: Scene, task: TaskRecord, order: Order, due: datetime) -> float:
     """The new time of one occurrence, read as an edit of a task that fires just then."""
     given = Given(Schedule(task["tz"], at=due.timestamp()), home=scene.zone, is_casual=True)
+    when, new, ahead = order.when, TimeWords(order.when), TimeWords(order.about).week_ahead
+    if ahead == 1 and len(new.weekdays) == 1 and not new.is_dated:  # "move next week's to Monday"
+        when = f"下周{when}" if language_of(when) == "zh" else f"next week {when}"
     try:
-        reading = read_sentence(order.when, scene.now, task["tz"], given)
+        reading = read_sentence(when, scene.now, task["tz"], given)
     except TwoReadings as both:
         reading = both.readings[_chosen(scene, order, both, due)]
     if reading.text or reading.schedule.at is None:

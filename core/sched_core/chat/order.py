@@ -113,6 +113,13 @@ def _ids(text: str, word: Word) -> list[str]:
     return re.findall(r"\d+", word.text)
 
 
+def _end_among(words: Words, times: list[Words]) -> Words | None:
+    """Beside the runs that it ends the skipping of: "the evening one until Monday", 周一之前晚上的."""
+    ends = [each for each in times if words.before(each[0]).without("filler").last.says("until", "till")]
+    ends = ends or [each for each in times if words.after(each[-1]).first.says("之前", "以前", "前")]
+    return ends[0] if len(times) == 2 and len(ends) == 1 else None
+
+
 def _times(text: str, words: Words, order: Order, verb: Word | None) -> tuple[str, str]:
     """The time that says which, and the new one."""
     times = words.times()
@@ -129,7 +136,7 @@ def _times(text: str, words: Words, order: Order, verb: Word | None) -> tuple[st
         )
         new = None if is_an_attribute else new
     if order.verb not in _TAKES_A_TIME:
-        new = None
+        new = _end_among(words, times) if order.verb in ("skip", "remove") else None
 
     def typed(time: Words) -> str:
         said = time.typed(text).replace(" more ", " ")

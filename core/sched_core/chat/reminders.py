@@ -1,7 +1,7 @@
 """Answering a reminder or a notice of failure, by a button or in words."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime
 
 from sched_core.chat import wording
 from sched_core.chat.memory import Question
@@ -14,6 +14,7 @@ from sched_core.model.language import later, say, speaking
 from sched_core.model.records import InboundRecord, RunRecord, TaskRecord
 from sched_core.store import deliveries
 from sched_core.tasks.keys import exact_time
+from sched_core.when.reader import read_instant
 
 _STALE = later("This button no longer works, or is not yours to press.")
 _SNOOZES = {"10m": "10m", "1h": "1h", "tomorrow": "1d"}
@@ -61,11 +62,18 @@ def _snooze_time(scene: Scene, task: TaskRecord, order: Order) -> str:
     if is_a_number:
         scene.memory.unit = "minutes"
         return f"{minutes}m"  # "snooze 20"
+    snoozed = run["snoozed_until"] if (run := scene.reminder_of(task)) else None
+    if words.length and snoozed and "shift" in order.flags:  # "push it back 30 minutes"
+        sign = -1 if words.is_earlier or "earlier" in order.flags else 1
+        return exact_time(words.after(datetime.fromisoformat(snoozed).timestamp(), task["tz"], sign), task["tz"])
     if words.length:
         return exact_time(words.after(scene.now, task["tz"]), task["tz"])
     keeps_its_day = "instead" in order.flags and words.has_hours and not words.has_day
-    if keeps_its_day and (run := scene.reminder_of(task)) and (snoozed := run["snoozed_until"]):
+    if keeps_its_day and snoozed:
         return exact_time(moment_meant(scene, task, order, datetime.fromisoformat(snoozed)), task["tz"])
+    if re.fullmatch(r"\d\d?:\d\d", when):  # late at night, 12:30 is within the hour
+        nearest = moment_meant(scene, task, order, datetime.fromtimestamp(scene.now, UTC))
+        return exact_time(min(nearest, read_instant(when, scene.now, task["tz"])), task["tz"])
     if words.has_clock or words.has_day:
         return when
     scene.memory.unit = "minutes"

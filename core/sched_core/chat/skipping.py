@@ -74,6 +74,12 @@ def cannot_spare(order: Order) -> BadInput:
     return BadInput(sentence, code="not_here")
 
 
+def unnamed_days(order: Order) -> BadInput:
+    words = wording.shortened(order.about)
+    sentence = say("I cannot tell which days “{words}” are. Name them, like “Friday to Sunday”.", words=words)
+    return BadInput(sentence, code="not_here")
+
+
 def _less(scene: Scene, days: list[date], order: Order) -> list[date]:
     """In "skip next week except Monday", the Monday is one of that week."""
     if not (order.but and days):
@@ -103,11 +109,10 @@ def _on_days(scene: Scene, task: TaskRecord, days: list[date]) -> list[datetime]
 def _at_hours(scene: Scene, task: TaskRecord, about: TimeWords) -> list[datetime]:
     """On the days that are named, or else on the first that has such a run."""
     found: set[datetime] = set()
-    for each in about.listed:
-        days = each.days(scene.now, scene.zone) if each.has_day else []
-        coming = scene.times_of(task, min(days, default=None))
+    for each, named in about.listed_days(scene.now, scene.zone):
+        coming = scene.times_of(task, min(named, default=None))
         fitting = [moment for moment in coming if each.is_at(moment)]
-        days = days if each.has_day else [moment.date() for moment in fitting[:1]]
+        days = named if each.has_day else [moment.date() for moment in fitting[:1]]
         found |= {moment for moment in fitting if moment.date() in days}
         is_cut_short = len(coming) == OCCURRENCES and coming[-1].date() in days
         if is_cut_short or len(found) > _MOST_RUNS:

@@ -24,7 +24,8 @@ from sched_core.when.wall import wall_time
 
 T = TypeVar("T")
 _LONGEST_DAYS = 366
-_RANGE = re.compile("(.+?) ?(?: to | through |[到至]) ?(?:at )?(.+)")
+_LONGEST_MONTH = 31
+_RANGE = re.compile("(.+?) ?(?: to | through |[到至]|(?<=[a-z] \\d)-|(?<=[a-z] \\d\\d)-) ?(?:at )?(.+)")
 _LISTING = re.compile(" and |[,，、和]")
 
 
@@ -62,10 +63,38 @@ class TimeWords:
 
     @cached_property
     def listed(self) -> list["TimeWords"]:
-        """Each of "tonight and tomorrow morning" or "tomorrow and March 20", but not of "next Monday and Tuesday"."""
-        each = [TimeWords(words) for words in _LISTING.split(self.text)]
+        """Each of "tonight and Friday morning" or "Friday and next Monday", but not of "next Monday and Tuesday"."""
+        each = [TimeWords(words) for words in _LISTING.split(self.text) if words.strip()]
+        if not all(words.has_day for words in each):
+            return [self]
         is_mixed = self._has(parts.MonthDays) and not re.search("[,，]", self.text)  # but "Friday, March 20" is one day
-        return each if all(words.is_dated or (is_mixed and words.has_day) for words in each) else [self]
+        moves_on = any(isinstance(words._parts[0], parts.Relative) for words in each[1:])
+        has_own_hours = any(words.has_hours for words in each[:-1])
+        return each if is_mixed or moves_on or has_own_hours or all(words.is_dated for words in each) else [self]
+
+    def listed_days(self, now: float, tz: str) -> list[tuple["TimeWords", list[date]]]:
+        """Each item with its days, which come no earlier than the first item's."""
+        first, *others = self.listed
+        days = first.days(now, tz) if first.has_day else []
+        since = min(days, default=datetime.fromtimestamp(now, ZoneInfo(tz)).date())
+        return [(first, days), *((each, each._days_after(since, now, tz)) for each in others)]
+
+    @property
+    def is_measured(self) -> bool:
+        """A length stands beside its days or hours, and may count them or move them: "tomorrow for 3 days"."""
+        return (self.has_day or self.has_hours) and (self._has(parts.Lasting, parts.Shift) or self._is_unread)
+
+    @property
+    def _is_unread(self) -> bool:
+        return parts.Vague.TIME in self._parts
+
+    @property
+    def week_ahead(self) -> int | None:
+        """If it is only "this week" or "next week"."""
+        match self._parts:
+            case [parts.Relative("week", ahead)]:
+                return ahead
+        return None
 
     @property
     def is_a_range(self) -> bool:
@@ -150,20 +179,28 @@ class TimeWords:
         if (days := self._range(now, tz)) is not None:
             return [day for day in days if day >= today]
         if len(self.listed) > 1:
-            listed: list[date] = []
-            for each in self.listed:
-                listed += each._days_after(min(listed, default=today), now, tz)
-            return sorted(set(listed))
+            return sorted({day for _, days in self.listed_days(now, tz) for day in days})
+        if self._has(parts.Shift) or self._is_unread:
+            return self._one_day(now, tz)
         if offsets := [part.ahead for part in self._parts if isinstance(part, parts.Day)]:
             named = [day for day in ahead[:7] if day.weekday() in weekdays]  # "tomorrow and Friday"
             return sorted({*named, *(day for day in ahead if (day - today).days in offsets)})
         if whole and (len(weekdays) != 1 and not self._has(parts.MonthDays, parts.Nth)):
             within = [day for day in ahead if _number(day, whole.unit) - _number(today, whole.unit) == whole.ahead]
             return [day for day in within if not weekdays or day.weekday() in weekdays]
-        if len(self._parts) == 1 and isinstance(months := self._parts[0], parts.Months):
-            return [day for day in ahead if day.month in months.values][:31]
-        if len(weekdays) > 1:
-            return [day for day in ahead[:7] if day.weekday() in weekdays]
+        months = self._first(parts.Months)
+        if months and all(part == months or isinstance(part, parts.Weekdays) for part in self._parts):
+            within = [day for day in ahead if day.month in months.values]
+            within = [day for day in within if (day - within[0]).days < _LONGEST_MONTH]  # and not next year's too
+            return [day for day in within if not weekdays or day.weekday() in weekdays]
+        if self._parts == [parts.Weekdays(parts.WEEKEND)] and today.weekday() == parts.WEEKEND[-1]:
+            return [today]
+        if len(weekdays) > 1:  # said on a Sunday, "Saturday and Sunday" are both still to come
+            is_next_weeks = len(self._parts) > 1 and today.weekday() in weekdays[1:]
+            return [day for day in ahead[is_next_weeks:][:7] if day.weekday() in weekdays]
+        return self._one_day(now, tz)
+
+    def _one_day(self, now: float, tz: str) -> list[date]:
         with suppress(BadInput):
             return [datetime.fromtimestamp(read_instant(self.text, now, tz, allow_past=True), ZoneInfo(tz)).date()]
         return []

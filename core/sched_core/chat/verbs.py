@@ -314,7 +314,7 @@ def _refined(order: Order, clause: Words, verb: Word) -> Order:
         return order.flagged("beyond")
     is_for_a_while = clause.has("awhile") and clause.has("not") and not order.about
     if order.verb in ("remove", "skip") and ("until" in order.flags or is_for_a_while):
-        return replace(order, verb="pause", about="", when=order.about)
+        return replace(order, verb="pause") if order.when else replace(order, verb="pause", about="", when=order.about)
     if order.verb == "remove" and clause.has("awhile") and _is_a_denial(verb):
         return replace(order, verb="skip")
     if order.verb == "pause" and "until" in order.flags and not order.when:

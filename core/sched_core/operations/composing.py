@@ -47,7 +47,8 @@ def understand(
         for name in ("at", "start", "until")
         if isinstance(text := given.get(name), str) and not UNIX_SECONDS.fullmatch(text)
     }
-    instants = _instants(worded, reader := TimeReader(now, tz, known.home))
+    reader = TimeReader(now, tz, known.home)
+    instants = _instants(worded, reader)
     understood = _understood({**given, **instants}, now, tz, known, chosen)
     # Only now is it known in which zone the runs are, and whether they have times of their own.
     keys, runs = understood.keys, understood.schedule or (None if _gives(given, SCHEDULE_KEYS) else known.old)

@@ -34,6 +34,7 @@ from sched_core.tasks.occurrences import MOMENT, is_skipped, next_occurrence, oc
 from sched_core.when import grammar
 from sched_core.when.reader import TimeReader
 from sched_core.when.reading import Reason, Refusal
+from sched_core.when.times import jitter_delay
 from sched_core.when.wall import advance, instant_of, wall_time
 
 _MOST_DETOURS = 400
@@ -227,7 +228,11 @@ def _read_span(words: str, reader: TimeReader, row: TaskRow) -> _Span:
     # A duration, like "in 3 days", moves with the present.
     is_fixed = not 0 < replace(reader, now=now + MINUTE).instant(words, allow_past=True) - instant < HOUR
     if hours := reader.hours(words):
-        span = _Span(max(hours[0], now), hours[1] + max(1 - MOMENT, schedule.jitter), False)
+        delay = jitter_delay(schedule, row.task.id)
+        is_spent = (next_occurrence(replace(row, detours=()), now) or math.inf) > hours[1] + delay
+        if is_spent and instant > hours[1]:  # with no run left in this "morning", the next is meant
+            hours = replace(reader, now=instant).hours(words) or hours
+        span = _Span(max(hours[0] + delay, now), hours[1] + delay + 1 - MOMENT, False)
     elif end == instant and is_fixed:
         span = _Span(max(instant, now), instant + max(MINUTE - MOMENT, schedule.jitter), False)
     elif end == instant and now <= instant < now + _SHORTEST_DAY:

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from sched_core.model.errors import BadInput, Conflict, quoted
 from sched_core.model.instant import iso_seconds
 from sched_core.model.language import say, spoken_language
+from sched_core.model.schedule import Schedule
 from sched_core.model.task import Task
 from sched_core.store import runs, tasks
 from sched_core.store.database import Transaction
@@ -150,16 +151,19 @@ def redefined(row: TaskRow, task: Task) -> TaskRow:
         row = replace(row, run_count=0)
     if old != new and row.detours:  # a skip is about a time, and a coming move about an occurrence that may be gone
         fired = row.fired_through or 0
-        is_only_the_end = replace(old, until=new.until, max_runs=new.max_runs) == new
-        last = (new.until or math.inf) if is_only_the_end else 0
+        last = (new.until or math.inf) if _differ_only_in_their_end(old, new) else 0
         kept = (each for each in row.detours if (each.to or 0) <= fired or max(each.first, each.to or 0) <= last)
         row = replace(row, detours=tuple(kept))
     return replace(row, task=task, present=True)
 
 
+def _differ_only_in_their_end(old: Schedule, new: Schedule) -> bool:
+    return replace(old, until=new.until, max_runs=new.max_runs) == new
+
+
 def loses_a_detour(row: TaskRow, task: Task, now: float) -> bool:
     """Whether a coming move would be dropped under the new definition, or a skip left with no run to skip."""
-    if row.task.schedule == task.schedule:
+    if _differ_only_in_their_end(row.task.schedule, task.schedule):
         return False
     kept, plain = redefined(row, task).detours, TaskRow(task)
     return any(

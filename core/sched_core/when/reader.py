@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, field, replace
-from datetime import datetime, time
+from datetime import datetime
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
@@ -35,7 +35,6 @@ _NO_RANGE = re.compile(r"[Zz]| ?\+\d\d:?\d\d| -0\d[03]0")  # offsets that cannot
 _DURATION = re.compile(r"(?:\d+(?:\.\d+)?(?:ms|[wdhms]) ?)+|\d+(?:\.\d+)?", re.ASCII)
 _HOUR_OR_SECONDS = re.compile(r"0?[1-9]|1\d|2[0-3]|(?:0?[1-9]|1\d|2[0-3])\.?[0-5]\d", re.ASCII)
 _NOW = ("now", "现在", "現在")
-_DAYBREAK = 6
 _LONGEST_ROUND = 63 * DAY  # from one 31st to the next
 _UNIX_SECONDS = re.compile(r"\d{9,11}(?:\.\d{1,9})?", re.ASCII)
 
@@ -105,18 +104,13 @@ class TimeReader:
 
     def end_of_a_pause(self, text: str) -> float:
         """As the day or its part begins. Said on a Saturday, "Saturday" is the next. It may still be past."""
-        if hours := self.hours(text):
-            first = wall_time(hours[0], zone := ZoneInfo(self.tz))
-            is_morning = first.hour < _DAYBREAK < wall_time(hours[1], zone).hour and first.time() == time()
-            # A run at 8am is back in "until tomorrow morning", but one in the small hours is not.
-            if (begins := instant_of(first.replace(hour=_DAYBREAK), zone) if is_morning else hours[0]) > self.now:
-                return begins
-        if (start := self._read(text, "start")) > self.now:
-            return start
+        ends: dict[BareDay, float] = {way: self._quietly()._read(text, way) for way in ("back", "start")}
+        if coming := [way for way, end in ends.items() if end > self.now]:  # that part of the day may be under way
+            return self._read(text, min(coming, key=ends.__getitem__))
         over = self._quietly()._read(text, "end") + 1
         again = replace(self, now=over, notes=[])._read(text, "start")
         # "Today" would follow on at once, and today's date would be a year away. Neither is what anyone means.
-        return again if self.now < over < again < self.now + _LONGEST_ROUND else start
+        return again if self.now < over < again < self.now + _LONGEST_ROUND else ends["start"]
 
     def _quietly(self) -> "TimeReader":
         return replace(self, notes=[])

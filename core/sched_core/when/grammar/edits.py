@@ -115,7 +115,8 @@ def amendment_in(text: str, *, is_the_new_time: bool) -> Literal["runs", "bound"
             case _Edit.add:
                 return None if times.has(parts.Lasting | parts.Shift) else "runs"  # "add 10 minutes" is no run
             case _Edit.remove:
-                is_lasting = times.repeats or text.lower().startswith("except")
+                is_for_a_while = times.has(parts.Lasting) or (times.lists_hours and parts.Mark.EVERY not in marks)
+                is_lasting = (times.repeats and not is_for_a_while) or text.lower().startswith("except")
                 return "runs" if is_lasting and times.has(parts.DatePart) and not times.is_one_day else None
             case _Edit.start | _Edit.end:
                 return "bound" if times.is_dated and not (is_one_run or text.startswith("end of")) else None
@@ -158,6 +159,8 @@ class _Times(Phrase):
         is_coming = any(part.coming for part in self.parts if isinstance(part, parts.Weekdays))
         self.is_one_day = is_coming or self.has(parts.Day | parts.Relative | parts.Offset)
         self.ends_in_a_time = self.is_timed and self.end == len(sentence.plain)
+        days, periods = (sum(isinstance(part, kind) for part in self.parts) for kind in (parts.Weekdays, parts.Period))
+        self.lists_hours = min(days, periods) > 1  # "Friday morning and Saturday evening"
         self.has_comma = "," in sentence.plain
         self.is_plain = all(isinstance(part, _RUNS) or part in _LINKS for part in self.parts)  # with no bound or zone
 
@@ -177,8 +180,8 @@ class _Edit:
     context: Context
 
     def put(self, times: _Times) -> Schedule:
-        if self.old.at and times.has(parts.WorkingDay) and "later" in times.words.lower():
-            return self._read(times.words, now=self.old.at)
+        if self.old.at and times.has(parts.WorkingDay | parts.Offset) and "later" in times.words.lower():
+            return self._read(times.words, now=max(self.old.at, self.context.now))
         new = self._read_day(times)
         nearer = None if times.is_dated else self._across_midnight(new, NIGHT_MOVE)
         if other := self._on_those_days_alone(times, new) or self._by_the_moon(times) or nearer:
@@ -208,8 +211,12 @@ class _Edit:
             new = self._read(times.words, now=max(due - 7 * DAY, self.context.now))
         elif due and new.at and new.at > due and sign < 0 and times.is_just(parts.MonthDays):
             new = self._read(times.words, replace(self.old, at=self.context.moved(due, parts.ONE_MONTH, -1)))
+        if due and new.at and (new.at - due) * sign < 0 and not times.is_dated:  # it was kept to its night
+            at = self.context.moved(new.at, parts.ONE_DAY, sign)
+            is_that_day = at > self.context.now and self.context.day_of(at) == self.context.day_of(due)
+            new = replace(new, at=at) if is_that_day else new
         step = new.at - due if due and new.at else self._step_to(new)
-        if step * sign < 0 or (new.at and not step):
+        if step * sign < 0 or (due and new.at == due):
             raise Refusal(Reason.NO_SUCH_CHANGE)
         return self._across_midnight(new, DAY) or new
 
@@ -253,6 +260,8 @@ class _Edit:
         """Whatever reads as a sentence is one: 工作日，周三除外 removes Wednesday alone."""
         if times.parts[0] is parts.Mark.TO and times.has(parts.Weekdays):
             raise Refusal(Reason.TWO_READINGS)  # 到周五就不用了 is an end, on or before that day
+        if times.lists_hours or (times.has(parts.Lasting) and times.has(parts.Weekdays)):
+            raise Refusal(Reason.ONE_RUN)
         if not times.is_plain:
             return self._read(self.words)
         if times.has_comma or not isinstance(times.parts[-1], parts.TimePart):
@@ -300,6 +309,9 @@ class _Edit:
     def correct(self, before: _Times, after: _Times) -> Schedule | None:
         """In a repetition, "not Saturday, Sunday" may leave out both."""
         return self.swap_hours(before, after) if repeats(self.old) else self.swap(before, after)
+
+    def just_then(self, time: _Times, day: _Times) -> Schedule:
+        return self.only(_Times(f"{time.words} {day.words}"))
 
     def refuse(self, *_: _Times) -> None:
         raise Refusal(Reason.ONE_RUN)
@@ -379,14 +391,15 @@ class _Edit:
 
     def _on_those_days_alone(self, times: _Times, new: Schedule) -> Schedule | None:
         """On a task for Monday and Thursday, "Thursday at 7pm" may leave Monday as it is."""
-        names_both = times.has(parts.Weekdays) and times.has(parts.Clock) and parts.Mark.EVERY not in times.parts
+        is_casual = self.context.given.is_casual and isinstance(times.parts[0], parts.Clock)  # "9 on Fridays"
+        says_every = parts.Mark.EVERY in times.parts and not (is_casual and "every" not in times.words)
+        names_both = times.has(parts.Weekdays) and times.has(parts.Clock) and not says_every
         if not (names_both and all(each.cron and repeats(each) and not beat_of(each) for each in (self.old, new))):
             return None
         runs, named = runs_of(self.old), {days for days, _ in runs_of(new)}
         all_days, all_times = ({run[side] for run in runs} for side in (0, 1))
         is_listed = len(all_days) <= _FEW_DAYS or len(runs) < len(all_days) * len(all_times)
-        is_listed |= self.context.given.is_casual and isinstance(times.parts[0], parts.Clock)  # "9 on weekends"
-        if not (is_listed and named < all_days and new.days == self.old.days) or runs_of(new) <= runs:
+        if not ((is_listed or is_casual) and named < all_days and new.days == self.old.days) or runs_of(new) <= runs:
             return None
         return self._joined({run for run in runs if run[0] not in named}, new)
 
@@ -451,6 +464,6 @@ _WORDINGS: list[tuple[str, _Change]] = [
         _Edit.remove,
     ),
     (f"(?:only|just) (.+)|(.+) only|只[在要留]?(.+?){_ZH_RUN}?", _Edit.only),
-    (f"(.+) (?:just|only)(?: for| on)? ((?:this|next) .+|today|tonight|{TOMORROW})", _Edit.refuse),
+    (f"(.+) (?:just|only)(?: for| on)? ((?:this|next) .+|today|tonight|{TOMORROW})", _Edit.just_then),
     ("(.+)", _Edit.put),
 ]

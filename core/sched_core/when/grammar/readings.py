@@ -111,16 +111,18 @@ def _from_its_date(text: str, choice: Choice, month: int) -> Choice:
     rest = Phrase(choice.tokens[len(first.tokens) :])
     match [part for part in first.parts if isinstance(part, parts.Months | parts.MonthDays)], rest.parts:
         case [parts.Months((named,)), parts.MonthDays((_,))], [parts.Interval(), *_] if not rest.has_a_start:
-            is_near = (named - month) % 12 <= MONTHS_AHEAD or first.has(parts.Year | parts.Relative)
+            is_near = (named - month) % 12 <= MONTHS_AHEAD or rest.beat or first.has(parts.Year | parts.Relative)
         case _:
             return choice
-    asked = max(first.start, choice.frame.head) if choice.frame.span else rest.start
-    opens = BLANK.fullmatch(masked(text, (*choice.frame.cuts, *choice.spans)), 0, asked)
+    frame = choice.frame
+    asked = max(first.start, frame.head) if frame.span else rest.start
+    opens = BLANK.fullmatch(masked(text, (*frame.cuts, *choice.spans)), 0, asked)
     # Run on, a rhythm may start a name, and a beat keeps to that day.
     goes_on = re.search("then|后" if rest.beat else "[^ ]", text[first.end : rest.start]) or Mark.UNTIL in rest.parts
+    is_asked_for = frame.span and rest.end <= (frame.span[1] if frame.lead else frame.head) and not rest.beat
     has_its_own = rest.less_bounds_of(rest).has(parts.DatePart) or not _BY_DATE.isdisjoint(rest.parts)
     is_timed_once = (rest.beat or not rest.has(Clock)) if first.has(Clock) else rest.period > DAY
-    if is_near and opens and goes_on and is_timed_once and not has_its_own:
+    if is_near and opens and (goes_on or is_asked_for) and is_timed_once and not has_its_own:
         return replace(choice, tokens=(replace(first.tokens[0], part=Mark.FROM), *choice.tokens))
     return choice
 

@@ -143,7 +143,7 @@ def _borrow_date(plan: Plan, interval: parts.Interval, bounds: Schedule, context
         group.parts += dates.date_in(interval.length, day, (LAST,) if is_last else ())
         given = second_of_day(wall_time(context.given.start, context.zone)) if context.given.start else 0
         if given and not (group.has(parts.Clock) or context.usual_times):
-            group.parts.append(clock_at(given))
+            group.parts.append(replace(clock_at(given), second=given % MINUTE))
         is_an_edge = any(part.unit == "quarter" for part in plan.start.all(parts.Relative))
         return None if is_an_edge else day.month
     if bounds.start is None and 1 < months < 12 and not interval.quarters:

@@ -37,7 +37,7 @@ from sched_core.when.reading import Note, Reason, Refusal
 _EARLIEST_MOVE = 5  # a task of the daytime is not moved to an earlier hour without a question
 _SMALL_MOVE = 3 * HOUR
 NIGHT_MOVE = 4 * HOUR  # the longest that is taken across midnight
-_DUSK = 18 * HOUR
+_DUSK, _LATE = 18 * HOUR, 22 * HOUR
 _WAKING_HOURS = range(6 * HOUR, 22 * HOUR)
 _NEAR_DAYS = 10
 _FEW_TIMES = 6  # more runs in a day than this are a beat, which a new interval replaces
@@ -109,10 +109,15 @@ def _keep_half_of_day(task: Schedule, group: Clause, times: list[int], context: 
         return
     [clock], [old] = clocks, times
     choices = readings(clock)
-    if is_bare_twelve(clock) and old > choices[0] + DAY // 4:
+    is_twelve = is_bare_twelve(replace(clock, digital=clock.digital and not (context.given.is_casual and old >= _LATE)))
+    if is_twelve and old > choices[0] + DAY // 4:
         group.parts[group.parts.index(clock)] = replace(clock, period=parts.Period.EVENING)
         context.note(Note.HALF, clock_text(choices[0] + DAY // 2))
     if len(choices) != 2:
+        return
+    if old >= _LATE and clock.hour < EARLIEST_RISE and not group.has(parts.DatePart):  # from 11pm, 1 is two hours on
+        group.parts[group.parts.index(clock)] = replace(clock, period=parts.Period.EVENING)
+        context.note(Note.HALF, clock_text(choices[0]))
         return
     is_pm = abs(choices[1] - old) < abs(choices[0] - old)
     is_plausible = clock.hour >= _EARLIEST_MOVE
@@ -244,10 +249,11 @@ def _keep_date(old: Schedule, plan: Plan, context: Context) -> None:
     """A one-off stays on its day, unless the new time is past there."""
     day, group, [before] = next_day(old, context.now), plan.groups[0], times_of_day(old)
     # And on its night: from 10pm, 1am is three hours on, and from 1am, 11pm is two hours back.
-    times = [readings(clock)[-1] + DAY * (clock.midnight and not clock.period) for clock in group.all(parts.Clock)]
+    clocks = [clock for clock in group.all(parts.Clock) if len(readings(clock)) == 1 and not plan.whole.has(parts.Zone)]
+    times = [readings(clock)[0] + DAY * (clock.midnight and not clock.period) for clock in clocks]
     if before >= _DUSK and any(time < EARLIEST_RISE * HOUR for time in times):
         day += timedelta(1)
-    elif len(times) == 1 and before < EARLIEST_RISE * HOUR and times[0] - DAY >= before - NIGHT_MOVE:
+    elif before < EARLIEST_RISE * HOUR and times and min(times) - DAY >= before - NIGHT_MOVE:
         day -= timedelta(1)
     if day > context.today and group:
         group.parts.append(parts.Day((day - context.today).days))

@@ -24,13 +24,14 @@ from sched_core.when.reading import Note, Reason, Refusal
 from sched_core.when.wall import wall_time
 
 # What a day with no time stands for: its usual hour, its first second or its last. The last two are the bounds of runs
-# that have their own times, so that a part of the day and "in 3 days" are taken whole too.
-BareDay = Literal["usual", "start", "end", "from", "until"]
+# that have their own times, so that a part of the day and "in 3 days" are taken whole too. "back" ends a pause.
+BareDay = Literal["usual", "start", "end", "back", "from", "until"]
 _COUNTED = parts.CalendarDay | parts.WorkingDay
 _IN_A_MONTH = parts.Months | parts.Relative | parts.Offset
 HALF_A_YEAR = 183 * DAY
 _LATELY_IN_A_YEAR, _LATELY_IN_A_MONTH = 31 * DAY, 7 * DAY
 _SLIP_IN_A_YEAR, _SLIP_IN_A_MONTH = 7 * DAY, 2 * DAY
+_DAYBREAK = 6
 _JUST_PASSED = 2 * HOUR
 _NEAR_MIDNIGHT = 3 * HOUR
 _UNITS = {"week": parts.ONE_WEEK, "month": parts.ONE_MONTH, "quarter": parts.ONE_QUARTER, "year": parts.ONE_YEAR}
@@ -41,6 +42,8 @@ def instant_named(clause: Clause, context: Context, bare_day: BareDay = "usual",
     after = context.now if after is None else after
     if bare_day in ("from", "until"):
         return _bound(clause, context, after, closing=bare_day == "until")
+    if bare_day == "back":
+        return instant_named(Clause([*map(_as_it_begins, clause.parts)]), context, "start", after)
     if shift := clause.one(parts.Shift):
         named = instant_named(Clause([part for part in clause.parts if part != shift]), context, bare_day, after)
         return context.moved(named, shift.length, shift.sign)
@@ -66,7 +69,8 @@ def instant_named(clause: Clause, context: Context, bare_day: BareDay = "usual",
         if bare_day == "usual" and len(clocks) == 1 and _may_be_midnight(clocks[0], context):
             raise Refusal(Reason.WHICH_HALF)
         return _next_clock(clocks, context, after)
-    if any(-1 in nth.places for nth in clause.all(parts.Nth)) and not clause.has(_IN_A_MONTH):
+    is_last = any(-1 in nth.places and nth.weekday is not None for nth in clause.all(parts.Nth))
+    if is_last and not clause.has(_IN_A_MONTH):
         raise Refusal(Reason.UNREAD)  # "last Monday" may be past, and of this week or the one before
     if not clocks and bare_day == "start":
         return context.instant(_days(clause, context, after)[0])
@@ -86,13 +90,21 @@ def _bound(clause: Clause, context: Context, after: float, *, closing: bool) -> 
     if hours := clause.one(parts.Hours):
         opens, closes = context.times([hours.opens, hours.closes])
         length = (closes - opens) % DAY
-        return instant_named(clause, context, after=after - length) + length * closing
+        start = instant_named(clause, replace(context, notes=[]), after=after - length)
+        return context.instant(context.day_of(start), opens % DAY + length) if closing else start
     whole = [edge_of(p, closing=closing) if isinstance(p, parts.Clock) and p.assumed else p for p in clause.parts]
     if whole != clause.parts and not closing:
         after -= DAY / 2  # that part of the day may be under way
     instant = instant_named(Clause(whole), context, "end" if closing else "start", after)
     is_days = any(not offset.length.seconds for offset in clause.all(parts.Offset)) and not clause.has(parts.Clock)
     return context.instant(context.day_of(instant)) if is_days and not closing else instant
+
+
+def _as_it_begins(part: parts.Part) -> parts.Part:
+    """A run at 8am is back after "until tomorrow morning", but one in the small hours is not."""
+    if not (isinstance(part, parts.Clock) and part.assumed):
+        return part
+    return parts.Clock(max(edge_of(part, closing=False).hour, _DAYBREAK), literal=True)
 
 
 def lately(clause: Clause, context: Context, bare_day: BareDay = "start") -> float | None:

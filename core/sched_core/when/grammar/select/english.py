@@ -1,5 +1,7 @@
 """How a request is worded in English, as patterns over the sentence's outline."""
 
+from sched_core.when.grammar.scan.english.words import NOTICE
+
 IT_IS = "when it(?:'s| is)"
 HOLE = rf"(?:(?:{IT_IS}|for|at?|on|to|by|in|once|just|only|of(?= only)|the|about(?= §+ to )) ){{0,3}}§++"
 UNDOES = "cancel|remove|stop|clear|(?:de|dis|un)[a-z]{3,}"
@@ -76,7 +78,7 @@ FIRM = (
     r"|(?:need|want|have|start|turn(?=.* on ))(?= \w+ alarm | an? \w+ reminder set))"
     rf"{_PARTICLES}(?: my| your| the| that| this)? {_NAMED}{_NOUN}|(?:set(?: an?| the)?|add|create)(?: §+)? reminder",
     rf"{_UNTIMED}send (?:a )?reminder(?=(?: {HOLE})* (?:that|about))",
-    r"(?<=[,.;] )give me §+ (?:warning|notice)(?=\W*$)",
+    f"give me §+ {NOTICE}",
     rf"send an? {_ALARM} to me|{_MAKE} (?:an? [a-z]+|my (?:phone|calendar))(?=(?: {HOLE})* to remind me)",
     rf"(?:{_SETS}|send)(?: me| us)? {_KIND}message"
     rf"(?=(?: {HOLE})* (?:(?:saying|that says)[ ,:]+_|reminding {_WHO}))",

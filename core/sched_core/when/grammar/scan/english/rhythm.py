@@ -10,6 +10,7 @@ from sched_core.when.grammar.scan.english.words import (
     BESIDE_A_TIME,
     LENGTH,
     MONTH,
+    NOTICE,
     NUMBER,
     ORDINAL,
     TOMORROW,
@@ -152,8 +153,8 @@ RULES = [
         lambda m: (parts.Shift(length(m["n"]), -1),) if follows(m, r"[,.;] (?:please )?(?:give me|set) a ") else None,
     ),
     rule(
-        rf"(?<=[,.;] give me )(?P<n>{LENGTH})(?:'s?)?(?= (?:warning|notice)\W*$)",
-        lambda m: (parts.Shift(length(m["n"]), -1),),
+        rf"(?<=give me )(?P<n>{LENGTH})(?:'s?)?(?= {NOTICE})",
+        lambda m: (parts.Shift(length(m["n"]), -1),) if follows(m, "(?:^|[,.;] | and |please )give me ") else None,
     ),
     words(r"(?:(?:^|(?<=me |up ))in|(?<=timer )for) [0-3]:\d\d(?! ?[ap]m)", parts.Vague.TIME),
     words(rf"(?:in|every|for) {LENGTH} (?:n a half|less {LENGTH})", parts.Vague.TIME),

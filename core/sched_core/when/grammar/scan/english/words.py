@@ -80,6 +80,8 @@ AND_A_PART = rf"(?:(?:[ -]and[ -]| (?=\d))(?:{'|'.join(name.replace(' ', '[ -]')
 _UNIT = rf"(?:{UNIT}s?|(?:(?<=\d)|(?<=\d ))[smhdwy])(?![a-z])"
 _MORE = "(?:more |whole |full )?"
 _TERM = rf"(?:{_AMOUNT}){AND_A_PART}?[ -]?{_MORE}{_UNIT}{AND_A_PART}?"
+# Of the event at hand, and not of things still to be found: "3 days' notice of any renewal".
+NOTICE = r"(?:warning|notice)(?=\W*$|,? please| so | (?:for|before) (?:my|the|our) )"
 LENGTH = rf"(?:\d\d?h[0-5]\d(?![\dms])|{_TERM}(?:,? ?(?:and )?{_TERM}){{0,3}})"
 
 
