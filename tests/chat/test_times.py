@@ -22,8 +22,14 @@ def runs(desk):
         (GYM, "skip March 14-15", ["03-14 08:00", "03-15 08:00"], []),
         (GYM, "skip Friday until Sunday", ["03-14 08:00", "03-15 08:00"], []),
         (GYM, "4月的周五不用提醒", ["04-04 08:00", "04-11 08:00", "04-18 08:00", "04-25 08:00"], []),
-        (LATE, "move tonight's to 1", ["03-12 23:30"], ["03-13 01:00"]),
-        (LATE, "move tonight's to 12:30", ["03-12 23:30"], ["03-13 00:30"]),
+        (PILLS, "skip the 8pm one on Friday and Saturday", ["03-14 20:00", "03-15 20:00"], []),
+        (PILLS, "skip Friday and next Monday morning", ["03-14 08:00", "03-17 08:00"], []),
+        (GYM, "skip Friday, next week", ["03-21 08:00"], []),
+        (GYM, "周五、下周四和周五不用提醒", ["03-14 08:00", "03-20 08:00", "03-21 08:00"], []),
+        (GYM, "skip on 3-20", ["03-20 08:00"], []),
+        (GYM, "skip the day before March 20", ["03-19 08:00"], []),
+        (GYM, "明天跳过一天", ["03-13 08:00"], []),
+        (GYM, "pause the daily reminder until Saturday", ["03-13 08:00", "03-14 08:00"], []),
         (DENTIST, "push it back a day to 4pm", ["03-25 15:00"], ["03-26 16:00"]),
         (DENTIST, "move it a week later at 10am", ["03-25 15:00"], ["04-01 10:00"]),
         ("remind me on Mondays at 5pm to report", "下周的改到周五", ["03-17 17:00"], ["03-21 17:00"]),
@@ -48,7 +54,8 @@ def test_only_the_runs_that_are_named_change(desk, task, order, gone, new):
         (PILLS, "skip the evening one for a week", "which days"),
         (GYM, "skip tomorrow for 3 days", "which days"),
         (GYM, "跳过下周前三天", "哪几天"),
-        (GYM, "what's on the first week of April", "which days"),
+        (LATE, "move tonight's to 1", "01:00"),
+        (LATE, "move tonight's to 12:30", "00:30"),
         (PILLS, "pause it this evening for 2 hours", "cannot wait"),
         (GYM, "make it 9 on Fridays", "Every Friday at 09:00"),
     ],
@@ -77,6 +84,13 @@ def test_a_snooze_late_at_night_takes_the_nearer_hour(desk, time):
     desk.ask(LATE)
     desk.fire("1")
     assert f"tomorrow at 0{time.replace('12', '0')}" in desk.ask(f"snooze till {time}")
+
+
+def test_cancelling_some_hours_for_good_keeps_the_task(desk):
+    desk.ask(PILLS)
+    desk.ask("cancel the 8am one on Saturdays and Sundays")
+    desk.ask("yes")
+    assert [run for run in runs(desk) if run.startswith("03-15")] == ["03-15 20:00"]
 
 
 def test_a_month_that_is_under_way_is_not_next_years_too(desk):

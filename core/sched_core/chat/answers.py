@@ -67,13 +67,14 @@ def _for_these(scene: Scene, order: Order, tasks: list[TaskRecord]) -> Order:
     """What an order's other time means for these tasks. None is dropped in silence."""
     about, repeats = TimeWords(order.about), any(not task["at"] for task in tasks)
     starts_later = about.has_day and scene.today not in about.days(scene.now, scene.zone)
-    is_of_some_days = about.repeats or (len(about.weekdays) > 1 and not about.is_dated)
+    is_weekly = about.is_of_each_week or "weekends" in about.text
+    is_of_some_days = is_weekly and not all(scene.weekdays_of(task) <= {*about.weekdays} for task in tasks)
     match order.verb:
         case "remove" | "pause" if "beyond" in order.flags:
             return _ending(order, tasks)
         case "pause" if (not about.has_day and scene.has_other_hours(tasks, about)) or (order.when and is_of_some_days):
             raise BadInput(say(_ONLY_WHOLE), code="not_here")
-        case "pause" if about.has_hours and about.has_day and TimeWords(order.when).length:
+        case "pause" if about.has_hours and about.has_day and TimeWords(order.when).length and not scene.is_now(about):
             raise BadInput(say(NOT_YET), code="not_here")
         case "remove" | "skip" if repeats and about.is_measured:
             raise unnamed_days(order)
@@ -121,8 +122,6 @@ def _ending(order: Order, tasks: list[TaskRecord]) -> Order:
 def _is_some_runs_for_good(scene: Scene, order: Order, task: TaskRecord) -> bool:
     """As "cancel the evening one" and "don't remind me on weekends" are. The task's other runs stay."""
     about = TimeWords(order.about)
-    if len(about.listed) > 1 and about.has_hours:
-        return False
     if about.is_of_each_week or (about.weekdays and "always" in order.flags and not about.is_dated):
         return not scene.weekdays_of(task) <= {*about.weekdays}
     is_of_each_day = order.verb == "remove" and about.has_hours and not about.has_day and "once" not in order.flags

@@ -129,8 +129,12 @@ def _after(scene: Scene, before: Memory, order: Order) -> Order:
             is_blank = is_unnamed and bool(order.when) and not TimeWords(order.when).is_from_now
             flags = [*["blank"] * is_blank, *{"textless"}.intersection(order.flags)]
             return Order("add", text=order.text, is_sure=order.is_sure, is_explicit=order.is_explicit, flags=flags)
-        case "delay" if is_unnamed and before.did == "snooze" and not order.about:
-            return replace(order, verb="snooze").flagged("shift", "instead").of_tasks(before.touched)
+        case "delay" if is_unnamed and before.did == "snooze" and _is_a_shift(order):
+            return (
+                replace(order, verb="snooze")
+                .flagged(*["shift"] * ("instead" not in order.flags))
+                .of_tasks(before.touched)
+            )
         case "delay" if is_answering and is_unnamed:
             return replace(order, verb="snooze")
         case "snooze" if order.names_a_task or (before.did in ("add", "move") and order.when):
@@ -142,12 +146,18 @@ def _after(scene: Scene, before: Memory, order: Order) -> Order:
     return order
 
 
+def _is_a_shift(order: Order) -> bool:
+    return TimeWords(order.when).length is not None and not order.about and "always" not in order.flags
+
+
 def _takes_back(scene: Scene, before: Memory, order: Order) -> bool:
     """After "also at 5pm", "no, 6pm" is about that run alone. As a new time it would replace them all."""
     if before.did == "amend" and TimeWords(order.when).has_hours and not order.about:
         return any(scene.has_several_times(task) for task in scene.tasks if task["ref"] in before.touched)
-    if before.did == "skip" and "outright" in order.flags and not TimeWords(order.when).has_hours:
-        return TimeWords(order.when).has_day and not TimeWords(order.when).repeats  # "make it Saturday"
+    new = TimeWords(order.when)
+    is_one_day = new.has_day and len(new.weekdays) < 2 and not (new.has_hours or new.repeats or "always" in order.flags)
+    if before.did == "skip" and "outright" in order.flags and is_one_day:
+        return True  # "make it Saturday"
     return "instead" in order.flags and (before.did == "amend" or (before.did == "skip" and not order.verb))
 
 
@@ -185,7 +195,7 @@ def _correction(before: Memory, order: Order, text: str) -> Order:
     order = replace(order, verb="move")
     if before.did == "snooze":
         is_an_hour = not is_a_number or int(number) <= 12
-        is_a_shift = TimeWords(order.when).length is not None and not TimeWords(order.when).is_bare_length
+        is_a_shift = _is_a_shift(order) and not (TimeWords(order.when).is_bare_length or "instead" in order.flags)
         return replace(order, verb="snooze").flagged(*["until", "instead"] * is_an_hour, *["shift"] * is_a_shift)
     if before.did == "pause":
         return replace(order, verb="pause", is_sure=False).flagged("until")

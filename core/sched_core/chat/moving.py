@@ -149,7 +149,8 @@ def moment_meant(scene: Scene, task: TaskRecord, order: Order, due: datetime) ->
     """The new time of one occurrence, read as an edit of a task that fires just then."""
     given = Given(Schedule(task["tz"], at=due.timestamp()), home=scene.zone, is_casual=True)
     when, new, ahead = order.when, TimeWords(order.when), TimeWords(order.about).week_ahead
-    if ahead == 1 and len(new.weekdays) == 1 and not new.is_dated:  # "move next week's to Monday"
+    if ahead == 1 and len(new.weekdays) == 1 and not new.is_dated and "earlier" not in order.flags:
+        # In "move next week's to Monday", it is that week's Monday.
         when = f"下周{when}" if language_of(when) == "zh" else f"next week {when}"
     try:
         reading = read_sentence(when, scene.now, task["tz"], given)

@@ -1,7 +1,7 @@
 """Answering a reminder or a notice of failure, by a button or in words."""
 
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 
 from sched_core.chat import wording
 from sched_core.chat.memory import Question
@@ -9,6 +9,7 @@ from sched_core.chat.moving import moment_meant
 from sched_core.chat.order import Order
 from sched_core.chat.scene import ANSWERABLE_SECONDS, Scene
 from sched_core.chat.times import TimeWords
+from sched_core.model.duration import HOUR
 from sched_core.model.errors import NotFound, SchedError
 from sched_core.model.language import later, say, speaking
 from sched_core.model.records import InboundRecord, RunRecord, TaskRecord
@@ -17,6 +18,7 @@ from sched_core.tasks.keys import exact_time
 from sched_core.when.reader import read_instant
 
 _STALE = later("This button no longer works, or is not yours to press.")
+_SOON = 5 * HOUR
 _SNOOZES = {"10m": "10m", "1h": "1h", "tomorrow": "1d"}
 _LONGER_THAN_MINUTES = re.compile("hour|day|week|month|小时|钟头|[天周月]|星期")
 _BUTTONS = {"reminder": ("done", *_SNOOZES), "failure": ("run", "pause"), None: ()}
@@ -65,15 +67,16 @@ def _snooze_time(scene: Scene, task: TaskRecord, order: Order) -> str:
     snoozed = run["snoozed_until"] if (run := scene.reminder_of(task)) else None
     if words.length and snoozed and "shift" in order.flags:  # "push it back 30 minutes"
         sign = -1 if words.is_earlier or "earlier" in order.flags else 1
-        return exact_time(words.after(datetime.fromisoformat(snoozed).timestamp(), task["tz"], sign), task["tz"])
+        due = max(datetime.fromisoformat(snoozed).timestamp(), scene.now)
+        return exact_time(words.after(due, task["tz"], sign), task["tz"])
     if words.length:
         return exact_time(words.after(scene.now, task["tz"]), task["tz"])
     keeps_its_day = "instead" in order.flags and words.has_hours and not words.has_day
     if keeps_its_day and snoozed:
         return exact_time(moment_meant(scene, task, order, datetime.fromisoformat(snoozed)), task["tz"])
-    if re.fullmatch(r"\d\d?:\d\d", when):  # late at night, 12:30 is within the hour
-        nearest = moment_meant(scene, task, order, datetime.fromtimestamp(scene.now, UTC))
-        return exact_time(min(nearest, read_instant(when, scene.now, task["tz"])), task["tz"])
+    if re.fullmatch(r"(?:[1-9]|1[0-2]):\d\d", when):  # late at night, 12:30 is within the hour
+        nearer = min(read_instant(when + half, scene.now, task["tz"]) for half in ("am", "pm"))
+        return exact_time(nearer, task["tz"]) if nearer < scene.now + _SOON else when
     if words.has_clock or words.has_day:
         return when
     scene.memory.unit = "minutes"

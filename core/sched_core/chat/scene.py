@@ -124,6 +124,9 @@ class Scene:
         since = min(about.days(self.now, self.zone), default=None) if about.has_day else None
         return about.first_of(self.times_of(task, since), self.now, self.zone) is not None
 
+    def is_now(self, about: TimeWords) -> bool:
+        return about.first_of([datetime.fromtimestamp(self.now, ZoneInfo(self.zone))], self.now, self.zone) is not None
+
     def task_of_run(self, run_id: int | None) -> TaskRecord | None:
         """By the run and not the task's id, which may have been changed, or given to another."""
         with self.context.read() as tx:

@@ -109,9 +109,10 @@ def _on_days(scene: Scene, task: TaskRecord, days: list[date]) -> list[datetime]
 def _at_hours(scene: Scene, task: TaskRecord, about: TimeWords) -> list[datetime]:
     """On the days that are named, or else on the first that has such a run."""
     found: set[datetime] = set()
+    is_shared = not any(each.has_hours for each in about.listed[:-1])  # "Friday and next Monday morning"
     for each, named in about.listed_days(scene.now, scene.zone):
         coming = scene.times_of(task, min(named, default=None))
-        fitting = [moment for moment in coming if each.is_at(moment)]
+        fitting = [moment for moment in coming if (about if is_shared else each).is_at(moment)]
         days = named if each.has_day else [moment.date() for moment in fitting[:1]]
         found |= {moment for moment in fitting if moment.date() in days}
         is_cut_short = len(coming) == OCCURRENCES and coming[-1].date() in days

@@ -25,7 +25,7 @@ from sched_core.when.wall import wall_time
 T = TypeVar("T")
 _LONGEST_DAYS = 366
 _LONGEST_MONTH = 31
-_RANGE = re.compile("(.+?) ?(?: to | through |[到至]|(?<=[a-z] \\d)-|(?<=[a-z] \\d\\d)-) ?(?:at )?(.+)")
+_RANGE = re.compile("(.+?) ?(?: to | through |[到至]) ?(?:at )?(.+)")
 _LISTING = re.compile(" and |[,，、和]")
 
 
@@ -65,28 +65,35 @@ class TimeWords:
     def listed(self) -> list["TimeWords"]:
         """Each of "tonight and Friday morning" or "Friday and next Monday", but not of "next Monday and Tuesday"."""
         each = [TimeWords(words) for words in _LISTING.split(self.text) if words.strip()]
-        if not all(words.has_day for words in each):
+        if len(each) < 2 or not all(words.has_day for words in each):
             return [self]
-        is_mixed = self._has(parts.MonthDays) and not re.search("[,，]", self.text)  # but "Friday, March 20" is one day
+        has_comma, last = re.search("[,，]", self.text), each[-1]
+        if len(each) == 2 and has_comma and not (each[0].is_dated or last.weekdays or last._has(parts.Day)):
+            return [self]  # "Friday, March 20" is one day
+        is_mixed = self._has(parts.MonthDays) and not has_comma
         moves_on = any(isinstance(words._parts[0], parts.Relative) for words in each[1:])
-        has_own_hours = any(words.has_hours for words in each[:-1])
+        # Hours that open the list or close it are those of all its days.
+        has_own_hours = any(words.has_hours and isinstance(words._parts[0], parts.DatePart) for words in each[:-1])
+        has_own_hours |= all(words.has_hours for words in each)
         return each if is_mixed or moves_on or has_own_hours or all(words.is_dated for words in each) else [self]
 
     def listed_days(self, now: float, tz: str) -> list[tuple["TimeWords", list[date]]]:
-        """Each item with its days, which come no earlier than the first item's."""
-        first, *others = self.listed
-        days = first.days(now, tz) if first.has_day else []
-        since = min(days, default=datetime.fromtimestamp(now, ZoneInfo(tz)).date())
-        return [(first, days), *((each, each._days_after(since, now, tz)) for each in others)]
+        """Each item with its days, which come no earlier than those of the last one that was dated."""
+        since = datetime.fromtimestamp(now, ZoneInfo(tz)).date()
+        listed: list[tuple[TimeWords, list[date]]] = []
+        for each in self.listed:
+            days = each._days_after(since, now, tz) if each.has_day else []
+            since = min(days, default=since) if each.is_dated and not (listed and each._has(parts.MonthDays)) else since
+            listed.append((each, days))
+        return listed
 
     @property
     def is_measured(self) -> bool:
-        """A length stands beside its days or hours, and may count them or move them: "tomorrow for 3 days"."""
-        return (self.has_day or self.has_hours) and (self._has(parts.Lasting, parts.Shift) or self._is_unread)
-
-    @property
-    def _is_unread(self) -> bool:
-        return parts.Vague.TIME in self._parts
+        """Its days are so many from a day, or a part of a week or month: "tomorrow for 3 days", 下周前三天."""
+        is_long = any(isinstance(part, parts.Lasting) and part.length.rough_seconds > DAY for part in self._parts)
+        is_a_stretch = self._has(parts.Relative, parts.Months) and not self._has(parts.Weekdays, parts.MonthDays)
+        is_a_part = is_a_stretch and (self._has(parts.Shift) or parts.Vague.TIME in self._parts)
+        return is_a_part or (is_long and (self.has_day or self.has_hours))
 
     @property
     def week_ahead(self) -> int | None:
@@ -180,7 +187,7 @@ class TimeWords:
             return [day for day in days if day >= today]
         if len(self.listed) > 1:
             return sorted({day for _, days in self.listed_days(now, tz) for day in days})
-        if self._has(parts.Shift) or self._is_unread:
+        if self._has(parts.Shift) and not self.is_measured:
             return self._one_day(now, tz)
         if offsets := [part.ahead for part in self._parts if isinstance(part, parts.Day)]:
             named = [day for day in ahead[:7] if day.weekday() in weekdays]  # "tomorrow and Friday"
@@ -194,7 +201,7 @@ class TimeWords:
             within = [day for day in within if (day - within[0]).days < _LONGEST_MONTH]  # and not next year's too
             return [day for day in within if not weekdays or day.weekday() in weekdays]
         if self._parts == [parts.Weekdays(parts.WEEKEND)] and today.weekday() == parts.WEEKEND[-1]:
-            return [today]
+            return ahead[6:8] if wall_time(now, ZoneInfo(tz)).hour in parts.Period.EVENING.hours else [today]
         if len(weekdays) > 1:  # said on a Sunday, "Saturday and Sunday" are both still to come
             is_next_weeks = len(self._parts) > 1 and today.weekday() in weekdays[1:]
             return [day for day in ahead[is_next_weeks:][:7] if day.weekday() in weekdays]
@@ -207,7 +214,9 @@ class TimeWords:
 
     def _range(self, now: float, tz: str) -> list[date] | None:
         """Of "Friday to Sunday", with both ends."""
-        if not (found := _RANGE.fullmatch(self.text)) or not (opening := TimeWords(found[1]).days(now, tz)):
+        is_dashed = parts.Mark.TO in self._parts and self._has(parts.MonthDays) and not self.is_a_range  # March 12-14
+        text = self.text.replace("-", " to ") if is_dashed else self.text
+        if not (found := _RANGE.fullmatch(text)) or not (opening := TimeWords(found[1]).days(now, tz)):
             return None
         closing = TimeWords(f"the {found[2]}th" if found[2].isdecimal() else found[2])
         first, ends = opening[0], closing.days(now, tz)

@@ -159,7 +159,7 @@ class _Times(Phrase):
         is_coming = any(part.coming for part in self.parts if isinstance(part, parts.Weekdays))
         self.is_one_day = is_coming or self.has(parts.Day | parts.Relative | parts.Offset)
         self.ends_in_a_time = self.is_timed and self.end == len(sentence.plain)
-        days, periods = (sum(isinstance(part, kind) for part in self.parts) for kind in (parts.Weekdays, parts.Period))
+        days, periods = (len({p for p in self.parts if isinstance(p, kind)}) for kind in (parts.Weekdays, parts.Period))
         self.lists_hours = min(days, periods) > 1  # "Friday morning and Saturday evening"
         self.has_comma = "," in sentence.plain
         self.is_plain = all(isinstance(part, _RUNS) or part in _LINKS for part in self.parts)  # with no bound or zone
@@ -392,7 +392,8 @@ class _Edit:
     def _on_those_days_alone(self, times: _Times, new: Schedule) -> Schedule | None:
         """On a task for Monday and Thursday, "Thursday at 7pm" may leave Monday as it is."""
         is_casual = self.context.given.is_casual and isinstance(times.parts[0], parts.Clock)  # "9 on Fridays"
-        says_every = parts.Mark.EVERY in times.parts and not (is_casual and "every" not in times.words)
+        is_a_plural = is_casual and re.search("(?i)days$", times.words) and not re.search("(?i)every|each", times.words)
+        says_every = parts.Mark.EVERY in times.parts and not is_a_plural
         names_both = times.has(parts.Weekdays) and times.has(parts.Clock) and not says_every
         if not (names_both and all(each.cron and repeats(each) and not beat_of(each) for each in (self.old, new))):
             return None

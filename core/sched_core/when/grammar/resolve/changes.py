@@ -109,15 +109,14 @@ def _keep_half_of_day(task: Schedule, group: Clause, times: list[int], context: 
         return
     [clock], [old] = clocks, times
     choices = readings(clock)
-    is_twelve = is_bare_twelve(replace(clock, digital=clock.digital and not (context.given.is_casual and old >= _LATE)))
-    if is_twelve and old > choices[0] + DAY // 4:
+    is_small = clock.hour < EARLIEST_RISE and len(choices) == 2
+    is_twelve = context.given.is_casual and clock.digital and is_bare_twelve(replace(clock, digital=False))
+    if old >= _LATE and (is_small or is_twelve) and not group.has(parts.DatePart):
+        raise Refusal(Reason.WHICH_HALF)  # from 11pm, 1 may be two hours on
+    if is_bare_twelve(clock) and old > choices[0] + DAY // 4:
         group.parts[group.parts.index(clock)] = replace(clock, period=parts.Period.EVENING)
         context.note(Note.HALF, clock_text(choices[0] + DAY // 2))
     if len(choices) != 2:
-        return
-    if old >= _LATE and clock.hour < EARLIEST_RISE and not group.has(parts.DatePart):  # from 11pm, 1 is two hours on
-        group.parts[group.parts.index(clock)] = replace(clock, period=parts.Period.EVENING)
-        context.note(Note.HALF, clock_text(choices[0]))
         return
     is_pm = abs(choices[1] - old) < abs(choices[0] - old)
     is_plausible = clock.hour >= _EARLIEST_MOVE
