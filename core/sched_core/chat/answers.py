@@ -68,11 +68,12 @@ def _for_these(scene: Scene, order: Order, tasks: list[TaskRecord]) -> Order:
     about, repeats = TimeWords(order.about), any(not task["at"] for task in tasks)
     starts_later = about.has_day and scene.today not in about.days(scene.now, scene.zone)
     is_weekly = about.is_of_each_week or "weekends" in about.text
-    is_of_some_days = is_weekly and not all(scene.weekdays_of(task) <= {*about.weekdays} for task in tasks)
     match order.verb:
         case "remove" | "pause" if "beyond" in order.flags:
             return _ending(order, tasks)
-        case "pause" if (not about.has_day and scene.has_other_hours(tasks, about)) or (order.when and is_of_some_days):
+        case "pause" if not about.has_day and scene.has_other_hours(tasks, about):
+            raise BadInput(say(_ONLY_WHOLE), code="not_here")
+        case "pause" if order.when and is_weekly and scene.has_other_days(tasks, about):
             raise BadInput(say(_ONLY_WHOLE), code="not_here")
         case "pause" if about.has_hours and about.has_day and TimeWords(order.when).length and not scene.is_now(about):
             raise BadInput(say(NOT_YET), code="not_here")
@@ -95,7 +96,7 @@ def _for_these(scene: Scene, order: Order, tasks: list[TaskRecord]) -> Order:
         case "remove" if order.about:
             is_named = order.names_a_task or "noun" in order.flags or not repeats
             # "Don't remind me on Fridays" leaves the other days.
-            is_named &= not about.weekdays or all(scene.weekdays_of(task) <= {*about.weekdays} for task in tasks)
+            is_named &= not (about.weekdays and scene.has_other_days(tasks, about))
             return replace(
                 order, is_sure=order.is_sure and is_named and all(scene.is_due(task, about) for task in tasks)
             )
@@ -123,7 +124,7 @@ def _is_some_runs_for_good(scene: Scene, order: Order, task: TaskRecord) -> bool
     """As "cancel the evening one" and "don't remind me on weekends" are. The task's other runs stay."""
     about = TimeWords(order.about)
     if about.is_of_each_week or (about.weekdays and "always" in order.flags and not about.is_dated):
-        return not scene.weekdays_of(task) <= {*about.weekdays}
+        return scene.has_other_days([task], about)
     is_of_each_day = order.verb == "remove" and about.has_hours and not about.has_day and "once" not in order.flags
     return is_of_each_day and scene.is_due(task, about) and scene.has_other_hours([task], about)
 

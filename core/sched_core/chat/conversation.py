@@ -152,9 +152,9 @@ def _is_a_shift(order: Order) -> bool:
 
 def _takes_back(scene: Scene, before: Memory, order: Order) -> bool:
     """After "also at 5pm", "no, 6pm" is about that run alone. As a new time it would replace them all."""
-    if before.did == "amend" and TimeWords(order.when).has_hours and not order.about:
-        return any(scene.has_several_times(task) for task in scene.tasks if task["ref"] in before.touched)
     new = TimeWords(order.when)
+    if before.did == "amend" and new.has_hours and not order.about:
+        return any(scene.has_several_times(task) for task in scene.tasks if task["ref"] in before.touched)
     is_one_day = new.has_day and len(new.weekdays) < 2 and not (new.has_hours or new.repeats or "always" in order.flags)
     if before.did == "skip" and "outright" in order.flags and is_one_day:
         return True  # "make it Saturday"

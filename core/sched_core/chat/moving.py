@@ -44,7 +44,7 @@ def _move_next(scene: Scene, task: TaskRecord, order: Order, due: datetime) -> s
     about, ref = TimeWords(order.about), task["ref"]
     is_named = about.has_day or (about.has_hours and scene.has_several_times(task))
     days = about.days(scene.now, scene.zone) if about.is_dated else []
-    is_several = len({time.date() for time in scene.times_of(task)}.intersection(days)) > 1
+    is_several = days[1:] and len({time.date() for time in scene.times_of(task)}.intersection(days)) > 1
     if is_several or (is_named and not about.first_of([due], scene.now, scene.zone)):
         time = wording.moment(due, scene.now)
         raise BadInput(say("Only the next run can be moved by itself, and that is {time}.", time=time), code="not_here")
@@ -118,14 +118,23 @@ def _names_some_runs(scene: Scene, task: TaskRecord, about: TimeWords) -> bool:
 
 
 def _new_time(scene: Scene, task: TaskRecord, order: Order, due: datetime) -> str:
-    new, tz = TimeWords(order.when), task["tz"]
-    sign = -1 if new.is_earlier or "earlier" in order.flags else 1
+    tz = task["tz"]
     if _days_moved(order):
-        that_day = TimeWords(order.about).after(due.timestamp(), tz, sign)
+        that_day = TimeWords(order.about).after(due.timestamp(), tz, _direction(order))
         return exact_time(moment_meant(scene, task, order, datetime.fromtimestamp(that_day, due.tzinfo)), tz)
-    if not new.length:
+    if not TimeWords(order.when).length:
         return exact_time(_on_its_side(scene, task, order, due), tz)
-    return exact_time(new.after(max(due.timestamp(), scene.now), tz, sign), tz)
+    return shifted_time(scene, task, order, due)
+
+
+def shifted_time(scene: Scene, task: TaskRecord, order: Order, due: datetime) -> str:
+    """By the order's length, which counts from now if `due` is past."""
+    since = max(due.timestamp(), scene.now)
+    return exact_time(TimeWords(order.when).after(since, task["tz"], _direction(order)), task["tz"])
+
+
+def _direction(order: Order) -> int:
+    return -1 if TimeWords(order.when).is_earlier or "earlier" in order.flags else 1
 
 
 def _days_moved(order: Order) -> bool:
@@ -148,8 +157,8 @@ def _on_its_side(scene: Scene, task: TaskRecord, order: Order, due: datetime) ->
 def moment_meant(scene: Scene, task: TaskRecord, order: Order, due: datetime) -> float:
     """The new time of one occurrence, read as an edit of a task that fires just then."""
     given = Given(Schedule(task["tz"], at=due.timestamp()), home=scene.zone, is_casual=True)
-    when, new, ahead = order.when, TimeWords(order.when), TimeWords(order.about).week_ahead
-    if ahead == 1 and len(new.weekdays) == 1 and not new.is_dated and "earlier" not in order.flags:
+    when, new, about = order.when, TimeWords(order.when), TimeWords(order.about)
+    if about.is_next_week and len(new.weekdays) == 1 and not new.is_dated and "earlier" not in order.flags:
         # In "move next week's to Monday", it is that week's Monday.
         when = f"下周{when}" if language_of(when) == "zh" else f"next week {when}"
     try:

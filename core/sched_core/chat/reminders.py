@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sched_core.chat import wording
 from sched_core.chat.memory import Question
-from sched_core.chat.moving import moment_meant
+from sched_core.chat.moving import moment_meant, shifted_time
 from sched_core.chat.order import Order
 from sched_core.chat.scene import ANSWERABLE_SECONDS, Scene
 from sched_core.chat.times import TimeWords
@@ -64,16 +64,13 @@ def _snooze_time(scene: Scene, task: TaskRecord, order: Order) -> str:
     if is_a_number:
         scene.memory.unit = "minutes"
         return f"{minutes}m"  # "snooze 20"
-    snoozed = run["snoozed_until"] if (run := scene.reminder_of(task)) else None
-    if words.length and snoozed and "shift" in order.flags:  # "push it back 30 minutes"
-        sign = -1 if words.is_earlier or "earlier" in order.flags else 1
-        due = max(datetime.fromisoformat(snoozed).timestamp(), scene.now)
-        return exact_time(words.after(due, task["tz"], sign), task["tz"])
+    if words.length and "shift" in order.flags and (snoozed := _snoozed_until(scene, task)):
+        return shifted_time(scene, task, order, snoozed)  # "push it back 30 minutes"
     if words.length:
         return exact_time(words.after(scene.now, task["tz"]), task["tz"])
     keeps_its_day = "instead" in order.flags and words.has_hours and not words.has_day
-    if keeps_its_day and snoozed:
-        return exact_time(moment_meant(scene, task, order, datetime.fromisoformat(snoozed)), task["tz"])
+    if keeps_its_day and (snoozed := _snoozed_until(scene, task)):
+        return exact_time(moment_meant(scene, task, order, snoozed), task["tz"])
     if re.fullmatch(r"(?:[1-9]|1[0-2]):\d\d", when):  # late at night, 12:30 is within the hour
         nearer = min(read_instant(when + half, scene.now, task["tz"]) for half in ("am", "pm"))
         return exact_time(nearer, task["tz"]) if nearer < scene.now + _SOON else when
@@ -81,6 +78,11 @@ def _snooze_time(scene: Scene, task: TaskRecord, order: Order) -> str:
         return when
     scene.memory.unit = "minutes"
     return "10m"
+
+
+def _snoozed_until(scene: Scene, task: TaskRecord) -> datetime | None:
+    run = scene.reminder_of(task)
+    return datetime.fromisoformat(until) if run and (until := run["snoozed_until"]) else None
 
 
 def press(scene: Scene, data: str) -> InboundRecord:

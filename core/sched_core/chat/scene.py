@@ -110,6 +110,10 @@ class Scene:
     def has_other_hours(self, tasks: list[TaskRecord], about: TimeWords) -> bool:
         return about.has_hours and not all(about.is_at(moment) for task in tasks for moment in self.times_of(task))
 
+    def has_other_days(self, tasks: list[TaskRecord], about: TimeWords) -> bool:
+        """Of the week."""
+        return not all(self.weekdays_of(task) <= {*about.weekdays} for task in tasks)
+
     def days_named(self, order: Order) -> list[date]:
         """With "through Monday", they start today."""
         days = TimeWords(order.about).days(self.now, self.zone)

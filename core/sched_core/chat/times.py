@@ -96,12 +96,8 @@ class TimeWords:
         return is_a_part or (is_long and (self.has_day or self.has_hours))
 
     @property
-    def week_ahead(self) -> int | None:
-        """If it is only "this week" or "next week"."""
-        match self._parts:
-            case [parts.Relative("week", ahead)]:
-                return ahead
-        return None
+    def is_next_week(self) -> bool:
+        return self._parts == [parts.Relative("week", 1)]
 
     @property
     def is_a_range(self) -> bool:

@@ -225,15 +225,13 @@ def _read_span(words: str, reader: TimeReader, row: TaskRow) -> _Span:
     if end > span.last:
         sentence = say("{words} is more than one day", words=quoted(words))
         raise BadInput(sentence, say("skip one day at a time, or pause the task with --until"))
-    # A duration, like "in 3 days", moves with the present.
-    is_fixed = not 0 < replace(reader, now=now + MINUTE).instant(words, allow_past=True) - instant < HOUR
     if hours := reader.hours(words):
         delay = jitter_delay(schedule, row.task.id)
         is_spent = (next_occurrence(replace(row, detours=()), now) or math.inf) > hours[1] + delay
         if is_spent and instant > hours[1]:  # with no run left in this "morning", the next is meant
             hours = replace(reader, now=instant).hours(words) or hours
         span = _Span(max(hours[0] + delay, now), hours[1] + delay + 1 - MOMENT, False)
-    elif end == instant and is_fixed:
+    elif end == instant and not _counts_from_now(words, reader, instant):
         span = _Span(max(instant, now), instant + max(MINUTE - MOMENT, schedule.jitter), False)
     elif end == instant and now <= instant < now + _SHORTEST_DAY:
         sentence = say("{words} is less than a day", words=quoted(words))
@@ -244,6 +242,11 @@ def _read_span(words: str, reader: TimeReader, row: TaskRow) -> _Span:
     if span.last <= now:
         raise _past(instant, row)
     return span
+
+
+def _counts_from_now(words: str, reader: TimeReader, instant: float) -> bool:
+    """A duration, like "in 3 days", moves with the present."""
+    return 0 < replace(reader, now=reader.now + MINUTE).instant(words, allow_past=True) - instant < HOUR
 
 
 def _read_move(context: Context, row: TaskRow, when: str, due: float, now: float) -> tuple[float, list[str]]:

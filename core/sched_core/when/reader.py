@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from zoneinfo import ZoneInfo
 
 from sched_core.model.duration import DAY, Duration
@@ -70,6 +70,11 @@ def read_sentence(text: str, now: float, tz: str, given: Given = NOTHING_GIVEN) 
     return replace(reading, schedule=replace(reading.schedule, at=at), text=reading.text.replace(local, found[0]))
 
 
+class _Time(NamedTuple):
+    at: float
+    notes: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class TimeReader:
     """Reads words that are one time and nothing else, as an option's are, and keeps the notes on what it assumed."""
@@ -84,7 +89,7 @@ class TimeReader:
 
         With `end_of_day` it is that day's last second, and with `allow_past` alone, as for a start, its first.
         """
-        instant = self._read(text, "end" if end_of_day else "start" if allow_past else "usual")
+        instant = self._noted(self._read(text, "end" if end_of_day else "start" if allow_past else "usual"))
         return instant if allow_past or text.strip().lower() in _NOW else _still_to_come(instant, text, self.now)
 
     def bound(self, text: str, *, closing: bool, is_open: bool) -> float:
@@ -92,41 +97,42 @@ class TimeReader:
 
         A date that has just passed is this year's only for a start with no end, which `is_open`.
         """
-        plain: BareDay = "end" if closing else "start"
-        whole: BareDay = "until" if closing else "from"
-        read = self._quietly()._read
-        return self._read(text, whole if is_open or read(text, whole) > read(text, plain) - _LONGEST_ROUND else plain)
+        whole = self._read(text, "until" if closing else "from")
+        if is_open:
+            return self._noted(whole)
+        plain = self._read(text, "end" if closing else "start")
+        return self._noted(whole if whole.at > plain.at - _LONGEST_ROUND else plain)
 
     def hours(self, text: str) -> tuple[float, float] | None:
         """The first and last moment of "tomorrow morning" or "2pm-5pm". None for an instant, and for whole days."""
-        read = self._quietly()._read
-        return None if (last := read(text, "until")) == read(text, "end") else (read(text, "from"), last)
+        last = self._read(text, "until").at
+        return None if last == self._read(text, "end").at else (self._read(text, "from").at, last)
 
     def end_of_a_pause(self, text: str) -> float:
         """As the day or its part begins. Said on a Saturday, "Saturday" is the next. It may still be past."""
-        ends: dict[BareDay, float] = {way: self._quietly()._read(text, way) for way in ("back", "start")}
-        if coming := [way for way, end in ends.items() if end > self.now]:  # that part of the day may be under way
-            return self._read(text, min(coming, key=ends.__getitem__))
-        over = self._quietly()._read(text, "end") + 1
-        again = replace(self, now=over, notes=[])._read(text, "start")
+        back, start = self._read(text, "back"), self._read(text, "start")
+        if coming := [each for each in (back, start) if each.at > self.now]:  # that part of the day may be under way
+            return self._noted(min(coming, key=lambda each: each.at))
+        over = self._read(text, "end").at + 1
+        again = replace(self, now=over)._read(text, "start").at
         # "Today" would follow on at once, and today's date would be a year away. Neither is what anyone means.
-        return again if self.now < over < again < self.now + _LONGEST_ROUND else ends["start"]
+        return again if self.now < over < again < self.now + _LONGEST_ROUND else start.at
 
-    def _quietly(self) -> "TimeReader":
-        return replace(self, notes=[])
+    def _noted(self, time: _Time) -> float:
+        self.notes.extend(time.notes)
+        return time.at
 
-    def _read(self, text: str, bare_day: "BareDay") -> float:
+    def _read(self, text: str, bare_day: "BareDay") -> _Time:
         text = _checked(text, self.tz)
         if text.lower() in _NOW:
-            return self.now
+            return _Time(self.now)
         if (instant := _exact_instant(text, self.now, self.tz)) is not None:
-            return instant
+            return _Time(instant)
         given = Given(home=self.home)
         reading = grammar.steps.read(text, self.now, self.tz, allow_past=True, bare_day=bare_day, given=given)
         if reading.text or reading.schedule.at is None:
             raise _refused(Reason.NOT_AN_INSTANT, text)
-        self.notes.extend(reading.notes)
-        return reading.schedule.at
+        return _Time(reading.schedule.at, reading.notes)
 
 
 def read_instant(text: str, now: float, tz: str, *, allow_past: bool = False, end_of_day: bool = False) -> float:

@@ -12,7 +12,7 @@ from sched_core.when.cron import LAST, Days
 from sched_core.when.days import DayRule, NthWorkday, parse_days
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.resolve import dates
-from sched_core.when.grammar.resolve.clocks import clock_at, clock_text
+from sched_core.when.grammar.resolve.clocks import clock_text, exact_clock
 from sched_core.when.grammar.resolve.context import Context
 from sched_core.when.grammar.resolve.dates import EVERY_DAY, EVERY_MONTH, EVERY_WEEKDAY
 from sched_core.when.grammar.resolve.plan import Clause, Plan
@@ -143,7 +143,7 @@ def _borrow_date(plan: Plan, interval: parts.Interval, bounds: Schedule, context
         group.parts += dates.date_in(interval.length, day, (LAST,) if is_last else ())
         given = second_of_day(wall_time(context.given.start, context.zone)) if context.given.start else 0
         if given and not (group.has(parts.Clock) or context.usual_times):
-            group.parts.append(replace(clock_at(given), second=given % MINUTE))
+            group.parts.append(exact_clock(given))
         is_an_edge = any(part.unit == "quarter" for part in plan.start.all(parts.Relative))
         return None if is_an_edge else day.month
     if bounds.start is None and 1 < months < 12 and not interval.quarters:

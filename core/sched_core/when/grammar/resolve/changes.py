@@ -4,7 +4,7 @@ from calendar import monthrange
 from dataclasses import replace
 from datetime import date, timedelta
 
-from sched_core.model.duration import DAY, HOUR, MINUTE
+from sched_core.model.duration import DAY, HOUR
 from sched_core.model.schedule import Schedule
 from sched_core.when.changing import (
     beat_of,
@@ -24,6 +24,7 @@ from sched_core.when.grammar.resolve.clocks import (
     EARLIEST_RISE,
     MORNING_FROM,
     clock_text,
+    exact_clock,
     is_bare_twelve,
     is_within,
     readings,
@@ -65,7 +66,7 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
     )
     is_once = runs or (names_days and not _names_a_pattern(plan, old))
     if is_once and 1 < len(times) <= _FEW_TIMES and not (sets_time or names_rhythm):
-        plan.groups[0].parts += map(_clock, times)
+        plan.groups[0].parts += map(exact_clock, times)
     _keep_half_of_day(old, plan.groups[0], times, context)
     _keep_hour(plan.groups[0], times, context)
     if not (names_days or names_rhythm or plan.repeats or plan.excluded):
@@ -139,7 +140,7 @@ def _keep_hour(group: Clause, times: list[int], context: Context) -> None:
         times = [*times, other] if (other := (times[0] + DAY // 2) % DAY) in _WAKING_HOURS else times
     for clock in group.all(parts.Clock):
         if len(kept := [time for time in times if is_within(time, clock)]) == 1:
-            group.parts[group.parts.index(clock)] = _clock(kept[0])
+            group.parts[group.parts.index(clock)] = exact_clock(kept[0])
 
 
 def _keep_week_or_month(day: date, group: Clause, context: Context) -> None:
@@ -182,7 +183,7 @@ def _keep_beat(old: Schedule, plan: Plan) -> None:
         too_late = any(readings(clock)[0] >= times[-1] for clock in opens)
         if too_late or any(EARLIEST_RISE * HOUR <= readings(clock)[-1] <= times[0] for clock in closes):
             raise Refusal(Reason.NO_SUCH_CHANGE)
-        group.parts.append(parts.Hours([*opens, _clock(times[0])][0], [*closes, _clock(times[-1])][0]))
+        group.parts.append(parts.Hours([*opens, exact_clock(times[0])][0], [*closes, exact_clock(times[-1])][0]))
         plan.start, plan.until = Clause(), Clause()
     if group.has(parts.Hours):
         plan.whole.parts.append(parts.Interval(parts.Length(seconds=beat)))
@@ -324,7 +325,7 @@ def _keep_hours(old: Schedule, plan: Plan) -> None:
     if not beat_of(old) or plan.start:
         return
     if not group.has(parts.TimePart) and _has_hours(old):
-        group.parts.append(parts.Hours(_clock(times[0]), _clock(times[-1])))
+        group.parts.append(parts.Hours(exact_clock(times[0]), exact_clock(times[-1])))
     if not group.has(parts.DatePart) and (weekdays := _weekdays(old)):
         group.parts.append(parts.Weekdays(weekdays))
 
@@ -340,10 +341,6 @@ def _keep_pattern(old: Schedule, plan: Plan) -> None:
     plan.whole.parts.append(parts.Mark.EVERY)
     plan.groups[0].parts += [parts.Months(days.months), parts.MonthDays(days.numbers), parts.Weekdays(days.weekdays)]
     plan.groups[0].take(parts.MonthDays if days.numbers == EVERY_DAY else parts.Weekdays)
-
-
-def _clock(second: int) -> parts.Clock:
-    return parts.Clock(second // HOUR, second % HOUR // MINUTE, second % MINUTE, literal=True)
 
 
 def _weekdays(old: Schedule) -> tuple[int, ...]:

@@ -175,5 +175,10 @@ def clock_at(second: int) -> Clock:
     return Clock(second % DAY // HOUR, second % HOUR // MINUTE, period=period, literal=True)
 
 
+def exact_clock(second: int) -> Clock:
+    """To the second, within one day."""
+    return Clock(second // HOUR, second % HOUR // MINUTE, second % MINUTE, literal=True)
+
+
 def clock_text(second: int) -> str:
     return f"{second % DAY // HOUR:02}:{second % HOUR // MINUTE:02}"
