@@ -113,6 +113,10 @@ class Offset:
     """This long from now."""
 
     length: Length
+    is_same: bool = field(default=False, compare=False)  # "the same time" is that of some other day, or of a task
+
+
+THIS_TIME, SAME_TIME = Offset(Length()), Offset(Length(), is_same=True)
 
 
 @dataclass(frozen=True)
@@ -204,6 +208,9 @@ class Clock:
     assumed: bool = False  # stands in for a part of the day
 
 
+NOON = Clock(12, literal=True)
+
+
 @dataclass(frozen=True)
 class Hours:
     opens: Clock
@@ -272,6 +279,7 @@ class Token:
     end: int
     trust: Trust = Trust.FIRM
     listed: bool = False  # a comma or "and" parts it from the token before
+    added: bool = False  # "and" does, and not just a comma, which may only set a remark off
 
 
 # What a language's table is made of.

@@ -15,25 +15,21 @@ from sched_core.model.schedule import Schedule
 from sched_core.when.changing import NOTHING_GIVEN, Given
 from sched_core.when.grammar.one_off import is_one_off, one_off_schedule
 from sched_core.when.grammar.parts import (
-    ONE_WEEK,
     Clock,
     DatePart,
     Day,
     Either,
     Hours,
-    Interval,
     Lasting,
     Length,
     Mark,
     Nth,
     Offset,
-    Part,
     Period,
     Relative,
     Shift,
     TimePart,
     Token,
-    Weekdays,
     Workdays,
     WorkingDay,
     Year,
@@ -71,8 +67,6 @@ _LATE = re.compile(
 )
 _AHEAD_OF = re.compile(r"\b(?:before|ahead of) (?:[a-z']+ ){2,4}$")
 _BOOKED = re.compile(r" *[a-z]+ an?(?: [a-z]+){1,2} for §+\W*")
-_SAME = re.compile("same time|同一时间")
-_THIS_TIME = re.compile("at this time|this time(?= every| each)|的?(?:现在)?这(?:个?时[候间]点?|个点|会儿)")
 _EVERYONE = re.compile(r"every(?:one|body)|the (?:team|group)|@all\b|大家|所有人|全员|@全体")
 _SPEAKER = re.compile(r"\b(?:me|myself) and @| and (?:me|myself)\b")
 _MEANS = re.compile(rf"\b{english.MEANS}\b|{chinese.MEANS}")
@@ -284,7 +278,7 @@ class _Reader:
         if any(isinstance(token.part, Either) for token in choice.tokens):
             raise Refusal(Reason.TWO_READINGS)
         tokens = [token for token in choice.tokens if token.part is not Mark.BY]
-        tokens = self._of_the_task(tokens, self.given.old) if self.given.old else self._with_this_time(tokens)
+        tokens = self._of_the_task(tokens, self.given.old) if self.given.old else tokens
         plan = make_plan(tokens)
         goes_on = plan.until.has(DatePart) and not plan.groups[0].has(DatePart) and plan.groups[0].has(Clock)
         if (choice.repeats or goes_on) and not plan.repeats:  # "a repeating alarm for 6am", "at 6am until Friday"
@@ -334,28 +328,9 @@ class _Reader:
             return True
         return any(isinstance(token.part, Clock) and _AHEAD_OF.search(text, 0, token.start) for token in said.tokens)
 
-    def _with_this_time(self, tokens: list[Token]) -> list[Token]:
-        """In "every day at this time", the present is a clock time. A longer cycle of days counts from today."""
-        text = self.sentence.plain
-        now = [token for token in tokens if _THIS_TIME.match(text, token.start) and token.part == Offset(Length())]
-        if not now:
-            return tokens
-        said, wall = Phrase(tokens), self.wall
-        if not said.repeats or said.is_timed or said.has_a_start or said.has(Period | Zone):
-            return tokens
-        present: list[Part] = [Clock(wall.hour, wall.minute, literal=True)]
-        match [part for part in said.unbounded if isinstance(part, Interval | DatePart)]:
-            case [Interval(length)] if length == ONE_WEEK:
-                present.append(Weekdays((wall.weekday(),)))
-            case [Interval(length)] if length.days > 1:
-                present += [Mark.FROM, Day(0)]
-            case [Interval(length)] if length.months:
-                return tokens  # the resolver takes its date from the present too
-        return [replace(token, part=part) for token in tokens for part in (present if token in now else [token.part])]
-
     def _of_the_task(self, tokens: list[Token], old: Schedule) -> list[Token]:
         """In an edit, "the same time" is the task's own, and so are the working days that are counted."""
-        tokens = [token for token in tokens if not _SAME.search(self.sentence.plain, token.start, token.end)]
+        tokens = [token for token in tokens if not (isinstance(token.part, Offset) and token.part.is_same)]
         counts = any(isinstance(token.part, Nth) and token.part.weekday is None for token in tokens)
         if old.workdays and counts and not Phrase(tokens).has(Workdays):
             tokens.append(replace(tokens[-1], part=Workdays(old.workdays)))

@@ -54,7 +54,8 @@ def take_bounds(tokens: list[parts.Token], plan: Plan, habits: set[int]) -> list
             bound, loose = None, 0
         elif isinstance(part, parts.Interval | parts.Frequency | parts.Limit) or part is parts.Mark.EVERY:
             run = Clause([earlier.part for earlier in main[len(main) - loose :]])
-            first_run = run.has(parts.Offset) or (run.has(parts.Day) and run.has(parts.Clock))
+            is_ahead = any(offset != parts.THIS_TIME for offset in run.all(parts.Offset))
+            first_run = is_ahead or (run.has(parts.Day) and run.has(parts.Clock | parts.Offset))
             if isinstance(part, parts.Interval) and first_run and not plan.start:
                 is_open = not token.listed and not any(_is_an_end(later.part) for later in tokens[at:])
                 if part.length.seconds and is_open and any(clock.assumed for clock in run.all(parts.Clock)):

@@ -1,9 +1,11 @@
 """From clock times as people say them to seconds after the start of a day. 01:00 "tonight" is 25 hours."""
 
+from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from sched_core.model.duration import DAY, HOUR, MINUTE
-from sched_core.when.grammar.parts import ONE_WEEK, Clock, DatePart, Interval, Mark, Period, Token, Weekdays
+from sched_core.when.grammar.parts import NOON, ONE_WEEK, Clock, DatePart, Interval, Mark, Period, Token, Weekdays
 from sched_core.when.reading import Reason, Refusal
 
 DEFAULT_SECOND = 9 * HOUR
@@ -27,6 +29,7 @@ _HOURS = {
 
 def bind_periods(tokens: list[Token]) -> list[Token]:
     """Fold each part of the day into its clock time, or let it stand for its usual one."""
+    tokens = _paired(tokens)
     kinds = [type(token.part) for token in tokens if isinstance(token.part, Clock | Period)]
     directions = (1, -1) if kinds[:1] == [Period] else (-1, 1)
     bound = dict(enumerate(tokens))
@@ -52,6 +55,22 @@ def bind_periods(tokens: list[Token]) -> list[Token]:
         else:
             bound[index] = replace(token, part=_usual_clock(period))
     return list(bound.values())
+
+
+def _paired(tokens: list[Token]) -> list[Token]:
+    """In "morning and evening at 7 and 9" each part of the day has its own clock time, in order."""
+    periods = {at: token.part for at, token in enumerate(tokens) if isinstance(token.part, Period)}
+    clocks = {at: token.part for at, token in enumerate(tokens) if isinstance(token.part, Clock)}
+    are_lists = all(len(places) > 1 and max(places) - min(places) < len(places) for places in (periods, clocks))
+    if not are_lists or any(a.value >= b.value for a, b in pairwise(periods.values())):
+        return tokens
+    if len(periods) == len(clocks):
+        pairs = {at: replace(clocks[at], period=period) for at, period in zip(clocks, periods.values(), strict=True)}
+        with suppress(Refusal):
+            if all(EARLIEST_RISE < readings(clock)[0] // HOUR <= 24 for clock in pairs.values()):
+                paired = (replace(token, part=pairs.get(at, token.part)) for at, token in enumerate(tokens))
+                return [token for token in paired if not isinstance(token.part, Period)]
+    return tokens
 
 
 def _usual_clock(period: Period) -> Clock:
@@ -85,8 +104,9 @@ def _neighbour(tokens: list[Token], index: int, step: int, period: Period) -> in
     for at in range(index + step, min(max(index + 6 * step, -1), len(tokens)), step):
         part = tokens[at].part
         if isinstance(part, Clock):
-            apart = period is Period.NOON and (tokens[max(at, index)].listed or abs(at - index) > 1)
-            apart |= at < index and _follows_and(tokens[index - 1], tokens[index]) and _misses(part, period)
+            later, is_beside = tokens[max(at, index)], abs(at - index) == 1
+            apart = (period is Period.NOON and (later.listed or not is_beside)) or (part == NOON and later.listed)
+            apart |= later.added and (is_beside or (at < index and _misses(part, period)))
             return None if apart or _is_another_items(tokens, at, index) else at
         if at == index + 1 and _starts_another_item(tokens, at):
             break
@@ -95,13 +115,8 @@ def _neighbour(tokens: list[Token], index: int, step: int, period: Period) -> in
     return None
 
 
-def _follows_and(before: Token, token: Token) -> bool:
-    """A comma lists too, but in "at 4pm, in the evening" it only sets a remark off."""
-    return token.listed and token.start - before.end > len(", ")
-
-
 def _misses(clock: Clock, period: Period) -> bool:
-    """As it does in "at 3pm and in the evening", which is two times."""
+    """As it does in "at 3pm daily and in the evening", which is two times."""
     hour = clock.hour % 12 + (12 if clock.half == "pm" else 0)
     return clock.half is not None and hour not in period.hours and hour + 24 not in _HOURS[period]
 
@@ -133,7 +148,7 @@ def _starts_another_item(tokens: list[Token], at: int) -> bool:
         return False
     if any(isinstance(token.part, DatePart) for token in tokens[:at]):  # "Monday evening and Friday evening at 7"
         return all(token.part is not period.part for token in tokens[at:])
-    return first.start > period.end + len(", ")
+    return first.added
 
 
 def readings(clock: Clock) -> list[int]:

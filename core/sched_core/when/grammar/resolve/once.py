@@ -49,7 +49,7 @@ def instant_named(clause: Clause, context: Context, bare_day: BareDay = "usual",
     clause = _on_this_day(clause)
     clocks = _only_time(clause)
     if offset := clause.one(parts.Offset):
-        this_time = offset.length == parts.Length()
+        this_time = offset == parts.THIS_TIME
         if offset.length.seconds and clause.parts in ([parts.Day(0), offset], [offset, parts.Day(0)]):
             soon = context.moved(math.ceil(context.now), offset.length)  # "today in 15 minutes"
             if context.day_of(soon) == context.today:
@@ -131,7 +131,7 @@ def _on_this_day(clause: Clause) -> Clause:
     """With no day of their own, "this time next year" and 下个月的今天 are that far ahead."""
     rest = Clause(clause.parts[:])
     match rest.take(parts.DatePart), rest.take(parts.Offset):
-        case [parts.Relative(unit, ahead)], [parts.Offset(length)] if length == parts.Length():
+        case [parts.Relative(unit, ahead)], [parts.THIS_TIME]:
             return Clause([*rest.parts, parts.Offset(_UNITS[unit] * ahead)])
     return clause
 

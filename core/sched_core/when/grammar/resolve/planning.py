@@ -30,12 +30,12 @@ def make_plan(chosen: Sequence[parts.Token]) -> Plan:
     check_one_rhythm(chosen, plurals)
     # Nor does a zone, which may stand anywhere: "from 9am ET to 5pm".
     overall = [*plurals, *(token for token in chosen if isinstance(token.part, parts.Zone))]
-    listed = {token.start for token in plurals if token.listed}
+    marks = {token.start: token for token in plurals}
     tokens = [token for token in chosen if token.part is not parts.Mark.FILLER and token not in overall]
-    tokens = [replace(token, listed=True) if token.start in listed else token for token in tokens]
+    tokens = [replace(marks.get(token.start, token), part=token.part) for token in tokens]
     plan = Plan([], Clause([token.part for token in overall]), Clause(), Clause(), Clause())
     tokens = _join_ranges(bind_periods(list(_with_periods(tokens))))
-    plan.groups = groups_of(take_bounds(tokens, plan, habits={token.start for token in plurals}))
+    plan.groups = groups_of(take_bounds(tokens, plan, habits=set(marks)))
     if parts.Interval(parts.ONE_MONTH) not in plan.whole.parts:
         for earlier, group in pairwise(plan.groups):
             inherit(earlier, group)

@@ -34,9 +34,8 @@ _DETAIL_OF: dict[parts.Length, type | UnionType] = {
 def repeating_schedule(plan: Plan, context: Context) -> Schedule:
     interval = _finest_interval(plan)
     length = interval.length
-    is_now = parts.Offset(parts.Length()) in plan.groups[0].parts and not (plan.start or context.given.old)
-    if is_now and length in (parts.ONE_MONTH, parts.ONE_YEAR):
-        _from_the_present(plan.groups[0], length, context)
+    if parts.THIS_TIME in (*plan.groups[0].parts, *plan.start.parts):
+        _from_the_present(plan, length, context)
     if length == parts.ONE_MONTH and not context.given.old:
         _start_at_its_date(plan, context)
     first = _first_run(plan, context)
@@ -82,14 +81,25 @@ def _first_run(plan: Plan, context: Context) -> float | None:
     return instant_named(Clause([*plan.start.parts]), replace(context, notes=[]))
 
 
-def _from_the_present(group: Clause, cycle: parts.Length, context: Context) -> None:
-    """In 每年的今天 and "every month at this time", the present gives what the words do not."""
-    wall = wall_time(context.now, context.zone)
-    group.take(parts.Offset)
-    if not group.has(parts.DatePart):
+def _from_the_present(plan: Plan, cycle: parts.Length, context: Context) -> None:
+    """In 每年的今天 and "every day at this time", the present gives what the words do not."""
+    group, wall = plan.groups[0], wall_time(context.now, context.zone)
+    clause = group if parts.THIS_TIME in group.parts else plan.start
+    if any(offset.is_same for offset in clause.all(parts.Offset)) and not plan.start.has(parts.Clock):
+        raise Refusal(Reason.NO_CLOCKS)  # the same as what?
+    if any(clock.assumed for clock in clause.all(parts.Clock)):
+        raise Refusal(Reason.TWO_READINGS)  # "every evening at this time"
+    clause.parts.remove(parts.THIS_TIME)
+    if not (group.has(parts.Clock) or plan.start.has(parts.Clock) or (cycle.seconds and clause is group)):
+        clause.parts.append(clock_at(second_of_day(wall)))
+    if group.has(parts.DatePart) or plan.start or cycle.rough_seconds <= DAY:
+        return
+    if cycle in (parts.ONE_MONTH, parts.ONE_YEAR):
         group.parts += dates.date_in(cycle, wall.date())
-    if not group.has(parts.Clock):
-        group.parts.append(clock_at(second_of_day(wall)))
+    elif cycle == parts.ONE_WEEK:
+        group.parts.append(parts.Weekdays((wall.weekday(),)))
+    else:
+        plan.start.parts.append(parts.Day(0))
 
 
 def _start_at_its_date(plan: Plan, context: Context) -> None:

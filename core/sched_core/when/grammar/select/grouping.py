@@ -21,7 +21,7 @@ GLUE = re.compile(
 _PLUS = re.compile(r"\+|\b(?:plus|as well as|a?n)\b|外加|加上?", re.ASCII)
 # A bar or a bracket joins only a time that fills its cell, as a title does not: "2pm [Friday]", 5点【本周总结】.
 _CELL, _CELL_ENDS = re.compile(r" ?[|\[\]【】] ?"), re.compile(r" ?(?:[|\]】]|$)")
-_LISTING = re.compile("[,;、/&和与及跟]|还有|and")
+_LISTING = re.compile("[,;]|(?P<adds>[、&和与及跟]|还有|and)|/")
 _LEADS_AN_OBJECT = re.compile(r"\b(?:for|about|of|to|re) $")
 # Where the time is expected, so that even a bare number is one.
 _EXPECTED = re.compile(
@@ -79,7 +79,8 @@ def _runs(text: str, tokens: list[Token]) -> list[list[Token]]:
         is_apart = is_alike and gap == " " and text.startswith("on ", token.start)
         if is_apart or (last.part is Mark.TO and "," in gap) or not GLUE.fullmatch(gap):
             runs.append([])
-        runs[-1].append(replace(token, listed=bool(runs[-1] and _LISTING.search(gap))))
+        links = list(_LISTING.finditer(gap)) if runs[-1] else []
+        runs[-1].append(replace(token, listed=bool(links), added=any(link["adds"] for link in links)))
     return runs
 
 

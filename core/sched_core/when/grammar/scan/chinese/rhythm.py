@@ -77,10 +77,11 @@ RULES = [
     rule(rf"之?后(?P<n>{LENGTH})", _measured(lambda n: parts.Shift(n, 1))),
     words("(?<=后)的?(?:这个?时候|这个点|今天)", parts.Mark.FILLER),
     words(
-        "的?(?:这个?时候|这个点|此时|同一时间)|(?<=[天日])的?(?:(?:现在)?这个时间点?|这会儿|当前时间)(?=提醒|叫我|,)"
+        "的?(?:这个?时候|这个点|此时)|(?<=[天日])的?(?:(?:现在)?这个时间点?|这会儿|当前时间)(?=提醒|叫我|,)"
         "|(?:的|(?<=[年月]))今天",
-        parts.Offset(parts.Length()),
+        parts.THIS_TIME,
     ),
+    words("的?同一时间", parts.SAME_TIME),
     # Repetition
     words("每?隔一?[天日](?:一次)?", parts.Interval(parts.ONE_DAY * 2)),
     words(

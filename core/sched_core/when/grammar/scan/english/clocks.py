@@ -43,14 +43,13 @@ _BEFORE_NIGHT = (
 _ITEM = re.compile(r"(?<![\d.:])(?<!at )([1-9])[.)、](?= ?[^\d\s])")
 _HALVES: dict[str | None, parts.Half] = {"a": "am", "p": "pm"}
 
-NOON = parts.Clock(12, literal=True)
 MIDNIGHT = parts.Clock(0, literal=True, midnight=True)
 
 
 def _clock(found: Found) -> parts.Clock:
     fields = found.groupdict()
     if named := fields.get("named"):
-        return MIDNIGHT if named == "midnight" else NOON
+        return MIDNIGHT if named == "midnight" else parts.NOON
     return parts.Clock(
         number(found["hour"]),
         number(fields.get("minute") or "0"),
@@ -147,7 +146,7 @@ RULES = [
     rule(rf"{_AT}?{_MINUTES_PAST}[ -](?:past|after)[ -]{_NAMED_HOUR}", _past),
     rule(rf"(?:{_AT}|(?<=for ))(?P<past>half) (?!{LENGTH}){_NAMED_HOUR}", _past),
     rule(rf"(?:{_AT}|for (?=\d\d? min\w* to \d))?{_MINUTES_TO} (?:to|till?|before|of) {_NAMED_HOUR}", _to),
-    words(rf"{_AT}?(?:(?:12(?::00)?|twelve){_OCLOCK}? ?|high )?(?:noon(?:-?ish)?|mid[ -]?day)", NOON),
+    words(rf"{_AT}?(?:(?:12(?::00)?|twelve){_OCLOCK}? ?|high )?(?:noon(?:-?ish)?|mid[ -]?day)", parts.NOON),
     words(rf"{_AT}?(?:(?:12(?::00)?|twelve){_OCLOCK}? ?)?mid[ -]?night", MIDNIGHT),
     words(
         r"(?:at )?\d{1,4}:\d{1,4}(?::\d{1,4})?(?: ?[ap]m|[a-z]+)?|at \d{3,4}|\d{3,4} ?[ap]m",

@@ -6,6 +6,7 @@ from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Found, Parts, any_of, follows, rule, words
 from sched_core.when.grammar.scan.english.clocks import PERIOD, PERIODS
 from sched_core.when.grammar.scan.english.words import (
+    A_DAY,
     BESIDE_A_TIME,
     MONTH,
     MONTHS,
@@ -186,8 +187,10 @@ RULES = [
     words("yesterday", parts.Day(-1)),
     words("the day before yesterday", parts.Day(-2)),
     words("last night", parts.Day(-1), parts.Period.EVENING),
-    words(r"(?:at )?(?:this(?: same)?|(?:the )?same) time", parts.Offset(parts.Length())),
-    words(f"(?<=tomorrow )at {_THIS_HOUR}|(?:at|for) {_THIS_HOUR}(?= tomorrow| next )", parts.Offset(parts.Length())),
+    words(rf"(?<=, )this time(?= (?!every|each|next|on |{A_DAY})[a-z])"),  # on this occasion
+    words(r"(?:at )?this(?: same)? time", parts.THIS_TIME),
+    words(r"(?:at )?(?:the )?same time", parts.SAME_TIME),
+    words(f"(?<=tomorrow )at {_THIS_HOUR}|(?:at|for) {_THIS_HOUR}(?= tomorrow| next )", parts.THIS_TIME),
     rule(rf"(?:on )?(?P<name>{any_of(_HOLIDAYS)})", _holiday, parts.Trust.NOUN),
     words(
         r"(?:on |(?<=from )|(?<= to )|(?<=until ))new year'?s(?=$|[,.]| at | to )",

@@ -136,7 +136,7 @@ RULES = [
     # Several lead times
     words(rf"{NUMBER} (?P<unit>{UNIT})s? and {NUMBER} (?P=unit)s? {_BEFOREHAND}", parts.Vague.TIME),
     words(rf"and (?:{LENGTH}|the day) {_BEFOREHAND}(?=\W*$| to )", parts.Vague.TIME),
-    rule(rf"(?P<n>{LENGTH}) ago", lambda m: (parts.Shift(length(m["n"]), -1), parts.Offset(parts.Length()))),
+    rule(rf"(?P<n>{LENGTH}) ago", lambda m: (parts.Shift(length(m["n"]), -1), parts.THIS_TIME)),
     rule(
         rf"(?:in (?={LENGTH} advance))?(?P<n>{LENGTH})(?:(?<=min)\.|(?<=mins)\.|(?<=hr)\.|(?<=hrs)\.)? " + _BEFOREHAND,
         lambda m: (parts.Shift(length(m["n"]), -1),),
