@@ -147,6 +147,17 @@ April 17 at 5pm | 3 business days later | Once, on Wed 22 Apr 2026 at 17:00 | 04
 every Friday in July at 5pm | Thursday | Every Thursday in July at 17:00 | 07-02 17:00
 every 3 days at 8am starting May 5 | every Monday | Every Monday at 08:00, from Tue 5 May 2026 | 05-11 08:00
 daily at 8am | 9点周末除外 | Every weekday at 09:00 | 03-12 09:00
+weekdays at 8am | only Mon and Wed | Every Monday and Wednesday at 08:00 | 03-16 08:00
+weekdays at 8am | 9am works better | Every weekday at 09:00 | 03-12 09:00
+tomorrow at 3pm | oops wrong day, Friday | Once, on Fri 13 Mar 2026 at 15:00 | 03-13 15:00
+tomorrow at 3pm | the meeting got moved to 4pm | Once, on Thu 12 Mar 2026 at 16:00 | 03-12 16:00
+tomorrow at 3pm | my flight was delayed by 2 hours | Once, on Thu 12 Mar 2026 at 17:00 | 03-12 17:00
+明天下午3点 | 周会改到周五了 | Once, on Fri 13 Mar 2026 at 15:00 | 03-13 15:00
+明天下午3点 | 航班提前了一小时 | Once, on Thu 12 Mar 2026 at 14:00 | 03-12 14:00
+明天下午3点 | 时间写错了，是下午4点 | Once, on Thu 12 Mar 2026 at 16:00 | 03-12 16:00
+每天早上8点 | 9点比较好 | Every day at 09:00 | 03-12 09:00
+每天早上8点 | 到周五就停 | Every day at 08:00, until Fri 13 Mar 2026 | 03-12 08:00
+每天早上8点 | 下周一再开始 | Every day at 08:00, from Mon 16 Mar 2026 | 03-16 08:00
 每天早上8点和中午12点和下午3点 | 下午的不要了 | Every day at 08:00 and 12:00 | 03-11 12:00
 """
 
@@ -207,6 +218,7 @@ def test_an_exception_that_does_not_fit_is_refused(old):
         ("daily at 8am", "also at 2", "two_readings"),
         ("every 30 minutes from 9am to 5pm", "from 6pm", "no_such_change"),
         ("today at 11am", "an hour earlier", "past"),
+        ("明天下午3点", "别推迟半小时", "no_time"),
     ],
 )
 def test_a_change_that_cannot_be_made_is_refused(old, words, code):
@@ -298,6 +310,20 @@ def test_an_edit_says_what_it_did_to_the_text_and_to_working_days(sched):
     reworded = sched.api.edit("clock", when="at 9am clock in")
     assert reworded["message"] == "clock in"
     assert "打卡" in reworded["notes"][0]
+
+
+def test_a_yearly_lunar_day_moves_by_whole_days():
+    assert changed(stored("每年中秋节晚上8点"), "提前三天") == stored("每年中秋节前三天晚上8点")
+
+
+def test_the_time_that_is_replaced_gets_no_note():
+    assert read_sentence("9am instead of 8", NOW, TZ, Given(stored("weekdays at 8am"))).notes == ()
+
+
+def test_words_with_no_time_point_to_the_other_changes(sched, cli):
+    sched.api.add("daily at 8am remind me to stretch", id="stretch")
+    refused = cli("edit", "stretch", "change the text to jog", code=2)
+    assert "--message" in refused.stderr
 
 
 def test_a_new_time_never_moves_a_day_and_a_new_day_never_moves_the_time():

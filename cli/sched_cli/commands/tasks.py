@@ -114,7 +114,13 @@ def edit(
         raise BadInput(sentence, say("give an option from 'sched edit --help'"), code="usage")
     if keys:
         may_ask = len(task_ids) == 1 and not cli.options.json  # a reading keeps parts of one task's schedule
-        tasks = settled(lambda keys: selection.change("edit", edits=dict(keys)), keys, may_ask=may_ask)
+        try:
+            tasks = settled(lambda keys: selection.change("edit", edits=dict(keys)), keys, may_ask=may_ask)
+        except BadInput as error:
+            if not (words and error.code == "no_time"):
+                raise
+            fix = say("give a time like 9am, or a new text with --message or --prompt; to stop it, use 'sched pause'")
+            raise error.reworded(error.sentence, fix) from None
     else:
         tasks = selection.change("next", when=move)
     selection.show(tasks, task_panel)

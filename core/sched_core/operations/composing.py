@@ -203,7 +203,8 @@ def _changes(
         keys["prompt" if keys.get("agent") else task.action] = understood.text
         if (text := task.message or task.prompt) and text != understood.text:
             new, was = quoted(understood.text), quoted(text)
-            notes.append(say("The words {new} are not a time, so they replace the text {was}.", new=new, was=was))
+            with speaking(language_of(understood.text)):
+                notes.append(say("The words {new} are not a time, so they replace the text {was}.", new=new, was=was))
     if keys.get("agent") and task.message is not None and not _gives(keys, ACTION_KEYS):
         keys["prompt"] = task.message
     _add_nag(keys, understood)

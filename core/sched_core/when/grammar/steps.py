@@ -12,7 +12,7 @@ from sched_core.model.duration import DAY, HOUR, MINUTE
 from sched_core.model.errors import BadInput, quoted
 from sched_core.model.language import language_of
 from sched_core.model.schedule import Schedule
-from sched_core.when.changing import NOTHING_GIVEN, Given
+from sched_core.when.changing import NOTHING_GIVEN, Given, repeats
 from sched_core.when.grammar.one_off import is_one_off, one_off_schedule
 from sched_core.when.grammar.parts import (
     Clock,
@@ -189,6 +189,8 @@ class _Reader:
         try:
             month = self.wall.month
             found = [each for choice in choices(self.sentence) for each in repetitions(self.sentence, choice, month)]
+            if self.given.old and repeats(self.given.old):  # an edit keeps a repetition unless it clearly ends it
+                found = [choice for choice in found if choice.repeats is not False] or found
             if len(found) == 1:
                 return self.reading(found[0])
             readings = self.distinct(found)

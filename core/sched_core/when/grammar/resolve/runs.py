@@ -10,6 +10,7 @@ from sched_core.model.duration import DAY, MINUTE
 from sched_core.model.schedule import Schedule
 from sched_core.when.changing import listed_runs, repeats, times_of_day
 from sched_core.when.cron import Days, parse_cron, seconds_of_day
+from sched_core.when.days import LONGEST_SHIFT_DAYS, parse_days
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.one_off import at_instants
 from sched_core.when.grammar.resolve.calendars import expressions
@@ -57,6 +58,12 @@ def moved(schedule: Schedule, length: parts.Length, sign: int, context: Context)
     if not repeats(schedule):
         instants = {max(time, context.now) for _, time in runs_of(schedule)}
         return with_runs(schedule, {(None, context.moved(time, length, sign)) for time in instants}, context)
+    rules = [parse_days(rule) for rule in schedule.days]
+    is_yearly = rules and all(rule.is_yearly for rule in rules) and not schedule.workdays
+    if is_yearly and length == parts.Length(days=length.days):
+        shifted = [replace(rule, shift=rule.shift + sign * length.days) for rule in rules]
+        if all(abs(rule.shift) <= LONGEST_SHIFT_DAYS for rule in shifted):
+            return replace(schedule, days=tuple(map(str, shifted)))
     # By a whole round or more, the same runs would come again.
     if length.rough_seconds >= (schedule.every.total_seconds if schedule.every else parts.ONE_WEEK.rough_seconds):
         raise Refusal(Reason.ONE_RUN)
