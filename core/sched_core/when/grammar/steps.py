@@ -67,6 +67,7 @@ _LATE = re.compile(
 )
 _AHEAD_OF = re.compile(r"\b(?:before|ahead of) (?:[a-z']+ ){2,4}$")
 _BOOKED = re.compile(r" *[a-z]+ an?(?: [a-z]+){1,2} for §+\W*")
+_FORBIDS = re.compile(r"(?:\b(?:not?|never|avoid)|n't)\b(?! forget)|[不别勿](?!要?忘)")
 _EVERYONE = re.compile(r"every(?:one|body)|the (?:team|group)|@all\b|大家|所有人|全员|@全体")
 _SPEAKER = re.compile(r"\b(?:me|myself) and @| and (?:me|myself)\b")
 _MEANS = re.compile(rf"\b{english.MEANS}\b|{chinese.MEANS}")
@@ -163,6 +164,20 @@ def comes_round(text: str) -> bool:
 def opening_zone(text: str) -> str | None:
     first = next(iter(Sentence.of(text.lstrip(" (")).tokens), None)
     return first.part.name if first and first.start == 0 and isinstance(first.part, Zone) else None
+
+
+def _deadline_marks(text: str, said: Phrase) -> list[Token]:
+    """Beside the only clock time, "before" and 前 mean "by", but not in "remind me not to eat before 10"."""
+    marks = [token for token in said.tokens if token.part is Mark.BY]
+    is_one_time = sum(isinstance(part, Clock) for part in said.parts) == 1 and not said.has(Shift | Offset)
+    for earlier, later in pairwise(said.tokens) if is_one_time and not _FORBIDS.search(text) else ():
+        if isinstance(later.part, Clock) and text[earlier.start : later.start] == "before ":
+            marks.append(earlier)
+        elif isinstance(earlier.part, Clock) and text[earlier.end : later.end].lstrip("之以") == "前":
+            marks.append(later)
+    if marks and said.beat:
+        raise Refusal(Reason.UNREAD)
+    return marks
 
 
 def _starts_with_the_day(said: Phrase, schedule: Schedule, context: Context) -> bool:
@@ -279,7 +294,8 @@ class _Reader:
     def _schedule(self, choice: Choice) -> tuple[Schedule, tuple[str, ...]]:
         if any(isinstance(token.part, Either) for token in choice.tokens):
             raise Refusal(Reason.TWO_READINGS)
-        tokens = [token for token in choice.tokens if token.part is not Mark.BY]
+        deadlines = _deadline_marks(self.sentence.plain, choice.said)
+        tokens = [token for token in choice.tokens if token not in deadlines]
         tokens = self._of_the_task(tokens, self.given.old) if self.given.old else tokens
         plan = make_plan(tokens)
         goes_on = plan.until.has(DatePart) and not plan.groups[0].has(DatePart) and plan.groups[0].has(Clock)
@@ -297,7 +313,7 @@ class _Reader:
             context.note(Note.ZONE, zone)
         if Phrase(tokens).has(Day) and today != wall_time(self.now, ZoneInfo(home)).date():
             context.note(Note.OTHER_DAY, today.isoformat())
-        if any(token.part is Mark.BY for token in choice.tokens):
+        if deadlines:
             context.note(Note.DEADLINE)
         if self._is_an_events(choice):
             context.note(Note.EVENT)

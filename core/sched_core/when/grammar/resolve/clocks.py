@@ -52,6 +52,8 @@ def bind_periods(tokens: list[Token]) -> list[Token]:
             if token.listed and at > index:
                 bound[at] = replace(bound[at], listed=True)
             del bound[index]
+        elif index and period is tokens[0].part and not any(other.listed for other in tokens):
+            del bound[index]  # it is said twice in "first thing tomorrow morning"
         else:
             bound[index] = replace(token, part=_usual_clock(period))
     return list(bound.values())

@@ -1,5 +1,6 @@
 """Slips of the finger in the words that decide a time. Unread, "tomrrow at 5pm" would be today."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from string import ascii_lowercase
@@ -23,8 +24,10 @@ def respelt(word: str) -> str:
 @cache
 def _meanings() -> dict[str, str]:
     owners = {f"{day}s": f"{day}'s" for day in ("today", "tomorrow", "tonight")}  # these have no plural
-    real = {*_WORDS, "remainder"}
-    return {slip: word for word in _WORDS for slip in _slips(word) if slip not in real} | owners
+    real = {*_WORDS, "remainder", "hrs"}
+    clipped = {word[0] + re.sub(f"[{_VOWELS}]", "", word[1:]): word for word in (*_WORDS, "next")}  # nxt, wkly
+    slips = {slip: word for word in _WORDS for slip in _slips(word)} | clipped
+    return {slip: word for slip, word in slips.items() if slip not in real} | owners
 
 
 def _slips(word: str) -> Iterator[str]:

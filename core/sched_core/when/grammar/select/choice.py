@@ -232,6 +232,9 @@ class _Chooser(Layout):
             return False if schedule.is_dated else None
         if schedule.clashes(phrase) or phrase.looks_back:  # unless the frame says the same: "a daily reminder"
             return self.start <= phrase.start < self.end and all(part in schedule.parts for part in phrase.parts)
+        may_end_a_name = phrase.is_a_bare_word(self.text) or (self.sentence.language == "zh" and not is_clause)
+        if own is Place.FREE and may_end_a_name and not earlier and all(p in schedule.parts for p in phrase.parts):
+            return False  # "on Tuesday, shop for Taco Tuesday"
         is_other_half = schedule.has(Clock) and not phrase.is_dated and schedule.contradicts(phrase)
         if is_other_half and self.is_aside(phrase, schedule):
             return False  # "at 8pm, charge it so I can mow in the morning"

@@ -37,6 +37,8 @@ COURTESY = (
     rf"|(?:hey|hi|ok|okay)(?=,| §)|{HOLE}"
 )
 THANKS = r"please|pl[sz]|(?:and )?(?:thanks|thank you)(?: [a-z]+ (?:much|lot))?|thx|for me"
+BARE_THANKS = r"(?<!\ba)(?<!\bof)(?<!\bto)(?<!\band) (?:thanks|thank you|thx)"
+SAYS = r"\b(?:say|tell|text|send|write|e?-?mail|message|reply|give|post)"
 TAG = rf"[,.] (?:ok(?:ay)?|{_MODAL} you(?: do (?:it|th(?:at|is)))?(?: for (?:me|us))?)(?:,? please)?\?$"
 RUN_UP = (
     rf"{COURTESY}|(?:hey|hi)(?: there)?|yo|ok|okay|(?:^|(?<=, ))so|^(?:then|well)|u[mh]|let'?s|^do|just|also|privately"
@@ -101,7 +103,7 @@ TASK = (
 )
 MILD = (
     rf"(?:tell {_WHO}|let {_WHO} know|remember|(?:give|send|shoot|drop) {_WHO} a {_SIGNAL})"
-    rf"(?=(?: {HOLE})* (?:to|that)\b)",
+    rf"(?=(?: {HOLE})* (?:to|that)\b)|give me a heads[ -]?up(?=(?: {HOLE})+ about (?:the|my) )|^note to self",
     rf"(?:^|(?<=^can you ))(?:let me know|give me a {_SIGNAL})(?=(?: {HOLE})+(?: please)?\W*$)",
     rf"(?:tell me|let me know|notify me|alert me)(?= {IT_IS} §)|do(?:n'?t| not) (?:let me )?forget",
     rf"{TELL}|remind(?= (?:§|(?:to|about|of|that|for|i|we)\b))|help me(?: to)? remember",

@@ -13,7 +13,7 @@ from sched_core.model.duration import DAY
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Clock, Day, Lasting, Offset, Shift, Token
 from sched_core.when.grammar.scan.compounds import COUNTS
-from sched_core.when.grammar.scan.english.words import MONTH, SEASON, SUBJECT, UNIT, WEEKDAY
+from sched_core.when.grammar.scan.english.words import MONTH, SUBJECT, TIME_OF_YEAR, UNIT, WEEKDAY
 from sched_core.when.grammar.scan.scanner import Sentence, unquoted
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.english import REPEATING
@@ -65,12 +65,14 @@ _AND_ANOTHER = re.compile("§[ 的]*(?:闹[钟铃])?((?:a?nd |和一?个)[^,]*)"
 _STRETCH = re.compile("([^ ,]{1,3}(?<![老小])(?:[年月周假旬]|季度|[假学]期|期间)|[年月]内|[头前].[天周]|剩下)的?$")
 _IN_A_ROW = re.compile(r"(连续[\d两二三四五六七八九十][^ ,]{1,4})$")
 _A_FEW_WORDS = re.compile(r"[ §]*((?:[a-z]+ ){0,3}[a-z]+)[.!]*$")
-_SO_MANY = re.compile(f" *({_MANY} [a-z]+s) to ")  # "monthly for | 12 payments to"
+_SO_MANY = re.compile(rf" *({_MANY} [a-z]+s|20\d\d) to ")  # "monthly for | 12 payments to"
 _A_TOTAL = re.compile(
     rf"(?:\b(?:for|at most|max) {_MANY} [a-z]+s"
     rf"|(?<=,)(?:一?共|总共|最多)[^,]{{0,2}}?[\d两三四五六七八九十]+[^,]{{1,2}})\W*$"
 )
-_ALL_SEASON = re.compile(rf"\b(?:all|this|in|over|during|through(?:out)?)(?: the| this)? {SEASON}(?: long)?\W*$")
+_ALL_SEASON = re.compile(
+    rf"\b(?:(?:all|this|in|over|during|through(?:out)?)(?: the| this)? {TIME_OF_YEAR}(?: long)?|for 20\d\d)\W*$"
+)
 _OF_THE_PAST = re.compile(r"(?:\bthe (?:last|past|previous) (?:\d+ )?|过去的?)$")  # "the last 7 daily backups"
 # In "the last 5 emails", "the last" is no day of a month.
 _SO_MANY_LAST = re.compile(rf"the last {_MANY} (?![a-z]*(?:day|week|weekend|month)s?\b)[a-z]")

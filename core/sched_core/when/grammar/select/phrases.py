@@ -126,11 +126,15 @@ class Phrase:
         follows = (time.is_timed or is_singular) and text[time.end : self.start].strip() in (",", "-")
         return is_a_day and follows and not ends_a_list and COPULA.match(text, self.end) is not None
 
+    def is_a_bare_word(self, text: str) -> bool:
+        """As "Sunday" is, and "on Sunday" is not."""
+        led = text.startswith(("on ", "in ", "during ", "每"), self.start)
+        return self.tokens[0].trust is Trust.NOUN and self.tokens[0].end == self.end and not led
+
     def is_noun(self, text: str) -> bool:
         """Whether it is one word that may start a name, as in "Sunday dinner" and 一点水."""
         first = self.tokens[0]
-        led = text.startswith(("on ", "in ", "during ", "每"), first.start)
-        if first.trust is not Trust.NOUN or first.end != self.end or led:
+        if not self.is_a_bare_word(text):
             return False
         if isinstance(first.part, Clock) and not text[first.start].isascii():
             return first.part.hour <= 3 and not text.endswith(tuple("在要得我"), 0, first.start)

@@ -23,6 +23,10 @@ _DANGLING = re.compile(
 _STANDS_ALONE = re.compile(r"(?:every|each|at|on|in|by|to[a-z]+|next|[a-z]+ly)\b")
 # A statement loses its verb with its time, "the party is | on Friday"; a question does not: "ask where it is | at 5".
 _STATED = re.compile(r"(?!.*\b(?:wh[a-z]+|how|if|it)\b).*?\b((?:that )?(?:is|are|(?:will|(?:is )?going to) be) )$")
+# An event before the request loses the verb that placed it: "the call | got moved to 4pm", 会议 | 定在3点.
+_PLACED = re.compile(
+    r"(?:(?: (?:has|been|is|was|got))* [a-z]+ed(?: back| up)? to |[定订]在|(?:[改调挪]|推迟|提前)[到在])$"
+)
 _AFTER_A_TIME = re.compile(
     r" ?(?:[.!?。]+(?!\w*[a-z])|- )|-(?:ish\b|(?=[a-z\u4e00-\u9fff]{2}))|就(?= )|的(?=吧?(?:$|[,。]))"
 )
@@ -35,6 +39,12 @@ def cuts_of(sentence: Sentence, choice: Choice) -> list[Span]:
     shifts = {(token.start, token.end) for token in choice.tokens if isinstance(token.part, Shift)}
     inside = {(a, b) for a, b in shifts if text[:a][-2:-1].isalpha() and re.match(" [a-z]", text[b:])}
     times = [_widened(text, *span, choice.spans) for span in {*choice.spans} - inside]
+    placed = [
+        (_PLACED.search(sentence.plain, 0, start), end) for start, end in choice.spans if end <= choice.frame.head
+    ]
+    times += [
+        (verb.start(), end + sentence.plain.startswith("了", end)) for verb, end in placed if verb and verb.start()
+    ]
     return sorted([*choice.frame.cuts, *_labels(sentence, choice), *times])
 
 
@@ -98,4 +108,5 @@ def _joined(text: str, piece: str) -> str:
         return _joined(text, piece[1:])
     if piece[:1] in _BREAKS + ")）" or re.match("[.!?]+ ", piece):
         return text.rstrip(_BREAKS) + piece
-    return f"{text} {piece}" if text[-1:].isascii() and piece[:1].isascii() else text + piece
+    is_spaced = (text[-1:].isascii() and piece[:1].isascii()) or re.search(r"@[^\s,，]+$", text)
+    return f"{text} {piece}" if is_spaced else text + piece

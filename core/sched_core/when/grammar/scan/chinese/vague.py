@@ -11,8 +11,10 @@ _HOLIDAY_ENDS = "(?:国庆|春节|过年|五一|劳动)节?(?:假期|长假)?(?:
 def _date_or_clock(found: Found) -> Parts:
     """10.15 may be either, but no date is written 22.15 or 10.40."""
     first, second = int(found["first"]), int(found["second"])
-    is_a_clock = first < 24 and second < 60 and not (0 < first <= 12 and 0 < second <= 31)
-    return (parts.Clock(first, second, literal=found[0][0] == "0", digital=True) if is_a_clock else parts.Vague.TIME,)
+    clock = parts.Clock(first, second, literal=found[0][0] == "0", digital=True)
+    if 0 < first <= 12 and 0 < second <= 31:
+        return (parts.Either(((parts.Months((first,)), parts.MonthDays((second,))), (clock,))),)
+    return (clock if first < 24 and second < 60 else parts.Vague.TIME,)
 
 
 RULES = [

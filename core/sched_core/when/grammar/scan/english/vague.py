@@ -13,6 +13,7 @@ from sched_core.when.grammar.scan.english.words import (
     NUMBER,
     SEASON,
     SUBJECT,
+    TIME_OF_YEAR,
     UNIT,
     WEEKDAY,
     WORKDAY,
@@ -23,8 +24,8 @@ _PM = r"\d(?::\d\d)? ?pm"
 
 def _end_of_day(found: Found) -> Parts:
     """Beside a clock time, "at the end of the day" only says the same in other words."""
-    has_a_clock = follows(found, f"{_PM} ") or re.match(rf" at \d?{_PM}", found.string[found.end() :])
-    return (parts.Mark.FILLER if has_a_clock and re.match("at the end", found[0]) else parts.Vague.EVENT,)
+    has_a_clock = follows(found, f"{_PM} ") or re.match(rf"(?: [a-z]+){{0,2}} at \d?{_PM}", found.string[found.end() :])
+    return (parts.Period.AFTERNOON if has_a_clock and re.match("at the end", found[0]) else parts.Vague.EVENT,)
 
 
 RULES = [
@@ -93,8 +94,7 @@ RULES = [
     ),
     # Elsewhere these may be the task's: "book a trip for mid April".
     rule(
-        "(?:(?:over|during|through(?:out)?|until) (?:the |this )?"
-        f"(?:christmas|xmas|easter|thanksgiving|{SEASON})"
+        f"(?:(?:over|during|through(?:out)?|until) (?:the |this )?{TIME_OF_YEAR}"
         rf"|(?:on )?(?:most|some|certain) (?:{UNIT}|{WORKDAY}|{WEEKDAY}|{PERIOD})s"
         rf"|(?:in )?(?:early|mid|late)[ -]?(?:week|month|{MONTH}))(?=$|[,.]| (?:at|to|every) )",
         lambda m: (parts.Vague.TIME,) if follows(m, BESIDE_A_TIME) else None,
@@ -105,6 +105,8 @@ RULES = [
         r"(?:(?<!at lunch) ?time)?",
         parts.Vague.EVENT,
     ),
+    words(r"(?:at|around|by) (?!lunch)[a-z]{3,}time", parts.Vague.EVENT),  # teatime, halftime
+    words(rf"first thing(?= in the morning| (?:on |every |each )?{A_DAY})", parts.Period.MORNING),
     words(r"first thing|overnight|when i (?:wake|get|leave|arrive)", parts.Vague.EVENT),
     rule(
         r"(?:at |by )?(?:the )?(?:end of (?:the )?(?:work ?)?day|eod|cob|close of business)"

@@ -64,6 +64,7 @@ A_DAY = rf"(?:today|{TOMORROW}|(?:this |next )?{WEEKDAY}|{WORKDAY})\b(?!')"
 UNIT = any_of(name for name in UNITS if len(name) > 1)
 SUBJECT = r"(?:i|we|s?he|they|it)\b"
 SEASON = "(?:summer|winter|spring|autumn|fall)"
+TIME_OF_YEAR = f"(?:christmas|xmas|easter|thanksgiving|{SEASON})"  # none has a first and a last day that all agree on
 # Where a sentence's schedule stands: at its start, after "remind me", or after a clock time or a repetition.
 BESIDE_A_TIME = rf"^|(?:\d ?(?:[ap]m)?|\bme|(?:dai|hour|night|week)ly|day|noon|night|morning|evening|\b{UNIT})s? "
 
