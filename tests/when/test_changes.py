@@ -147,6 +147,7 @@ April 17 at 5pm | 3 business days later | Once, on Wed 22 Apr 2026 at 17:00 | 04
 every Friday in July at 5pm | Thursday | Every Thursday in July at 17:00 | 07-02 17:00
 every 3 days at 8am starting May 5 | every Monday | Every Monday at 08:00, from Tue 5 May 2026 | 05-11 08:00
 daily at 8am | 9点周末除外 | Every weekday at 09:00 | 03-12 09:00
+hourly from 9 to 12 and 2 to 6 | every 3 hours | Every day at 09:00, 12:00, 14:00 and 17:00 | 03-11 12:00
 weekdays at 8am | only Mon and Wed | Every Monday and Wednesday at 08:00 | 03-16 08:00
 weekdays at 8am | 9am works better | Every weekday at 09:00 | 03-12 09:00
 tomorrow at 3pm | oops wrong day, Friday | Once, on Fri 13 Mar 2026 at 15:00 | 03-13 15:00
@@ -218,6 +219,7 @@ def test_an_exception_that_does_not_fit_is_refused(old):
         ("daily at 8am", "also at 2", "two_readings"),
         ("every 30 minutes from 9am to 5pm", "from 6pm", "no_such_change"),
         ("today at 11am", "an hour earlier", "past"),
+        ("every 2 hours", "before 5pm", "unread"),
         ("明天下午3点", "别推迟半小时", "no_time"),
     ],
 )
@@ -310,6 +312,12 @@ def test_an_edit_says_what_it_did_to_the_text_and_to_working_days(sched):
     reworded = sched.api.edit("clock", when="at 9am clock in")
     assert reworded["message"] == "clock in"
     assert "打卡" in reworded["notes"][0]
+
+
+def test_a_beat_keeps_its_pause():
+    often = changed(stored("hourly from 9 to 11 and 2 to 4"), "every 5 minutes")
+    assert describe(often, "en") == "Every 5 minutes from 09:00 to 11:00 and every 5 minutes from 14:00 to 16:00"
+    assert changed(often, "until 5pm") == stored("every 5 minutes from 9 to 11 and 2 to 5")
 
 
 def test_a_yearly_lunar_day_moves_by_whole_days():

@@ -3,18 +3,17 @@
 import math
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from itertools import islice, pairwise
+from itertools import islice
 from zoneinfo import ZoneInfo
 
 from sched_core.model.duration import DAY
 from sched_core.model.schedule import Schedule
-from sched_core.when.cron import ALIASES, parse_cron, seconds_of_day
+from sched_core.when.cron import ALIASES, parse_cron, seconds_of_day, spells_of
 from sched_core.when.days import Cycle, parse_days
 from sched_core.when.times import fire_times, next_time
 from sched_core.when.wall import advance, instant_of, second_of_day, wall_time
 
 _MOST_LISTED_RUNS = 6
-_MOST_NAMED_TIMES = 3  # more at even gaps are a beat
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +47,8 @@ def beat_of(schedule: Schedule) -> float:
     """The seconds between runs, if it repeats evenly within a day, and 0 for any other schedule."""
     if schedule.every:
         return schedule.every.total_seconds if schedule.every.total_seconds < DAY else 0
-    times = times_of_day(schedule)
-    gaps = {later - earlier for earlier, later in pairwise(times)}
-    return gaps.pop() if len(times) > _MOST_NAMED_TIMES and len(gaps) == 1 else 0
+    spells = spells_of(times_of_day(schedule))
+    return spells[0][1] - spells[0][0] if spells else 0
 
 
 def listed_runs(schedule: Schedule) -> list[float]:

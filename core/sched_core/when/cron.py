@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import lru_cache
+from itertools import pairwise
 
-from sched_core.model.duration import HOUR, MINUTE
+from sched_core.model.duration import DAY, HOUR, MINUTE
 from sched_core.model.errors import BadInput, quoted
 from sched_core.model.language import later, say
 
 LAST = -1  # in place of the 1 to 5 of `MON#1`
+_MOST_NAMED_TIMES = 3  # more at even gaps are a beat
 
 ALIASES = {
     "@yearly": "0 0 1 1 *",
@@ -135,6 +137,20 @@ def seconds_of_day(crons: tuple[Cron, ...]) -> list[int]:
     return sorted(
         {h * HOUR + m * MINUTE + s for cron in crons for h in cron.hours for m in cron.minutes for s in cron.seconds}
     )
+
+
+def spells_of(times: list[int]) -> list[list[int]]:
+    """The times of day of a beat, parted where it pauses. Empty for a mere list, and across midnight."""
+    if len(times) <= _MOST_NAMED_TIMES:
+        return []
+    step = min(later - earlier for earlier, later in pairwise(times))
+    spells = [[times[0]]]
+    for earlier, later in pairwise(times):
+        if later - earlier > step:
+            spells.append([])
+        spells[-1].append(later)
+    crosses_midnight = len(spells) > 1 and times[0] + DAY - times[-1] == step
+    return [] if crosses_midnight or any(len(spell) < _MOST_NAMED_TIMES for spell in spells) else spells
 
 
 def looks_like_cron(text: str) -> bool:

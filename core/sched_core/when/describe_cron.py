@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 
 from sched_core.model.duration import DAY, HOUR, MINUTE
-from sched_core.when.cron import ALIASES, LAST, Cron, Days, parse_cron, seconds_of_day
+from sched_core.when.cron import ALIASES, LAST, Cron, Days, parse_cron, seconds_of_day, spells_of
 from sched_core.when.wording import Wording
 
 _FEW_TIMES = 3  # clearer as a list, even when they are evenly spaced
@@ -34,7 +34,8 @@ def _on_days(days: str, expressions: list[str], words: Wording) -> str:
         clocks = [_clock(second, words) for second in seconds_of_day(tuple(crons))]
         return words.days_at.format(days, words.listed(clocks))
     times = times or words.listed(
-        [_repetition(cron, words) or _odd_times(text, words) for cron, text in zip(crons, expressions, strict=True)]
+        [_beat(spell[1] - spell[0], spell[0], spell[-1], words) for spell in spells_of(seconds_of_day(tuple(crons)))]
+        or [_repetition(cron, words) or _odd_times(text, words) for cron, text in zip(crons, expressions, strict=True)]
     )
     return times if days == words.every_day else words.repeats_on.format(times=times, days=days)
 
@@ -45,10 +46,12 @@ def _shared_beat(times: list[int], words: Wording) -> str | None:
     pause = gaps.index(max(gaps))
     if len(steps := set(gaps[:pause] + gaps[pause + 1 :])) != 1:
         return None
-    step = steps.pop()
+    return _beat(steps.pop(), times[(pause + 1) % len(times)], times[pause], words)
+
+
+def _beat(step: int, first: int, last: int, words: Wording) -> str:
     size, unit = next(pair for pair in ((HOUR, "hour"), (MINUTE, "minute"), (1, "second")) if not step % pair[0])
-    first, last = _clock(times[(pause + 1) % len(times)], words), _clock(times[pause], words)
-    return words.from_to.format(words.every_unit(step // size, unit), first, last)
+    return words.from_to.format(words.every_unit(step // size, unit), _clock(first, words), _clock(last, words))
 
 
 def _clock(second: int, words: Wording) -> str:

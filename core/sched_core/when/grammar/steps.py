@@ -12,7 +12,7 @@ from sched_core.model.duration import DAY, HOUR, MINUTE
 from sched_core.model.errors import BadInput, quoted
 from sched_core.model.language import language_of
 from sched_core.model.schedule import Schedule
-from sched_core.when.changing import NOTHING_GIVEN, Given, repeats
+from sched_core.when.changing import NOTHING_GIVEN, Given, beat_of, repeats
 from sched_core.when.grammar.one_off import is_one_off, one_off_schedule
 from sched_core.when.grammar.parts import (
     Clock,
@@ -23,6 +23,7 @@ from sched_core.when.grammar.parts import (
     Lasting,
     Length,
     Mark,
+    MonthDays,
     Nth,
     Offset,
     Period,
@@ -30,6 +31,7 @@ from sched_core.when.grammar.parts import (
     Shift,
     TimePart,
     Token,
+    Weekdays,
     Workdays,
     WorkingDay,
     Year,
@@ -41,7 +43,7 @@ from sched_core.when.grammar.resolve.clocks import MORNING_FROM, settle
 from sched_core.when.grammar.resolve.clocks import readings as halves
 from sched_core.when.grammar.resolve.context import Context, zone_meant
 from sched_core.when.grammar.resolve.once import BareDay, morning_is_over
-from sched_core.when.grammar.resolve.plan import Plan
+from sched_core.when.grammar.resolve.plan import Clause, Plan
 from sched_core.when.grammar.resolve.planning import make_plan
 from sched_core.when.grammar.resolve.repeating import repeating_schedule
 from sched_core.when.grammar.scan.scanner import Sentence
@@ -68,6 +70,7 @@ _LATE = re.compile(
 _AHEAD_OF = re.compile(r"\b(?:before|ahead of) (?:[a-z']+ ){2,4}$")
 _BOOKED = re.compile(r" *[a-z]+ an?(?: [a-z]+){1,2} for §+\W*")
 _FORBIDS = re.compile(r"(?:\b(?:not?|never|avoid)|n't)\b(?! forget)|[不别勿](?!要?忘)")
+_RESPECTIVELY = re.compile("respectively|分别")
 _EVERYONE = re.compile(r"every(?:one|body)|the (?:team|group)|@all\b|大家|所有人|全员|@全体")
 _SPEAKER = re.compile(r"\b(?:me|myself) and @| and (?:me|myself)\b")
 _MEANS = re.compile(rf"\b{english.MEANS}\b|{chinese.MEANS}")
@@ -175,9 +178,13 @@ def _deadline_marks(text: str, said: Phrase) -> list[Token]:
             marks.append(earlier)
         elif isinstance(earlier.part, Clock) and text[earlier.end : later.end].lstrip("之以") == "前":
             marks.append(later)
-    if marks and said.beat:
-        raise Refusal(Reason.UNREAD)
     return marks
+
+
+def _lists_days_and_times(group: Clause) -> bool:
+    """As many of the one as of the other, so that they may be meant in pairs."""
+    days = len(group.all(Day)) or len(group.values(MonthDays) or group.values(Weekdays))
+    return days == len(group.all(Clock)) > 1
 
 
 def _starts_with_the_day(said: Phrase, schedule: Schedule, context: Context) -> bool:
@@ -295,9 +302,13 @@ class _Reader:
         if any(isinstance(token.part, Either) for token in choice.tokens):
             raise Refusal(Reason.TWO_READINGS)
         deadlines = _deadline_marks(self.sentence.plain, choice.said)
+        if deadlines and (choice.said.beat or (self.given.old and beat_of(self.given.old))):
+            raise Refusal(Reason.UNREAD)  # it may be the beat's end
         tokens = [token for token in choice.tokens if token not in deadlines]
         tokens = self._of_the_task(tokens, self.given.old) if self.given.old else tokens
         plan = make_plan(tokens)
+        if any(map(_lists_days_and_times, plan.groups)) and _RESPECTIVELY.search(self.sentence.plain):
+            raise Refusal(Reason.INEXPRESSIBLE)  # each day would get every time
         goes_on = plan.until.has(DatePart) and not plan.groups[0].has(DatePart) and plan.groups[0].has(Clock)
         if (choice.repeats or goes_on) and not plan.repeats:  # "a repeating alarm for 6am", "at 6am until Friday"
             plan.whole.parts.append(Mark.EVERY)

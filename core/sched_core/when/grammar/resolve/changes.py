@@ -17,7 +17,7 @@ from sched_core.when.changing import (
     starting,
     times_of_day,
 )
-from sched_core.when.cron import Days, parse_cron
+from sched_core.when.cron import Days, parse_cron, spells_of
 from sched_core.when.days import Cycle, LunarDate, parse_days
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.resolve.calendars import across_midnight, expressions, time_fields, times_of
@@ -180,11 +180,13 @@ def _keep_beat(old: Schedule, plan: Plan) -> None:
         [part for part in bound.parts if isinstance(part, parts.Clock)] for bound in (plan.start, plan.until)
     )
     if _has_hours(old) and not group and (opens or closes) and (opens, closes) == (plan.start.parts, plan.until.parts):
-        times = times_of_day(old)
-        too_late = any(readings(clock)[0] >= times[-1] for clock in opens)
-        if too_late or any(EARLIEST_RISE * HOUR <= readings(clock)[-1] <= times[0] for clock in closes):
+        spells, hours = spells_of(times_of_day(old)), _hours_of(old)
+        too_late = any(readings(clock)[0] >= spells[0][-1] for clock in opens)
+        if too_late or any(EARLIEST_RISE * HOUR <= readings(clock)[-1] <= spells[-1][0] for clock in closes):
             raise Refusal(Reason.NO_SUCH_CHANGE)
-        group.parts.append(parts.Hours([*opens, exact_clock(times[0])][0], [*closes, exact_clock(times[-1])][0]))
+        hours[0] = replace(hours[0], opens=opens[0]) if opens else hours[0]
+        hours[-1] = replace(hours[-1], closes=closes[0]) if closes else hours[-1]
+        group.parts += hours
         plan.start, plan.until = Clause(), Clause()
     if group.has(parts.Hours):
         plan.whole.parts.append(parts.Interval(parts.Length(seconds=beat)))
@@ -194,6 +196,10 @@ def _has_hours(old: Schedule) -> bool:
     """Whether it is a beat that rests for part of each day."""
     beat, times = beat_of(old), times_of_day(old)
     return bool(beat and times) and times[-1] - times[0] + beat < DAY
+
+
+def _hours_of(old: Schedule) -> list[parts.Hours]:
+    return [parts.Hours(exact_clock(spell[0]), exact_clock(spell[-1])) for spell in spells_of(times_of_day(old))]
 
 
 def _put_off_to(old: Schedule, plan: Plan, context: Context) -> float | None:
@@ -321,11 +327,11 @@ def _keep_days(old: Schedule, plan: Plan, context: Context) -> None:
 
 def _keep_hours(old: Schedule, plan: Plan) -> None:
     """A new beat runs within the hours and weekdays of the old one."""
-    group, times = plan.groups[0], times_of_day(old)
+    group = plan.groups[0]
     if not beat_of(old) or plan.start:
         return
     if not group.has(parts.TimePart) and _has_hours(old):
-        group.parts.append(parts.Hours(exact_clock(times[0]), exact_clock(times[-1])))
+        group.parts += _hours_of(old)
     if not group.has(parts.DatePart) and (weekdays := _weekdays(old)):
         group.parts.append(parts.Weekdays(weekdays))
 

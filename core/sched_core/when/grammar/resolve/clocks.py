@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
 
 from sched_core.model.duration import DAY, HOUR, MINUTE
 from sched_core.when.grammar.parts import NOON, ONE_WEEK, Clock, DatePart, Interval, Mark, Period, Token, Weekdays
@@ -41,12 +40,10 @@ def bind_periods(tokens: list[Token]) -> list[Token]:
         clocks = [(at, clock) for at in near if isinstance(clock := bound[at].part, Clock)]
         if free := [(at, clock) for at, clock in clocks if clock.period in (None, period)]:
             at, clock = free[0]
-            between = [other.part for other in tokens[index + 1 : at]]
-            if period is Period.MORNING and Period.AFTERNOON in between and clock.hour < 5:
-                bound[index] = replace(token, part=_usual_clock(period))  # 早上和下午4点 is not at 04:00
-                continue
-            if between and isinstance(between[0], Period):
-                bound[index] = replace(token, part=replace(clock, period=period))  # 早晚8点 is two times
+            if later := [t.part for t in tokens[index + 1 : at] if isinstance(t.part, Period) and t.part is not period]:
+                shared = replace(clock, period=period)  # 早晚8点 is two times, but 早上和下午4点 is not at 04:00
+                holds = _is_likely(shared) or later == [Period.SMALL_HOURS]  # 每晚凌晨2点 is one
+                bound[index] = replace(token, part=shared if holds else _usual_clock(period))
                 continue
             bound[at] = replace(bound[at], part=replace(clock, period=period))
             if token.listed and at > index:
@@ -63,16 +60,31 @@ def _paired(tokens: list[Token]) -> list[Token]:
     """In "morning and evening at 7 and 9" each part of the day has its own clock time, in order."""
     periods = {at: token.part for at, token in enumerate(tokens) if isinstance(token.part, Period)}
     clocks = {at: token.part for at, token in enumerate(tokens) if isinstance(token.part, Clock)}
-    are_lists = all(len(places) > 1 and max(places) - min(places) < len(places) for places in (periods, clocks))
-    if not are_lists or any(a.value >= b.value for a, b in pairwise(periods.values())):
+    listed: list[Period] = []
+    end = min(periods, default=0)
+    while end in periods and (not listed or periods[end].value > listed[-1].value):
+        listed.append(periods.pop(end))
+        end += 1
+    if len(clocks) < 2 or len(listed) != len(clocks):
         return tokens
-    if len(periods) == len(clocks):
-        pairs = {at: replace(clocks[at], period=period) for at, period in zip(clocks, periods.values(), strict=True)}
-        with suppress(Refusal):
-            if all(EARLIEST_RISE < readings(clock)[0] // HOUR <= 24 for clock in pairs.values()):
-                paired = (replace(token, part=pairs.get(at, token.part)) for at, token in enumerate(tokens))
-                return [token for token in paired if not isinstance(token.part, Period)]
-    return tokens
+    pairs = {at: replace(clocks[at], period=period) for at, period in zip(clocks, listed, strict=True)}
+    # They may be said again beside their times: 早晚各一次，早上8点，晚上9点.
+    is_a_heading = end not in clocks or tokens[end].listed
+    are_theirs = all(is_a_heading and any(again.hours == each.hours for each in listed) for again in periods.values())
+    is_a_list = all(at in clocks or at in periods for at in range(min(clocks), max(clocks)))
+    if not (are_theirs and is_a_list and all(map(_is_likely, pairs.values()))):
+        return tokens
+    paired = (replace(token, part=pairs.get(at, token.part)) for at, token in enumerate(tokens))
+    return [token for token in paired if not isinstance(token.part, Period)]
+
+
+def _is_likely(clock: Clock) -> bool:
+    """Whether it lies within its part of the day. Few mean the small hours by "morning", but a night ends at 12."""
+    with suppress(Refusal):
+        hour = readings(clock)[0] // HOUR
+        is_too_early = clock.period is Period.MORNING and hour <= EARLIEST_RISE
+        return clock.period is not None and (hour in clock.period.hours or hour == 24) and not is_too_early
+    return False
 
 
 def _usual_clock(period: Period) -> Clock:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 from datetime import timedelta
-from itertools import islice
+from itertools import islice, pairwise
 from types import UnionType
 
 from sched_core.model.duration import DAY, HOUR, MINUTE
@@ -297,7 +297,7 @@ def within_days(plan: Plan, length: parts.Length, bounds: Schedule, context: Con
 
     beats = [_beats(group, int(length.seconds), context) for group in plan.groups]
     one_day = bounds.start and bounds.until and context.day_of(bounds.start) == context.day_of(bounds.until)
-    if one_day and bounds.start and group.has(parts.Hours) and not group.has(parts.Minutes):
+    if one_day and bounds.start and len(group.all(parts.Hours)) == 1 and not group.has(parts.Minutes):
         day = context.day_of(bounds.start)
         if plan.weekdays - {day.weekday()}:
             raise Refusal(Reason.INEXPRESSIBLE)  # "tomorrow and Saturday"
@@ -372,22 +372,34 @@ def _origin(plan: Plan, start: float | None, context: Context) -> float | None:
 
 
 def _beats(group: Clause, step: int, context: Context) -> list[int]:
-    """The times of one day, from the start of the range to its end, which is included."""
-    if hours := group.one(parts.Hours):
-        if hours.opens.assumed or hours.closes.assumed:
-            raise Refusal(Reason.UNREAD)
-        opens, closes = context.times([hours.opens, hours.closes])
-        closes += DAY // 2 if is_bare_twelve(hours.closes) and DAY // 2 < opens < DAY and closes < DAY else 0
-        closes = min(closes + (DAY if closes <= opens else 0), opens + DAY - 1)
-    elif DAY % step:
+    """The times of one day, from the start of each range to its end, which is included."""
+    ranges = _ranges(group, context)
+    if not ranges and DAY % step:
         raise Refusal(Reason.INEXPRESSIBLE)
-    else:
-        opens, closes = 0, DAY - 1
-    if not (minutes := group.values(parts.Minutes)):
-        return list(range(opens, closes + 1, step))
-    if minutes[-1] > 59 or (step % HOUR and minutes != (0,)):
+    minutes = group.values(parts.Minutes)
+    if minutes and (minutes[-1] > 59 or (step % HOUR and minutes != (0,))):
         raise Refusal(Reason.IMPOSSIBLE)
-    beats = (hour + minute * MINUTE for hour in range(opens - opens % HOUR, closes + 1, step) for minute in minutes)
-    if not (inside := [beat for beat in beats if opens <= beat <= closes]):
+    beats: set[int] = set()
+    for opens, closes in ranges or [(0, DAY - 1)]:
+        steps = range(opens - opens % HOUR if minutes else opens, closes + 1, step)
+        beats |= {
+            at for each in steps for minute in minutes or (0,) if opens <= (at := each + minute * MINUTE) <= closes
+        }
+    if not beats:
         raise Refusal(Reason.NEVER)
-    return inside
+    return sorted(beats)
+
+
+def _ranges(group: Clause, context: Context) -> list[tuple[int, int]]:
+    """When each opens and closes. Several must follow one another within a day: "9 to 12 and 2 to 6"."""
+    hours = [*dict.fromkeys(group.all(parts.Hours))]
+    clocks = [clock for each in hours for clock in (each.opens, each.closes)]
+    if any(clock.assumed for clock in clocks):
+        raise Refusal(Reason.UNREAD)
+    times, ranges = context.times(clocks) if clocks else [], []
+    for each, opens, closes in zip(hours, times[::2], times[1::2], strict=True):
+        closes += DAY // 2 if is_bare_twelve(each.closes) and DAY // 2 < opens < DAY and closes < DAY else 0
+        ranges.append((opens, min(closes + (DAY if closes <= opens else 0), opens + DAY - 1)))
+    if any(not closes <= opens < DAY for (_, closes), (opens, _) in pairwise(ranges)):
+        raise Refusal(Reason.TWO_READINGS)
+    return ranges

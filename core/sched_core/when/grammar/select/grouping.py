@@ -13,7 +13,7 @@ from sched_core.when.grammar.select.english import ANOTHER
 from sched_core.when.grammar.select.phrases import CLOSED, DETERMINER, POSSESSIVE, PUNCTUATION, Phrase
 
 # What may stand between two tokens of one phrase.
-_SMALL = "at|on|in|of|the|and|again|then|also|another|one|say"
+_SMALL = "at|on|in|of|the|and|again|then|also|another|one|say|both"
 GLUE = re.compile(
     rf"(?a)(?:[ ,;、/&()的在于是为和与及跟]|以及|还有|大[约概]|差不多|分别|但是?|\b(?:{_SMALL})\b){{0,10}}"
 )

@@ -76,6 +76,7 @@ RULES = [
         lambda m: _short_clock(m) if follows(m, f"[早朝]{SMALL}[点半]*") else None,
     ),
     words(r"(?<=[点半分\d]到)\d+(?=[楼层号])"),  # a place, and not the end of a range
+    words("早中晚", parts.Period.MORNING, parts.Period.NOON, parts.Period.EVENING, trust=parts.Trust.NOUN),
     words("早晚", parts.Period.MORNING, parts.Period.EVENING, trust=parts.Trust.NOUN),
     words("(?:每个?|每逢|逢)整点", parts.Interval(parts.ONE_HOUR), parts.Minutes((0,))),
     words("整点", parts.Minutes((0,))),
