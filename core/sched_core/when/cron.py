@@ -143,12 +143,12 @@ def spells_of(times: list[int]) -> list[list[int]]:
     """The times of day of a beat, parted where it pauses. Empty for a mere list, and across midnight."""
     if len(times) <= _MOST_NAMED_TIMES:
         return []
-    step = min(later - earlier for earlier, later in pairwise(times))
+    step = min(after - before for before, after in pairwise(times))
     spells = [[times[0]]]
-    for earlier, later in pairwise(times):
-        if later - earlier > step:
+    for before, after in pairwise(times):
+        if after - before > step:
             spells.append([])
-        spells[-1].append(later)
+        spells[-1].append(after)
     crosses_midnight = len(spells) > 1 and times[0] + DAY - times[-1] == step
     return [] if crosses_midnight or any(len(spell) < _MOST_NAMED_TIMES for spell in spells) else spells
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 from sched_core.model.duration import DAY
 from sched_core.model.schedule import Schedule
@@ -105,6 +105,13 @@ def _each(group: Clause, context: Context) -> list[Clause]:
     """One clause for each day and time that the group lists."""
     days: list[Part] = [*dict.fromkeys(group.all(Day))] or [MonthDays((day,)) for day in group.values(MonthDays)]
     days = days or [*dict.fromkeys(group.all(Weekdays))]
+    offsets = group.all(Offset)
+    if (
+        not days
+        and offsets[1:]
+        and all(0 < a.length.rough_seconds < b.length.rough_seconds for a, b in pairwise(offsets))
+    ):
+        days = [*offsets]  # "in 1, 3 and 7 days"
     clocks = group.all(Clock)
     if len(clocks) > 1:
         # Those that lack am or pm fall in order with their neighbours.

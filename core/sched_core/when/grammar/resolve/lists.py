@@ -1,7 +1,7 @@
 """A list of days and times: where one item ends, and what the items share."""
 
 from collections.abc import Sequence
-from itertools import pairwise, permutations, zip_longest
+from itertools import groupby, pairwise, permutations, zip_longest
 
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import MonthDays, Months, Weekdays
@@ -31,12 +31,21 @@ def groups_of(tokens: list[parts.Token]) -> list[Clause]:
         groups[-1].parts.append(part)
     if len(groups) > 1 and groups[0].has(parts.Clock) and not groups[-1].has(parts.Clock | Months | parts.Hours):
         raise Refusal(Reason.TWO_READINGS)
+    if any(map(_pairs_days_with_months, groups)):
+        raise Refusal(Reason.INEXPRESSIBLE)
     for group in groups:
         if not group.has(parts.Clock | parts.Hours):
             group.parts += next((other.all(parts.Clock) for other in groups if other.has(parts.Clock)), [])
         elif not group.has(parts.DatePart) and len(groups) > 1:
             group.parts += [part for part in groups[0].parts if isinstance(part, parts.DatePart)]
     return groups
+
+
+def _pairs_days_with_months(group: Clause) -> bool:
+    """As "Mondays in April and Fridays in June" does. In one group, each day would hold for both months."""
+    named = [part for part in group.parts if isinstance(part, Months | Weekdays | parts.Nth)]
+    turns = len(list(groupby(isinstance(part, Months) for part in named)))
+    return turns > 3 and len({*named}) > 3
 
 
 def _keeps_to_itself(token: parts.Token, following: parts.Token, group: Clause) -> bool:

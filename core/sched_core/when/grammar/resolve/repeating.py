@@ -290,6 +290,10 @@ def within_days(plan: Plan, length: parts.Length, bounds: Schedule, context: Con
         raise Refusal(Reason.NO_CLOCKS)  # "hourly on weekdays until 6pm" does not say when each day starts
     if group.has(parts.Clock) and (restarts_daily or plan.start.has(parts.Clock)):
         raise Refusal(Reason.UNREAD)
+    if any(each.has(parts.Clock) for each in plan.groups) and (
+        group.has(parts.Hours | parts.Minutes) or plan.groups[1:]
+    ):
+        raise Refusal(Reason.INEXPRESSIBLE)  # "at 8 and every hour from 1pm to 5pm"
     if not group.has(parts.DatePart | parts.Hours | parts.Minutes) and not plan.excluded:
         return replace(bounds, every=length.duration, start=_origin(plan, bounds.start, context))
     if length.days or length.seconds % 1:

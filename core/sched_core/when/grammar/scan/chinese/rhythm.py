@@ -56,6 +56,14 @@ def _frequency(found: Found) -> Parts:
     )
 
 
+def _offsets(found: Found) -> Parts:
+    """In 1、3、7天后 the last unit holds for each bare number."""
+    items = re.split("[、和]", found["all"])
+    unit = re.sub(f"^(?:{NUMBER}|半)", "", items[-1])
+    lengths = [length(item + unit if re.fullmatch(NUMBER, item) else item) for item in items]
+    return tuple(parts.Offset(each) if each else parts.Vague.TIME for each in lengths)
+
+
 RULES = [
     # The first days of a month, which are not so many days before it.
     words(rf"(?<=个月|[每本下]月)的?[前头](?![一1][天日]){SMALL}个?(?:天|{WEEK}(?!{DAY_NAME}))", parts.Vague.TIME),
@@ -69,6 +77,7 @@ RULES = [
         rf"(?:再?过|再等|等|倒计时|计时|从现在(?:起|开始)的?(?!{LENGTH}(?:左右)?(?:[之以过]?[后内]|.{{0,6}}一次)))个?(?P<n>{LENGTH})",
         _measured(parts.Offset),
     ),
+    rule(rf"(?P<all>(?:(?:{LENGTH}|{NUMBER})[、和]){{1,5}}{LENGTH})[之以]?后", _offsets),
     rule(rf"(?P<n>{LENGTH})[之以]?前", _measured(lambda n: parts.Offset(n * -1))),
     words(rf"提前{LENGTH}(?:[和及、]{LENGTH})+|结束之?前{LENGTH}|提前一晚上?", parts.Vague.TIME),
     rule(rf"(?:提前|提早|之?前|(?<=,)早)(?P<n>{LENGTH})", _measured(lambda n: parts.Shift(n, -1))),

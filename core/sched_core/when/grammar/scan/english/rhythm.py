@@ -21,6 +21,7 @@ from sched_core.when.grammar.scan.english.words import (
     WEEKDAYS,
     WORKDAY,
     length,
+    lengths,
     number,
 )
 
@@ -59,11 +60,19 @@ _TIMES = rf"(?P<times>once|twice|thrice|{NUMBER} ?(?:more )?(?:times|x))"
 
 
 def _offset(found: Found) -> Parts:
-    return (parts.Offset(length(found["n"])),)
+    return tuple(map(parts.Offset, lengths(found["n"])))
 
 
 def _lasting(found: Found) -> Parts:
-    return (parts.Lasting(length(found["n"])),)
+    return tuple(map(parts.Lasting, lengths(found["n"])))
+
+
+def _interval(found: Found) -> Parts:
+    return tuple(parts.Interval(each, counted=True) for each in lengths(found["n"]))
+
+
+def _shift(found: Found, sign: int = -1) -> Parts:
+    return tuple(parts.Shift(each, sign) for each in lengths(found["n"]))
 
 
 def _nights(found: Found) -> Parts | None:
@@ -124,6 +133,10 @@ RULES = [
         _offset,
     ),
     rule(
+        rf"(?:in|after) (?P<all>(?:{NUMBER}, ){{0,5}}{NUMBER},? and {NUMBER}) (?P<unit>{UNIT})s",
+        lambda m: tuple(parts.Offset(UNITS[m["unit"]] * number(n)) for n in re.findall(NUMBER, m["all"])),
+    ),
+    rule(
         rf"{_ROUGHLY}(?P<n>{LENGTH}) (?:from (?:(?:right )?now|{_THIS_MOMENT})|later(?! than)|hence)",
         _offset,
     ),
@@ -135,31 +148,32 @@ RULES = [
     rule(rf"\+(?P<n>{LENGTH})", _offset, parts.Trust.NOUN),
     # Several lead times
     words(rf"{NUMBER} (?P<unit>{UNIT})s? and {NUMBER} (?P=unit)s? {_BEFOREHAND}", parts.Vague.TIME),
+    words(rf"(?:a|{NUMBER}) (?:day|week)s?(?:,|,? and) {LENGTH} {_BEFOREHAND}", parts.Vague.TIME),
     words(rf"and (?:{LENGTH}|the day) {_BEFOREHAND}(?=\W*$| to )", parts.Vague.TIME),
-    rule(rf"(?P<n>{LENGTH}) ago", lambda m: (parts.Shift(length(m["n"]), -1), parts.THIS_TIME)),
+    rule(rf"(?P<n>{LENGTH}) ago", lambda m: (*_shift(m), parts.THIS_TIME)),
     rule(
         rf"(?:in (?={LENGTH} advance))?(?P<n>{LENGTH})(?:(?<=min)\.|(?<=mins)\.|(?<=hr)\.|(?<=hrs)\.)? " + _BEFOREHAND,
-        lambda m: (parts.Shift(length(m["n"]), -1),),
+        _shift,
     ),
     rule(
         rf"(?:in )?(?P<n>{LENGTH}) (?:after|from(?= (?:today|{TOMORROW}|this|next|{WEEKDAY}|{MONTH} \d+\w*)\b))",
-        lambda m: (parts.Vague.TIME if follows(m, r"(?:\d|[ap]m) and ") else parts.Shift(length(m["n"]), 1),),
+        lambda m: (parts.Vague.TIME,) if follows(m, r"(?:\d|[ap]m) and ") else _shift(m, 1),
     ),
     rule(
         rf"(?P<n>an? (?:week|fortnight)|{NUMBER} weeks?)(?= (?:today|{TOMORROW}|(?:on |this )?{WEEKDAY})\b)",
-        lambda m: None if follows(m, "by |of ") else (parts.Shift(length(m["n"]), 1),),
+        lambda m: None if follows(m, "by |of ") else _shift(m, 1),
     ),
     rule(
         rf"(?<= a )(?P<n>{LENGTH})(?= heads[ -]?up| warning| notice| reminder)",
-        lambda m: (parts.Shift(length(m["n"]), -1),) if follows(m, r"[,.;] (?:please )?(?:give me|set) a ") else None,
+        lambda m: _shift(m) if follows(m, r"[,.;] (?:please )?(?:give me|set) a ") else None,
     ),
     rule(
         rf"with (?:an? )?(?P<n>{LENGTH})(?:'s?)? (?:advance )?(?:warning|notice|heads[ -]?up)(?=\W*$| to )",
-        lambda m: (parts.Shift(length(m["n"]), -1),) if follows(m, _CLOCK) and "remind" in m.string else None,
+        lambda m: _shift(m) if follows(m, _CLOCK) and "remind" in m.string else None,
     ),
     rule(
         rf"(?<=give me )(?P<n>{LENGTH})(?:'s?)?(?= {NOTICE})",
-        lambda m: (parts.Shift(length(m["n"]), -1),) if follows(m, "(?:^|[,.;] | and |please )give me ") else None,
+        lambda m: _shift(m) if follows(m, "(?:^|[,.;] | and |please )give me ") else None,
     ),
     words(r"(?:(?:^|(?<=me |up ))in|(?<=timer )for) [0-3]:\d\d(?! ?[ap]m)", parts.Vague.TIME),
     words(rf"(?:in|every|for) {LENGTH} n a half", parts.Vague.TIME),
@@ -170,10 +184,10 @@ RULES = [
     words(r"the week before", parts.Shift(parts.ONE_WEEK, -1)),
     rule(r"(?:on )?the day after", _day_after),
     # Repetition
-    rule(rf"{_EVERY} {_ROUGHLY}(?P<n>{LENGTH})(?: or so)?", lambda m: (parts.Interval(length(m["n"]), counted=True),)),
+    rule(rf"{_EVERY} {_ROUGHLY}(?P<n>{LENGTH})(?: or so)?", _interval),
     rule(
         rf"(?:at|in|(?<=alarm )for) (?P<n>{LENGTH}) intervals",
-        lambda m: (parts.Interval(length(m["n"]), counted=True),),
+        _interval,
     ),
     rule(
         rf"{_EVERY} (?!second (?:{WEEKDAY}|and|day of)\b|{WORKDAY}|week (?:night|end))"

@@ -97,15 +97,24 @@ def number(text: str) -> int:
 
 
 def length(text: str) -> Length:
-    total = Length()
+    return sum(lengths(text), Length())
+
+
+def lengths(text: str) -> list[Length]:
+    """Terms add up only while their units get smaller, so "1 day, 3 days and 1 week" is a list."""
+    found: list[Length] = []
+    last_unit = 0.0
     text = re.sub(r"(?<=\dh)(\d\d)$", r"\1m", text)
     for amount, half, unit, late_half in re.findall(
         rf"(?<![a-z])({_AMOUNT})({AND_A_PART}?)[ -]?{_MORE}({_UNIT})({AND_A_PART}?)",
         re.sub(r"([a-z])(\d)", r"\1 \2", text),
     ):
         part = _PARTS.get((half or late_half).replace("-", " ").strip().removeprefix("and "), 0)
-        total += UNITS[unit.removesuffix("s") or "s"] * (_amount(amount) + part)
-    return total
+        size = UNITS[unit.removesuffix("s") or "s"]
+        so_far = found.pop() if size.rough_seconds < last_unit else Length()
+        found.append(so_far + size * (_amount(amount) + part))
+        last_unit = size.rough_seconds
+    return found
 
 
 def _amount(text: str) -> float:
