@@ -234,3 +234,25 @@ def test_any_text_is_read_or_refused(seed):
         times = [now, *upcoming(schedule, now, 4)]
         assert len(times) > 1 and all(earlier < later for earlier, later in pairwise(times)), text
         assert describe(schedule, language_of(text)), text
+
+
+@pytest.mark.parametrize(
+    ("frame", "joint", "kinds"),
+    [
+        ("remind me in {} to go", " and ", [["10 minutes", "45 minutes", "2 hours", "5 hours", "3 days", "2 weeks"]]),
+        ("{}后提醒我走", "、", [["10分钟", "45分钟", "2小时", "5小时", "3天", "两周"]]),
+        (
+            "remind me {} at 5pm to go",
+            " and ",
+            [["today", "tomorrow"], ["on Friday", "on Saturday"], ["on April 7", "on Mid-Autumn Festival"]],
+        ),
+        ("{}下午5点提醒我走", "和", [["今天", "明天"], ["周五", "周六"], ["4月7号", "中秋节"]]),
+    ],
+)
+def test_a_list_runs_at_each_of_its_items(frame, joint, kinds):
+    rng = random.Random(frame)
+    for _ in range(30):
+        pool = [rng.choice(kind) for kind in kinds] if kinds[1:] else kinds[0]
+        items = sorted(rng.sample(pool, rng.randint(2, 3)), key=pool.index)
+        each = [read_sentence(frame.format(item), NOW, TZ).schedule.at for item in items]
+        assert upcoming(read_sentence(frame.format(joint.join(items)), NOW, TZ).schedule, NOW, 4) == each, items

@@ -43,7 +43,7 @@ from sched_core.when.grammar.resolve.clocks import MORNING_FROM, settle
 from sched_core.when.grammar.resolve.clocks import readings as halves
 from sched_core.when.grammar.resolve.context import Context, zone_meant
 from sched_core.when.grammar.resolve.once import BareDay, morning_is_over
-from sched_core.when.grammar.resolve.plan import Clause, Plan
+from sched_core.when.grammar.resolve.plan import Plan
 from sched_core.when.grammar.resolve.planning import make_plan
 from sched_core.when.grammar.resolve.repeating import repeating_schedule
 from sched_core.when.grammar.scan.scanner import Sentence
@@ -181,10 +181,10 @@ def _deadline_marks(text: str, said: Phrase) -> list[Token]:
     return marks
 
 
-def _lists_days_and_times(group: Clause) -> bool:
+def _lists_days_and_times(plan: Plan) -> bool:
     """As many of the one as of the other, so that they may be meant in pairs."""
-    days = len(group.all(Day)) or len(group.values(MonthDays) or group.values(Weekdays))
-    return days == len(group.all(Clock)) > 1
+    days = sum(len(each.all(Day) or each.values(MonthDays) or each.values(Weekdays)) for each in plan.groups)
+    return days == len(plan.groups[0].all(Clock)) > 1
 
 
 def _starts_with_the_day(said: Phrase, schedule: Schedule, context: Context) -> bool:
@@ -307,7 +307,7 @@ class _Reader:
         tokens = [token for token in choice.tokens if token not in deadlines]
         tokens = self._of_the_task(tokens, self.given.old) if self.given.old else tokens
         plan = make_plan(tokens)
-        if any(map(_lists_days_and_times, plan.groups)) and _RESPECTIVELY.search(self.sentence.plain):
+        if _lists_days_and_times(plan) and _RESPECTIVELY.search(self.sentence.plain):
             raise Refusal(Reason.INEXPRESSIBLE)  # each day would get every time
         goes_on = plan.until.has(DatePart) and not plan.groups[0].has(DatePart) and plan.groups[0].has(Clock)
         if (choice.repeats or goes_on) and not plan.repeats:  # "a repeating alarm for 6am", "at 6am until Friday"

@@ -5,14 +5,14 @@ from itertools import groupby, pairwise, permutations, zip_longest
 
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import MonthDays, Months, Weekdays
-from sched_core.when.grammar.resolve.plan import Clause
+from sched_core.when.grammar.resolve.plan import Clause, Plan
 from sched_core.when.reading import Reason, Refusal
 
 A_DAY = Weekdays | MonthDays | parts.Nth | parts.CalendarDay
 _TIME = parts.Clock | parts.Hours | parts.Minutes
 
 
-def groups_of(tokens: list[parts.Token]) -> list[Clause]:
+def groups_of(tokens: list[parts.Token], plan: Plan) -> list[Clause]:
     """A new group starts where the days, or the times, start over."""
     groups = [Clause()]
     for token, following in zip_longest(tokens, tokens[1:]):
@@ -28,6 +28,13 @@ def groups_of(tokens: list[parts.Token]) -> list[Clause]:
             if isinstance(part, parts.Clock) and not token.listed and isinstance(group.parts[-1], Weekdays):
                 raise Refusal(Reason.TWO_READINGS)  # "at 9, Sundays at 11"
             groups.append(Clause())
+        elif _would_narrow(token, following, group):
+            if (
+                plan.whole.has(parts.Interval | parts.Mark)
+                or len(Clause([t.part for t in tokens]).values(Weekdays)) > 1
+            ):
+                raise Refusal(Reason.INEXPRESSIBLE)
+            groups.append(Clause())
         groups[-1].parts.append(part)
     if len(groups) > 1 and groups[0].has(parts.Clock) and not groups[-1].has(parts.Clock | Months | parts.Hours):
         raise Refusal(Reason.TWO_READINGS)
@@ -39,6 +46,14 @@ def groups_of(tokens: list[parts.Token]) -> list[Clause]:
         elif not group.has(parts.DatePart) and len(groups) > 1:
             group.parts += [part for part in groups[0].parts if isinstance(part, parts.DatePart)]
     return groups
+
+
+def _would_narrow(token: parts.Token, following: parts.Token | None, group: Clause) -> bool:
+    """Days of two kinds in one group must both hold, but "on Friday and on the 20th" asks for each of them."""
+    if not (token.added and isinstance(token.part, parts.DatePart) and group.has(parts.DatePart)):
+        return False
+    own = [token.part, *([following.part] if following and following.start == token.start else [])]
+    return not any(group.has(Weekdays | parts.Nth if isinstance(p, Weekdays | parts.Nth) else type(p)) for p in own)
 
 
 def _pairs_days_with_months(group: Clause) -> bool:

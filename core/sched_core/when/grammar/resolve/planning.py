@@ -35,7 +35,7 @@ def make_plan(chosen: Sequence[parts.Token]) -> Plan:
     tokens = [replace(marks.get(token.start, token), part=token.part) for token in tokens]
     plan = Plan([], Clause([token.part for token in overall]), Clause(), Clause(), Clause())
     tokens = _join_ranges(bind_periods(list(_with_periods(tokens))))
-    plan.groups = groups_of(take_bounds(tokens, plan, habits=set(marks)))
+    plan.groups = groups_of(take_bounds(tokens, plan, habits=set(marks)), plan)
     if parts.Interval(parts.ONE_MONTH) not in plan.whole.parts:
         for earlier, group in pairwise(plan.groups):
             inherit(earlier, group)
