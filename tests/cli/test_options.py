@@ -106,6 +106,8 @@ def test_export_and_import_carry_tasks_to_another_home(cli, tmp_path):
     assert cli("import", str(file), "--dry-run", *other).stdout.startswith("✓ Would import 1 task\n")
     assert cli.json("import", str(file), *other)["added"] == ["茶"]
     assert cli.json("-f", str(file), "ls")[0]["source"] == str(file)
+    file.write_text(file.read_text(encoding="utf-8").replace("1h", "2h"), encoding="utf-8")
+    assert "New or changed" in cli("import", str(file), "--replace", *other).stdout
 
 
 @pytest.mark.parametrize(

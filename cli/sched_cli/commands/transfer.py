@@ -33,7 +33,7 @@ def import_tasks(
     path, text = (Path("stdin"), _piped_text()) if str(path) == "-" else (path, None)
     with progress(say("Importing"), bar=True) as advance:
         report = sched.import_file(path, text=text, dry_run=dry_run, replace=replace, progress=advance)
-    cli.show(report, [import_summary(report)], report["notes"])
+    cli.show(report, [import_summary(report, replacing=replace)], report["notes"])
 
 
 def _piped_text() -> str:

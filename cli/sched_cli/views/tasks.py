@@ -200,10 +200,13 @@ def _border(task: TaskRecord) -> str:
     return "dim" if task["status"] in ("pending", "completed") else style_of(task["status"])
 
 
-def import_summary(report: ImportRecord) -> Block:
+def import_summary(report: ImportRecord, *, replacing: bool) -> Block:
     count = say_count("{count:,} task", "{count:,} tasks", len(report["added"]))
     verb = say("Would import") if report["dry_run"] else say("Imported")
-    groups = {say("New"): report["added"], say("Unchanged"): report["unchanged"]}
+    groups = {
+        say("New or changed") if replacing else say("New"): report["added"],
+        say("Unchanged"): report["unchanged"],
+    }
     rows = [
         field(label, ", ".join(ids[:_IDS_SHOWN]), dim(f", … ({len(ids):,})" if ids[_IDS_SHOWN:] else ""))
         for label, ids in groups.items()
