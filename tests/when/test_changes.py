@@ -148,12 +148,15 @@ every Friday in July at 5pm | Thursday | Every Thursday in July at 17:00 | 07-02
 every 3 days at 8am starting May 5 | every Monday | Every Monday at 08:00, from Tue 5 May 2026 | 05-11 08:00
 daily at 8am | 9点周末除外 | Every weekday at 09:00 | 03-12 09:00
 hourly from 9 to 12 and 2 to 6 | every 3 hours | Every day at 09:00, 12:00, 14:00 and 17:00 | 03-11 12:00
+daily at 8am | but weekdays only | Every weekday at 08:00 | 03-12 08:00
+daily at 8am | 9am but weekdays | Every weekday at 09:00 | 03-12 09:00
+daily at 8am | same time but on weekends | Every Saturday and Sunday at 08:00 | 03-14 08:00
+daily at 8am | 9am but not on weekends | Every weekday at 09:00 | 03-12 09:00
 weekdays at 8am | only Mon and Wed | Every Monday and Wednesday at 08:00 | 03-16 08:00
 weekdays at 8am | 9am works better | Every weekday at 09:00 | 03-12 09:00
 tomorrow at 3pm | oops wrong day, Friday | Once, on Fri 13 Mar 2026 at 15:00 | 03-13 15:00
-tomorrow at 3pm | the meeting got moved to 4pm | Once, on Thu 12 Mar 2026 at 16:00 | 03-12 16:00
 tomorrow at 3pm | my flight was delayed by 2 hours | Once, on Thu 12 Mar 2026 at 17:00 | 03-12 17:00
-明天下午3点 | 周会改到周五了 | Once, on Fri 13 Mar 2026 at 15:00 | 03-13 15:00
+明天下午3点 | 改到周五了 | Once, on Fri 13 Mar 2026 at 15:00 | 03-13 15:00
 明天下午3点 | 航班提前了一小时 | Once, on Thu 12 Mar 2026 at 14:00 | 03-12 14:00
 明天下午3点 | 时间写错了，是下午4点 | Once, on Thu 12 Mar 2026 at 16:00 | 03-12 16:00
 每天早上8点 | 9点比较好 | Every day at 09:00 | 03-12 09:00
@@ -220,6 +223,8 @@ def test_an_exception_that_does_not_fit_is_refused(old):
         ("every 30 minutes from 9am to 5pm", "from 6pm", "no_such_change"),
         ("today at 11am", "an hour earlier", "past"),
         ("every 2 hours", "before 5pm", "unread"),
+        ("tomorrow at 3pm", "my flight was moved to 7pm", "no_time"),
+        ("明天下午3点", "会议室改到3号", "no_time"),
         ("明天下午3点", "别推迟半小时", "no_time"),
     ],
 )

@@ -14,7 +14,7 @@ from sched_core.model.errors import BadInput, quoted
 from sched_core.model.language import later, say
 
 LAST = -1  # in place of the 1 to 5 of `MON#1`
-_MOST_NAMED_TIMES = 3  # more at even gaps are a beat
+_SHORTEST_SPELL = 3  # runs; one such spell alone is only a list
 
 ALIASES = {
     "@yearly": "0 0 1 1 *",
@@ -141,7 +141,7 @@ def seconds_of_day(crons: tuple[Cron, ...]) -> list[int]:
 
 def spells_of(times: list[int]) -> list[list[int]]:
     """The times of day of a beat, parted where it pauses. Empty for a mere list, and across midnight."""
-    if len(times) <= _MOST_NAMED_TIMES:
+    if len(times) <= _SHORTEST_SPELL:
         return []
     step = min(after - before for before, after in pairwise(times))
     spells = [[times[0]]]
@@ -150,7 +150,7 @@ def spells_of(times: list[int]) -> list[list[int]]:
             spells.append([])
         spells[-1].append(after)
     crosses_midnight = len(spells) > 1 and times[0] + DAY - times[-1] == step
-    return [] if crosses_midnight or any(len(spell) < _MOST_NAMED_TIMES for spell in spells) else spells
+    return [] if crosses_midnight or any(len(spell) < _SHORTEST_SPELL for spell in spells) else spells
 
 
 def looks_like_cron(text: str) -> bool:

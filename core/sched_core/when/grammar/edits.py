@@ -40,26 +40,17 @@ _LINKS = (parts.Mark.EVERY, parts.Mark.TO, parts.Mark.FILLER)
 _VERDICT = " (?:works(?: better| best)?|(?:is|would be) (?:better|best|fine|good))|(?:比较|更)(?:好|合适)|就[好行]"
 _COURTESY = re.compile(
     rf"(?:(?:please|{english.SORRY}|ok|can you|can we|let's|i'd like it to),? |(?:no|too (?:early|late)), "
-    r"|(?:oops,? )?(?:wrong (?:day|date|time), )"
+    r"|(?:oops,? )?wrong (?:day|date|time), |(?:yes,? )?but (?=only|just|.* only$)"
     rf"|(?:太[早晚]了|(?:时间|日期)?(?:{chinese.SORRY})),?是?|请|帮我|麻烦|还是|[以今]后都?)*"
     rf"(.*?)(?:,? (?:please|instead|though|from now on)|{_VERDICT}|[吧了])*[.!?。]*",
     re.DOTALL,
-)
-# The event that a one-off is for may be what is moved: "the meeting got moved to 4pm", 会议推迟半小时.
-_EVENT = re.compile(
-    r"(?:(?:the|my|our)(?: [a-z]+){1,2}?|it)(?:'s| (?:has been|has|was|is|got))? (?=[a-z]+ed )"
-    r"|[^,不别没]{1,6}?(?=[改挪调换][到成至在]|推迟|延[迟后]|提前)"
 )
 
 
 def read(text: str, now: float, tz: str, given: Given) -> Reading:
     sentence = Sentence.of(text)
     context = _context(sentence, now, tz, given)
-    start, end = _bare(sentence)
-    event = given.old and given.old.at and _EVENT.match(sentence.plain, start)
-    if event and all(token.start >= event.end() for token in sentence.tokens):
-        start = event.end()
-    reading = _changed(sentence, start, end, context) or _with_text(sentence, now, tz, given)
+    reading = _changed(sentence, context) or _with_text(sentence, now, tz, given)
     if not (given.old and given.old.at and (new := reading.schedule).cron):
         return reading
     day, first = context.day_of(given.old.at), next_day(new, now)
@@ -73,7 +64,7 @@ def read(text: str, now: float, tz: str, given: Given) -> Reading:
 def read_change(text: str, now: float, tz: str, given: Given) -> Reading | None:
     """Only if no word of it is left over as text."""
     sentence = Sentence.of(text)
-    return _changed(sentence, *_bare(sentence), _context(sentence, now, tz, given))
+    return _changed(sentence, _context(sentence, now, tz, given))
 
 
 def _context(sentence: Sentence, now: float, tz: str, given: Given) -> Context:
@@ -94,11 +85,11 @@ def _lunar_round(day: date, times: "_Times", context: Context) -> Festival | Lun
     return next((each for each in map(Festival, FESTIVALS) if each.holds(day, None)), lunar)
 
 
-def _changed(sentence: Sentence, start: int, end: int, context: Context) -> Reading | None:
+def _changed(sentence: Sentence, context: Context) -> Reading | None:
     assert context.given.old
-    edit = _Edit(sentence.typed_between(start, end), replace(context.given.old, tz=context.zone.key), context)
+    edit = _Edit(sentence.typed_between(*_bare(sentence)), replace(context.given.old, tz=context.zone.key), context)
     try:
-        for change, times in _fitting(sentence, start, end):
+        for change, times in _fitting(sentence):
             if schedule := change(edit, *times):
                 return Reading(schedule, notes=tuple(edit.context.notes))
     except Refusal as refusal:
@@ -119,8 +110,7 @@ def amendment_in(text: str, *, is_the_new_time: bool) -> Literal["runs", "bound"
 
     If they are known to be the new time, a range or a list counts too: "10am to 4pm" moves nothing from 10 to 4.
     """
-    sentence = Sentence.of(text)
-    for change, (times, *_) in _fitting(sentence, *_bare(sentence)):
+    for change, (times, *_) in _fitting(Sentence.of(text)):
         kinds, marks = [*map(type, times.parts)], {*times.parts}
         is_one_run = times.has(parts.Clock) and times.has(parts.DatePart) and not times.repeats
         match change:
@@ -149,9 +139,10 @@ def _bare(sentence: Sentence) -> tuple[int, int]:
     return found.span(1)
 
 
-def _fitting(sentence: Sentence, start: int, end: int) -> Iterator[tuple[_Change, list["_Times"]]]:
+def _fitting(sentence: Sentence) -> Iterator[tuple[_Change, list["_Times"]]]:
+    bare = _bare(sentence)
     for wording, change in _WORDINGS:
-        if found := re.compile(wording).fullmatch(sentence.plain, start, end):
+        if found := re.compile(wording).fullmatch(sentence.plain, *bare):
             spans = (found.span(group) for group, words in enumerate(found.groups(), 1) if words)
             times = [_Times(sentence.typed_between(*span)) for span in spans]
             if all(each.is_whole for each in times):
@@ -324,6 +315,11 @@ class _Edit:
     def just_then(self, time: _Times, day: _Times) -> Schedule:
         return self.only(_Times(f"{time.words} {day.words}"))
 
+    def both(self, time: _Times, days: _Times) -> Schedule | None:
+        """After a mere time, "but" leaves nothing out: "9am but weekdays"."""
+        is_a_time = not (time.repeats or time.has(parts.DatePart))
+        return self.put(_Times(f"{time.words} {days.words}")) if is_a_time and days.is_plain else None
+
     def refuse(self, *_: _Times) -> None:
         raise Refusal(Reason.ONE_RUN)
 
@@ -432,6 +428,8 @@ _ZH_IT = "(?:[把将]?(?:它|时间|日期|提醒|任务))?"
 _ZH_CHANGE = "(?:(?:[修更]?改|换|调整?|挪|移|变)[到成为至在]|改)"
 _ZH_LATER = f"{_ZH_IT}(?:[推延][迟后]|顺延|往后[推挪移调延]?)了?"
 _ZH_EARLIER = f"{_ZH_IT}(?:提[前早]|往前[挪移调提]?)了?"
+_EVENT = "(?:the|my|our|it)[a-z' ]{0,30}?(?<!not|n't)"
+_ZH_EVENT = r"[^\d,不没]{1,6}"
 _ZH_ENDS = "(?:为止|就?(?:结束|截止)|就停止?)"
 _ZH_RUN = "(?:(?:提醒我?|叫我|执行|运行|跑|发)(?:一[次下])?)"
 # The first that fits is taken. Each group is a time.
@@ -442,6 +440,9 @@ _WORDINGS: list[tuple[str, _Change]] = [
         f"{_LATER}(?: by| for)? (.+)|{_SET}?(.+) later|(?:{_ZH_LATER}|晚)(.+?){_ZH_RUN}?",
         _Edit.later,
     ),
+    # An event may be the subject of a move by some length. Its new time is not read: the task may run before it.
+    (f"{_EVENT} (?:delayed|postponed|pushed back)(?: by)? (.+)|{_ZH_EVENT}推迟了(.+)", _Edit.later),
+    (f"{_ZH_EVENT}提前了(.+)", _Edit.earlier),
     (f"{_SET}?(?:for )?((?:another|.+ more) .+)|再(?:来|加|延长?)?(.+)", _Edit.longer),
     (f"{_EARLIER}(?: by)? (.+)|{_SET}?(.+) (?:earlier|sooner)", _Edit.earlier),
     (f"(?:{_ZH_EARLIER}|早)(.+?){_ZH_RUN}?", _Edit.earlier),
@@ -452,7 +453,7 @@ _WORDINGS: list[tuple[str, _Change]] = [
         f"stop{_IT}(?: after)? (.+)|(?:延长|截止|持续|一?直)?[到至](.+?){_ZH_ENDS}?|(.+?){_ZH_ENDS}",
         _Edit.end,
     ),
-    (f"(?:start|begin)s?{_IT}(?: from)? (.+)|(?:{_ZH_CHANGE})?从?(.+?)[再才]?(?:开始|起)", _Edit.start),
+    (f"(?:start|begin)s?{_IT}(?: from)? (.+)|(?:{_ZH_CHANGE})?从?(.+?)(?:[再才]?开始|起)", _Edit.start),
     (
         f"(?:{_CHANGE}{_IT} (?:to|for)|make (?:it|that)|do(?: it)?|run it) (.+)|{_ZH_IT}{_ZH_CHANGE}(.+?){_ZH_RUN}?",
         _Edit.make,
@@ -461,6 +462,7 @@ _WORDINGS: list[tuple[str, _Change]] = [
         f"(?:{_CHANGE}{_IT}(?: from)?|replace) (.+?) (?:to|with) (.+)|(?:[把将从]|只[有把]?)?(.+?)的?{_ZH_CHANGE}(.+)",
         _Edit.swap,
     ),
+    ("(.+?),? but (?!not )(?:only |just )?(.+?)(?: only)?", _Edit.both),
     ("(.+) instead of (.+)", _Edit.swap_back),
     ("from (.+) to (.+)", _Edit.swap_hours),
     ("not (.+), (?:but )?(.+)", _Edit.correct),

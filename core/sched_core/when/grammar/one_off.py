@@ -104,14 +104,7 @@ def _instants(group: Clause, context: Context, bare_day: BareDay) -> list[float]
 def _each(group: Clause, context: Context) -> list[Clause]:
     """One clause for each day and time that the group lists."""
     days: list[Part] = [*dict.fromkeys(group.all(Day))] or [MonthDays((day,)) for day in group.values(MonthDays)]
-    days = days or [*dict.fromkeys(group.all(Weekdays))]
-    offsets = group.all(Offset)
-    if (
-        not days
-        and offsets[1:]
-        and all(0 < a.length.rough_seconds < b.length.rough_seconds for a, b in pairwise(offsets))
-    ):
-        days = [*offsets]  # "in 1, 3 and 7 days"
+    days = days or [*dict.fromkeys(group.all(Weekdays))] or [*_listed_offsets(group)]
     clocks = group.all(Clock)
     if len(clocks) > 1:
         # Those that lack am or pm fall in order with their neighbours.
@@ -120,6 +113,13 @@ def _each(group: Clause, context: Context) -> list[Clause]:
     rest = [part for part in group.parts if not isinstance(part, (Clock, *map(type, days)))]
     lists = [values for values in (days, clocks) if values]
     return [Clause([*rest, *chosen]) for chosen in product(*lists)]
+
+
+def _listed_offsets(group: Clause) -> list[Offset]:
+    """Those of "in 1, 3 and 7 days". In any other order they are no list."""
+    offsets = group.all(Offset)
+    ascends = all(0 < a.length.rough_seconds < b.length.rough_seconds for a, b in pairwise(offsets))
+    return offsets if offsets[1:] and ascends else []
 
 
 def _is_settled(clock: Clock, time: int) -> bool:

@@ -116,6 +116,7 @@ class Offset:
     is_same: bool = field(default=False, compare=False)  # "the same time" is that of some other day, or of a task
 
 
+# These are equal, since both carry a clock time over; only `is_same` tells them apart.
 THIS_TIME, SAME_TIME = Offset(Length()), Offset(Length(), is_same=True)
 
 

@@ -23,7 +23,6 @@ from sched_core.when.grammar.parts import (
     Lasting,
     Length,
     Mark,
-    MonthDays,
     Nth,
     Offset,
     Period,
@@ -31,7 +30,6 @@ from sched_core.when.grammar.parts import (
     Shift,
     TimePart,
     Token,
-    Weekdays,
     Workdays,
     WorkingDay,
     Year,
@@ -42,6 +40,7 @@ from sched_core.when.grammar.resolve.changes import changed
 from sched_core.when.grammar.resolve.clocks import MORNING_FROM, settle
 from sched_core.when.grammar.resolve.clocks import readings as halves
 from sched_core.when.grammar.resolve.context import Context, zone_meant
+from sched_core.when.grammar.resolve.lists import check_wording
 from sched_core.when.grammar.resolve.once import BareDay, morning_is_over
 from sched_core.when.grammar.resolve.plan import Plan
 from sched_core.when.grammar.resolve.planning import make_plan
@@ -69,8 +68,7 @@ _LATE = re.compile(
 )
 _AHEAD_OF = re.compile(r"\b(?:before|ahead of) (?:[a-z']+ ){2,4}$")
 _BOOKED = re.compile(r" *[a-z]+ an?(?: [a-z]+){1,2} for §+\W*")
-_FORBIDS = re.compile(r"(?:\b(?:not?|never|avoid)|n't)\b(?! forget)|[不别勿](?!要?忘)")
-_RESPECTIVELY = re.compile("respectively|分别")
+_FORBIDS = re.compile(r"(?:\b(?:not?|never|avoid)|n't)\b(?! forget)|[不别勿禁](?!要?忘)")
 _EVERYONE = re.compile(r"every(?:one|body)|the (?:team|group)|@all\b|大家|所有人|全员|@全体")
 _SPEAKER = re.compile(r"\b(?:me|myself) and @| and (?:me|myself)\b")
 _MEANS = re.compile(rf"\b{english.MEANS}\b|{chinese.MEANS}")
@@ -179,12 +177,6 @@ def _deadline_marks(text: str, said: Phrase) -> list[Token]:
         elif isinstance(earlier.part, Clock) and text[earlier.end : later.end].lstrip("之以") == "前":
             marks.append(later)
     return marks
-
-
-def _lists_days_and_times(plan: Plan) -> bool:
-    """As many of the one as of the other, so that they may be meant in pairs."""
-    days = sum(len(each.all(Day) or each.values(MonthDays) or each.values(Weekdays)) for each in plan.groups)
-    return days == len(plan.groups[0].all(Clock)) > 1
 
 
 def _starts_with_the_day(said: Phrase, schedule: Schedule, context: Context) -> bool:
@@ -307,8 +299,7 @@ class _Reader:
         tokens = [token for token in choice.tokens if token not in deadlines]
         tokens = self._of_the_task(tokens, self.given.old) if self.given.old else tokens
         plan = make_plan(tokens)
-        if _lists_days_and_times(plan) and _RESPECTIVELY.search(self.sentence.plain):
-            raise Refusal(Reason.INEXPRESSIBLE)  # each day would get every time
+        check_wording(self.sentence.plain, tokens, plan)
         goes_on = plan.until.has(DatePart) and not plan.groups[0].has(DatePart) and plan.groups[0].has(Clock)
         if (choice.repeats or goes_on) and not plan.repeats:  # "a repeating alarm for 6am", "at 6am until Friday"
             plan.whole.parts.append(Mark.EVERY)

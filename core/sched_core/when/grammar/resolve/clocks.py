@@ -42,7 +42,9 @@ def bind_periods(tokens: list[Token]) -> list[Token]:
             at, clock = free[0]
             if later := [t.part for t in tokens[index + 1 : at] if isinstance(t.part, Period) and t.part is not period]:
                 shared = replace(clock, period=period)  # 早晚8点 is two times, but 早上和下午4点 is not at 04:00
-                holds = _is_likely(shared) or later == [Period.SMALL_HOURS]  # 每晚凌晨2点 is one
+                is_one = not any(t.listed or t.start == token.start for t in tokens[index + 1 : at])  # 每晚凌晨2点
+                is_dawn = clock.hour == EARLIEST_RISE and Period.AFTERNOON not in later
+                holds = _is_likely(shared) or is_dawn or (is_one and period is not Period.MORNING)
                 bound[index] = replace(token, part=shared if holds else _usual_clock(period))
                 continue
             bound[at] = replace(bound[at], part=replace(clock, period=period))
@@ -119,7 +121,8 @@ def _neighbour(tokens: list[Token], index: int, step: int, period: Period) -> in
         part = tokens[at].part
         if isinstance(part, Clock):
             later, is_beside = tokens[max(at, index)], abs(at - index) == 1
-            apart = (period is Period.NOON and (later.listed or not is_beside)) or (part == NOON and later.listed)
+            goes_on = later.listed and any(isinstance(t.part, Period) for t in tokens[max(at, index) + 1 :])
+            apart = (period is Period.NOON and (later.listed or not is_beside)) or (part == NOON and goes_on)
             apart |= later.added and (is_beside or (at < index and _misses(part, period)))
             return None if apart or _is_another_items(tokens, at, index) else at
         if at == index + 1 and _starts_another_item(tokens, at):

@@ -1,5 +1,6 @@
 """A list of days and times: where one item ends, and what the items share."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise, permutations, zip_longest
 
@@ -10,6 +11,7 @@ from sched_core.when.reading import Reason, Refusal
 
 A_DAY = Weekdays | MonthDays | parts.Nth | parts.CalendarDay
 _TIME = parts.Clock | parts.Hours | parts.Minutes
+_AFTERWARDS = re.compile("later|after|[再过]")
 
 
 def groups_of(tokens: list[parts.Token], plan: Plan) -> list[Clause]:
@@ -81,6 +83,23 @@ def inherit(earlier: Clause, group: Clause) -> None:
         group.parts += earlier.all(Months)
     if group.values(Months) >= earlier.values(Months):
         group.parts += [*earlier.all(parts.Year), *earlier.all(parts.Relative)]
+
+
+def check_wording(text: str, tokens: list[parts.Token], plan: Plan) -> None:
+    """Refuse the lists that the plan would get wrong, since it gives every day every time, and counts all from now."""
+    said = Clause([token.part for token in tokens])
+    offsets = [token for token in tokens if isinstance(token.part, parts.Offset) and token.part != parts.THIS_TIME]
+    for earlier, later in () if plan.repeats or said.has(parts.Mark) else pairwise(offsets):
+        is_another = earlier.start < later.start and earlier.part != later.part
+        if is_another and (not later.added or _AFTERWARDS.search(text, later.start, later.end)):
+            raise Refusal(Reason.TWO_READINGS)  # "in an hour and again 2 hours later"
+    if parts.THIS_TIME in said.parts and said.has(parts.Clock) and any(token.added for token in tokens):
+        raise Refusal(Reason.TWO_READINGS)  # "at this time and at 8pm"
+    days = sum(len(each.all(parts.Day) or each.values(MonthDays) or each.values(Weekdays)) for each in plan.groups)
+    if days == len(plan.groups[0].all(parts.Clock)) > 1:
+        words = text[min(token.start for token in tokens) : max(token.end for token in tokens)]
+        if "respectively" in text or "分别" in words:
+            raise Refusal(Reason.INEXPRESSIBLE)
 
 
 def check_one_rhythm(chosen: Sequence[parts.Token], plurals: list[parts.Token]) -> None:

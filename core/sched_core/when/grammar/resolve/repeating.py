@@ -14,7 +14,7 @@ from sched_core.when.days import Cycle
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.resolve import dates
 from sched_core.when.grammar.resolve.calendars import days_of, expressions, on_calendar, times_of
-from sched_core.when.grammar.resolve.clocks import clock_at, is_bare_twelve
+from sched_core.when.grammar.resolve.clocks import clock_at, is_bare_twelve, readings
 from sched_core.when.grammar.resolve.context import CalendarNote, Context
 from sched_core.when.grammar.resolve.once import HALF_A_YEAR, BareDay, instant_named, lately, note_round
 from sched_core.when.grammar.resolve.plan import Clause, Plan
@@ -260,9 +260,8 @@ def limited(schedule: Schedule, plan: Plan, context: Context) -> Schedule:
         begins = max(schedule.start or 0, 0 if is_under_way else math.ceil(context.now))
         ends = context.moved(begins, lasting.length)
         # Whole days from a named start hold that many runs; the run at the very end would be one more.
-        schedule = replace(
-            schedule, until=ends - 1 if begins == schedule.start and not lasting.length.seconds else ends
-        )
+        ends -= begins == schedule.start and not lasting.length.seconds
+        schedule = replace(schedule, until=min(ends, schedule.until) if plan.until and schedule.until else ends)
     if count := plan.whole.one(parts.Count):
         schedule = replace(schedule, max_runs=count.runs * (len(times_of_day(schedule)) if count.of_days else 1))
     if workdays := plan.whole.one(parts.Workdays):
@@ -276,6 +275,7 @@ def limited(schedule: Schedule, plan: Plan, context: Context) -> Schedule:
 
 _MOST_EXPRESSIONS = 24
 _LONG_BEAT = 6 * HOUR
+_LUNCH = 13 * HOUR
 _END_OF_DAY = parts.Clock(23, 59, 59)
 
 
@@ -349,6 +349,8 @@ def _bounds_as_hours(plan: Plan, length: parts.Length, bounds: Schedule, context
 
     They end at midnight, but a long beat that divides the day, as doses do, goes round the clock.
     """
+    if plan.groups[0].has(parts.Hours):
+        raise Refusal(Reason.TWO_READINGS)
     opens, last = plan.start.all(parts.Clock)[0], _END_OF_DAY
     if bounds.start:  # as one start, a bare 8 may have been taken for the evening
         context.retract(Note.HALF, clock_text(second_of_day(wall_time(bounds.start, context.zone))))
@@ -404,6 +406,8 @@ def _ranges(group: Clause, context: Context) -> list[tuple[int, int]]:
     for each, opens, closes in zip(hours, times[::2], times[1::2], strict=True):
         closes += DAY // 2 if is_bare_twelve(each.closes) and DAY // 2 < opens < DAY and closes < DAY else 0
         ranges.append((opens, min(closes + (DAY if closes <= opens else 0), opens + DAY - 1)))
-    if any(not closes <= opens < DAY for (_, closes), (opens, _) in pairwise(ranges)):
-        raise Refusal(Reason.TWO_READINGS)
+    for ((_, closes), (opens, _)), later in zip(pairwise(ranges), hours[1:], strict=True):
+        is_sure = len(readings(later.opens)) == 1 or closes <= _LUNCH  # not so in "9 to 5, 8 to 10 glasses"
+        if not (is_sure and closes <= opens < DAY):
+            raise Refusal(Reason.TWO_READINGS)
     return ranges

@@ -17,7 +17,6 @@ _DONE = "[好上]?(?:一?下来?)?"
 _PARTICLE = "[哦哟噢喔啊呀呢咯]|(?<![酒网贴球花借])(?<![去逛].)[吧呗]"  # and never the end of a noun, such as 网吧
 YES_OR_NO = "(?:好|行|可以)(?:[吗么吧]|不好|不行|不$)|可不可以$|吗|不$"
 THANKS = f"谢谢[你您]?|多谢|谢[了啦]|就[行好]|{YES_OR_NO}|{_PARTICLE}|[嘛啦]|(?<!哈)哈(?!哈)"
-BARE_THANKS, SAYS = "(?<![去要我§])谢谢[你您啦]?", "[说道讲发回写声]"
 MOOD = rf"(?<=[\u4e00-\u9fff]{{2}})(?:{_PARTICLE}|就行|请?(?:千万)?(?:不要|别)忘记?了?[哈啦]?)+[!。]*$"
 # Verbs of all work ask for a reminder only beside its noun, or before a time: 弄个闹钟, but §写个闹钟页面.
 _BESIDE = "(?<=[钟铃程醒录].)|(?<=[钟铃程醒录]...)|(?<!§.)(?=[^,。]*[§¤])|(?=.{1,3}[闹提备日行].{1,3}(?:$|[,。:]))"

@@ -37,8 +37,6 @@ COURTESY = (
     rf"|(?:hey|hi|ok|okay)(?=,| §)|{HOLE}"
 )
 THANKS = r"please|pl[sz]|(?:and )?(?:thanks|thank you)(?: [a-z]+ (?:much|lot))?|thx|for me"
-BARE_THANKS = r"(?<!\ba)(?<!\bof)(?<!\bto)(?<!\band) (?:thanks|thank you|thx)"
-SAYS = r"\b(?:say|tell|text|send|write|e?-?mail|message|reply|give|post)"
 TAG = rf"[,.] (?:ok(?:ay)?|{_MODAL} you(?: do (?:it|th(?:at|is)))?(?: for (?:me|us))?)(?:,? please)?\?$"
 RUN_UP = (
     rf"{COURTESY}|(?:hey|hi)(?: there)?|yo|ok|okay|(?:^|(?<=, ))so|^(?:then|well)|u[mh]|let'?s|^do|just|also|privately"

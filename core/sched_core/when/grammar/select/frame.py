@@ -34,8 +34,6 @@ _CLOSING = re.compile(rf"(?:(?<=[,.;!。§])|\?|(?<!say)(?= please))(?:{_GAP}(?:
 # A request that opens as a question closes as one.
 _QUESTION = re.compile(rf"(?:{en.ASKS}|{zh.ASKS}).*?((?:{zh.YES_OR_NO}|(?<![什怎这那多])么)\??|\?)$")
 _MOOD = re.compile(f"{zh.MOOD}|{en.TAG}")
-# With no comma before them, thanks are the text's own if it says or sends something.
-_THANKED = re.compile(f"(?!.*(?:{en.SAYS}|{zh.SAYS})).*?({en.BARE_THANKS}|{zh.BARE_THANKS})[.!。]*$")
 _IN_THE_CALENDAR = re.compile(rf"(?<=§ ){en.CALENDAR}\W*$")
 _WORDS = re.compile("[^§¤]+")
 _ENDS = ",.;:!?。"
@@ -68,7 +66,6 @@ def read_frame(sentence: Sentence, phrases: list[Phrase]) -> Frame:
     if (question := _QUESTION.match(outline)) and any(not outline[:start].strip("§") for start, _ in cuts):
         cuts.append(question.span(1))
     cuts += [mood.span()] if frame.reminder and (mood := _MOOD.search(outline)) else []
-    cuts += [thanks.span(1)] if frame.reminder and (thanks := _THANKED.match(outline, frame.head)) else []
     if frame.reminder and not frame.lead and (where := _IN_THE_CALENDAR.search(outline)):
         cuts.append(where.span())
     return replace(frame, cuts=tuple(cuts))

@@ -13,15 +13,15 @@ from sched_core.when.grammar.select.english import ANOTHER
 from sched_core.when.grammar.select.phrases import CLOSED, DETERMINER, POSSESSIVE, PUNCTUATION, Phrase
 
 # What may stand between two tokens of one phrase.
-_SMALL = "at|on|in|of|the|and|again|then|also|another|one|say|both"
+_SMALL = "at|on|in|of|the|and|again|then|also|another|one|say|both|but(?: only| just)?"
 GLUE = re.compile(
-    rf"(?a)(?:[ ,;、/&()的在于是为和与及跟]|以及|还有|大[约概]|差不多|分别|但是?|\b(?:{_SMALL})\b){{0,10}}"
+    rf"(?a)(?:[ ,;、/&()的在于是为和与及跟]|以及|还有|大[约概]|差不多|分别|但是?只?|\b(?:{_SMALL})\b){{0,10}}"
 )
 # These list only things of one kind, as in "Tue + Thu"; elsewhere they may be a sum.
 _PLUS = re.compile(r"\+|\b(?:plus|as well as|a?n)\b|外加|加上?", re.ASCII)
 # A bar or a bracket joins only a time that fills its cell, as a title does not: "2pm [Friday]", 5点【本周总结】.
 _CELL, _CELL_ENDS = re.compile(r" ?[|\[\]【】] ?"), re.compile(r" ?(?:[|\]】]|$)")
-_LISTING = re.compile("[,;]|(?P<adds>[、&和与及跟]|还有|and)|/")
+_LISTING = re.compile("[,;、/跟]|(?P<adds>[&和与及]|还有|and)")
 _LEADS_AN_OBJECT = re.compile(r"\b(?:for|about|of|to|re) $")
 # Where the time is expected, so that even a bare number is one.
 _EXPECTED = re.compile(

@@ -23,10 +23,8 @@ _DANGLING = re.compile(
 _STANDS_ALONE = re.compile(r"(?:every|each|at|on|in|by|to[a-z]+|next|[a-z]+ly)\b")
 # A statement loses its verb with its time, "the party is | on Friday"; a question does not: "ask where it is | at 5".
 _STATED = re.compile(r"(?!.*\b(?:wh[a-z]+|how|if|it)\b).*?\b((?:that )?(?:is|are|(?:will|(?:is )?going to) be) )$")
-# An event before the request loses the verb that placed it: "the call | got moved to 4pm", 会议 | 定在3点.
-_PLACED = re.compile(
-    r"(?:(?: (?:has|been|is|was|got))* [a-z]+ed(?: back| up)? to |[定订]在|(?:[改调挪]|推迟|提前)[到在])$"
-)
+# Before the request, these would dangle without their time, so it stays: "the call got moved to 4pm", 会议定在3点.
+_PLACES = re.compile(r"(?:ed(?: back| up)? to |[定订]在|[改调挪迟前]到)$")
 _AFTER_A_TIME = re.compile(
     r" ?(?:[.!?。]+(?!\w*[a-z])|- )|-(?:ish\b|(?=[a-z\u4e00-\u9fff]{2}))|就(?= )|的(?=吧?(?:$|[,。]))"
 )
@@ -39,13 +37,12 @@ def cuts_of(sentence: Sentence, choice: Choice) -> list[Span]:
     shifts = {(token.start, token.end) for token in choice.tokens if isinstance(token.part, Shift)}
     inside = {(a, b) for a, b in shifts if text[:a][-2:-1].isalpha() and re.match(" [a-z]", text[b:])}
     times = [_widened(text, *span, choice.spans) for span in {*choice.spans} - inside]
-    placed = [
-        (_PLACED.search(sentence.plain, 0, start), end) for start, end in choice.spans if end <= choice.frame.head
-    ]
-    times += [
-        (verb.start(), end + sentence.plain.startswith("了", end)) for verb, end in placed if verb and verb.start()
-    ]
-    return sorted([*choice.frame.cuts, *_labels(sentence, choice), *times])
+    cuts = [*choice.frame.cuts, *_labels(sentence, choice), *times]
+    for start, end in (span for span in choice.spans if span[1] <= choice.frame.head):
+        if verb := _PLACES.search(sentence.plain, 0, start):
+            kept = range(verb.start(), min([end, *(at for at, _ in shifts if at > start)]))
+            cuts = [(kept.stop if a in kept else a, b) for a, b in cuts if a not in kept or b > kept.stop]
+    return sorted(cuts)
 
 
 def _labels(sentence: Sentence, choice: Choice) -> list[Span]:

@@ -77,7 +77,7 @@ RULES = [
         rf"(?:再?过|再等|等|倒计时|计时|从现在(?:起|开始)的?(?!{LENGTH}(?:左右)?(?:[之以过]?[后内]|.{{0,6}}一次)))个?(?P<n>{LENGTH})",
         _measured(parts.Offset),
     ),
-    rule(rf"(?P<all>(?:(?:{LENGTH}|{NUMBER})[、和]){{1,5}}{LENGTH})[之以]?后", _offsets),
+    rule(rf"(?P<all>(?:(?:{LENGTH}[、和]){{1,5}}|(?:{NUMBER}[、和]){{2,5}}){LENGTH})[之以]?后", _offsets),
     rule(rf"(?P<n>{LENGTH})[之以]?前", _measured(lambda n: parts.Offset(n * -1))),
     words(rf"提前{LENGTH}(?:[和及、]{LENGTH})+|结束之?前{LENGTH}|提前一晚上?", parts.Vague.TIME),
     rule(rf"(?:提前|提早|之?前|(?<=,)早)(?P<n>{LENGTH})", _measured(lambda n: parts.Shift(n, -1))),

@@ -188,7 +188,7 @@ RULES = [
     words("the day before yesterday", parts.Day(-2)),
     words("last night", parts.Day(-1), parts.Period.EVENING),
     words(rf"(?<=, )this time(?= (?!every|each|next|on |{A_DAY})[a-z])"),  # on this occasion
-    words(r"(?:at )?this(?: same)? time", parts.THIS_TIME),
+    words(r"(?:at )?this(?: same)? time(?: of (?:day|year))?", parts.THIS_TIME),
     words(r"(?:at )?(?:the )?same time", parts.SAME_TIME),
     words(f"(?<=tomorrow )at {_THIS_HOUR}|(?:at|for) {_THIS_HOUR}(?= tomorrow| next )", parts.THIS_TIME),
     rule(rf"(?:on )?(?P<name>{any_of(_HOLIDAYS)})", _holiday, parts.Trust.NOUN),

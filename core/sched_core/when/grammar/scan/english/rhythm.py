@@ -51,6 +51,7 @@ _SETTLED = re.compile(
     rf"\bevery\b|(?<!starting )(?<!from )\b(?:today|tonight|{TOMORROW})\b|\bin {LENGTH}"
     rf"|\b{WEEKDAY}s at .*/|\bon {WEEKDAY}\b.*/ ?day"
 )
+_DAYS = rf"(?:(?:the )?weekend|{WEEKDAY}|{WORKDAY})s?\b"
 _THIS_MOMENT = "this (?:moment|minute|second)"
 _EVERY = (
     rf"(?:(?:once |repeat(?:ing)? |recurring |on |after (?=every (?:\d|hour)))?(?:eve?ry|{_EVER}|each)(?: single)?)"
@@ -60,7 +61,8 @@ _TIMES = rf"(?P<times>once|twice|thrice|{NUMBER} ?(?:more )?(?:times|x))"
 
 
 def _offset(found: Found) -> Parts:
-    return tuple(map(parts.Offset, lengths(found["n"])))
+    offsets = tuple(map(parts.Offset, lengths(found["n"])))
+    return (parts.Vague.TIME,) if offsets[1:] and " and " not in found["n"] else offsets  # "in 3 days, 30 day trial"
 
 
 def _lasting(found: Found) -> Parts:
@@ -121,7 +123,7 @@ def _frequency(found: Found) -> Parts:
 
 def _day_after(found: Found) -> Parts:
     """After "and" it is a further day, and moves none."""
-    if follows(found, f"{TOMORROW},? and "):
+    if follows(found, f"(?<!after ){TOMORROW},? and "):
         return (parts.Day(2),)
     return (parts.Vague.TIME if follows(found, "and ") else parts.Shift(parts.ONE_DAY, 1),)
 
@@ -182,7 +184,7 @@ RULES = [
     words(rf"{NUMBER} (?:{WEEKDAY}|weekend|{PERIOD})s from (?:now|today)", parts.Vague.TIME),
     words(r"(?:on )?the day before", parts.Shift(parts.ONE_DAY, -1)),
     words(r"the week before", parts.Shift(parts.ONE_WEEK, -1)),
-    rule(r"(?:on )?the day after", _day_after),
+    rule(r"(?:on )?the day after(?: that(?= at \d| to |\W*$))?", _day_after),
     # Repetition
     rule(rf"{_EVERY} {_ROUGHLY}(?P<n>{LENGTH})(?: or so)?", _interval),
     rule(
@@ -268,6 +270,10 @@ RULES = [
             (parts.Mark.FROM if m["starts"] else parts.Mark.UNTIL,) if follows(m, r", |\d ?(?:[ap]m)? ") else None
         ),
     ),
+    words(rf"(?:do(?:n'?t| not)|never) skip(?= {_DAYS})", parts.Vague.TIME),
+    # These lead to what is kept, where "but" alone leads to what is left out.
+    words(rf"but (?:only|just)|but(?=(?: on)? {_DAYS}(?:(?:,|,? and| to) {_DAYS})* only)"),
+    words(rf"but(?=(?: on| also)+ {_DAYS}| {_DAYS} (?:too|as well))", parts.Vague.TIME),  # and these may do either
     words(
         rf"except(?: for)?|excl(?:uding|\.)?|but not|but|other than|apart from|(?:but )?skip(?:ping)?"
         rf"|unless it(?:'s| is)(?: an?)?"

@@ -24,7 +24,9 @@ _PM = r"\d(?::\d\d)? ?pm"
 
 def _end_of_day(found: Found) -> Parts:
     """Beside a clock time, "at the end of the day" only says the same in other words."""
-    has_a_clock = follows(found, f"{_PM} ") or re.match(rf"(?: [a-z]+){{0,2}} at \d?{_PM}", found.string[found.end() :])
+    has_a_clock = follows(found, f"{_PM} ") or re.match(
+        rf"(?:(?: every| each| on)? {A_DAY})? at \d?{_PM}", found.string[found.end() :]
+    )
     return (parts.Period.AFTERNOON if has_a_clock and re.match("at the end", found[0]) else parts.Vague.EVENT,)
 
 
@@ -58,6 +60,10 @@ RULES = [
     words(rf"on the (?:first|last) {NUMBER} (?:{WORKDAY}|day)s(?= of (?:every|each) )", parts.Vague.TIME),
     # These days are named, but not picked out.
     words(rf"(?:including|even|especially) (?:on |at )?(?:the )?(?:weekends?|{WEEKDAY}s?)"),
+    words(
+        rf"(?:(?:a few|a couple(?: of)?|some) {UNIT}s|a (?:bit|little)|just|right|shortly) before(?= \d| noon| mid)",
+        parts.Vague.TIME,
+    ),
     words(r"by|no later than", parts.Mark.BY),
     words(rf"before|after|since(?! {SUBJECT})|within|when|as soon as", parts.Mark.BEFORE),
     rule(rf"or {NUMBER}", lambda m: (parts.Vague.TIME,) if follows(m, f"{UNIT}s? ") else None),
@@ -105,8 +111,10 @@ RULES = [
         r"(?:(?<!at lunch) ?time)?",
         parts.Vague.EVENT,
     ),
-    words(r"(?:at|around|by) (?!lunch)[a-z]{3,}time", parts.Vague.EVENT),  # teatime, halftime
-    words(rf"first thing(?= in the morning| (?:on |every |each )?{A_DAY})", parts.Period.MORNING),
+    rule(
+        rf"first thing(?= in the morning| (?:on |every |each )?{A_DAY})",
+        lambda m: None if re.search(r"\d", m.string) else (parts.Period.MORNING,),  # a clock time would say more
+    ),
     words(r"first thing|overnight|when i (?:wake|get|leave|arrive)", parts.Vague.EVENT),
     rule(
         r"(?:at |by )?(?:the )?(?:end of (?:the )?(?:work ?)?day|eod|cob|close of business)"
