@@ -274,7 +274,7 @@ def divisions(sentence):
 @pytest.mark.parametrize("name", ["english.txt", "chinese.txt"])
 @pytest.mark.slow
 def test_schedule_frame_and_text_make_up_the_sentence(name):
-    """Each letter is in exactly one of them, and no word is cut in two. The halves of the examples are mixed."""
+    """Each letter is in one of them, and no word is cut in two. The halves of the examples are mixed."""
     chance, typed = random.Random(2), [text for text, _ in examples(name) if not re.search(r"\d{4}-|^\d+\w$", text)]
     spliced = [f"{chance.choice(typed)}, {chance.choice(typed)}" for _ in range(150)]
     checked = 0
@@ -290,7 +290,10 @@ def test_schedule_frame_and_text_make_up_the_sentence(name):
         cut = {at for span in cuts_of(sentence, choice) for at in range(*span)}
         schedule = {at for span in choice.spans for at in range(*span)}
         shifts = {at for t in choice.tokens if isinstance(t.part, Shift) for at in range(t.start, t.end)}
-        assert schedule - shifts <= cut, text  # "the week before her birthday" may serve both
+        events = [span for span in choice.spans if span[1] <= choice.frame.head]
+        placed = {at for a, b in events if sentence.plain.endswith((" to ", "在", "到"), 0, a) for at in range(a, b)}
+        # "The week before her birthday" may serve both, and so may the time in "it moved to 4pm, remind me".
+        assert schedule - shifts - placed <= cut, text
         assert not any(schedule.intersection(range(*span)) for span in choice.frame.cuts), text
         rest = "".join(letter for at, letter in enumerate(sentence.plain) if at not in cut)
         assert re.findall(r"\w", rest) == re.findall(r"\w", Sentence.of(reading.text).plain), text
