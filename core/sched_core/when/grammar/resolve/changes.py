@@ -180,10 +180,11 @@ def _keep_beat(old: Schedule, plan: Plan) -> None:
         [part for part in bound.parts if isinstance(part, parts.Clock)] for bound in (plan.start, plan.until)
     )
     if _has_hours(old) and not group and (opens or closes) and (opens, closes) == (plan.start.parts, plan.until.parts):
-        spells, hours = spells_of(times_of_day(old)), _hours_of(old)
+        spells = spells_of(times_of_day(old))
         too_late = any(readings(clock)[0] >= spells[0][-1] for clock in opens)
         if too_late or any(EARLIEST_RISE * HOUR <= readings(clock)[-1] <= spells[-1][0] for clock in closes):
             raise Refusal(Reason.NO_SUCH_CHANGE)
+        hours = _hours_of(spells)
         hours[0] = replace(hours[0], opens=opens[0]) if opens else hours[0]
         hours[-1] = replace(hours[-1], closes=closes[0]) if closes else hours[-1]
         group.parts += hours
@@ -198,8 +199,8 @@ def _has_hours(old: Schedule) -> bool:
     return bool(beat and times) and times[-1] - times[0] + beat < DAY
 
 
-def _hours_of(old: Schedule) -> list[parts.Hours]:
-    return [parts.Hours(exact_clock(spell[0]), exact_clock(spell[-1])) for spell in spells_of(times_of_day(old))]
+def _hours_of(spells: list[list[int]]) -> list[parts.Hours]:
+    return [parts.Hours(exact_clock(spell[0]), exact_clock(spell[-1])) for spell in spells]
 
 
 def _put_off_to(old: Schedule, plan: Plan, context: Context) -> float | None:
@@ -331,7 +332,7 @@ def _keep_hours(old: Schedule, plan: Plan) -> None:
     if not beat_of(old) or plan.start:
         return
     if not group.has(parts.TimePart) and _has_hours(old):
-        group.parts += _hours_of(old)
+        group.parts += _hours_of(spells_of(times_of_day(old)))
     if not group.has(parts.DatePart) and (weekdays := _weekdays(old)):
         group.parts.append(parts.Weekdays(weekdays))
 

@@ -40,12 +40,9 @@ def bind_periods(tokens: list[Token]) -> list[Token]:
         clocks = [(at, clock) for at in near if isinstance(clock := bound[at].part, Clock)]
         if free := [(at, clock) for at, clock in clocks if clock.period in (None, period)]:
             at, clock = free[0]
-            if later := [t.part for t in tokens[index + 1 : at] if isinstance(t.part, Period) and t.part is not period]:
-                shared = replace(clock, period=period)  # 早晚8点 is two times, but 早上和下午4点 is not at 04:00
-                is_one = not any(t.listed or t.start == token.start for t in tokens[index + 1 : at])  # 每晚凌晨2点
-                is_dawn = clock.hour == EARLIEST_RISE and Period.AFTERNOON not in later
-                holds = _is_likely(shared) or is_dawn or (is_one and period is not Period.MORNING)
-                bound[index] = replace(token, part=shared if holds else _usual_clock(period))
+            between = tokens[index + 1 : at]
+            if any(isinstance(other.part, Period) and other.part is not period for other in between):
+                bound[index] = replace(token, part=_shared(clock, period, token, between))
                 continue
             bound[at] = replace(bound[at], part=replace(clock, period=period))
             if token.listed and at > index:
@@ -56,6 +53,16 @@ def bind_periods(tokens: list[Token]) -> list[Token]:
         else:
             bound[index] = replace(token, part=_usual_clock(period))
     return list(bound.values())
+
+
+def _shared(clock: Clock, period: Period, token: Token, between: list[Token]) -> Clock:
+    """Its time, if the clock is another's: 早晚8点 is two times, but 早上和下午4点 is not at 04:00."""
+    shared = replace(clock, period=period)
+    is_one = not any(other.listed or other.start == token.start for other in between)  # 每晚凌晨2点
+    meets_afternoon = period is not Period.AFTERNOON and any(other.part is Period.AFTERNOON for other in between)
+    is_dawn = clock.hour == EARLIEST_RISE and not meets_afternoon
+    holds = _is_likely(shared) or is_dawn or (is_one and period is not Period.MORNING)
+    return shared if holds else _usual_clock(period)
 
 
 def _paired(tokens: list[Token]) -> list[Token]:

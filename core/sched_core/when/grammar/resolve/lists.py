@@ -31,10 +31,8 @@ def groups_of(tokens: list[parts.Token], plan: Plan) -> list[Clause]:
                 raise Refusal(Reason.TWO_READINGS)  # "at 9, Sundays at 11"
             groups.append(Clause())
         elif _would_narrow(token, following, group):
-            if (
-                plan.whole.has(parts.Interval | parts.Mark)
-                or len(Clause([t.part for t in tokens]).values(Weekdays)) > 1
-            ):
+            weekdays = Clause([each.part for each in tokens]).values(Weekdays)
+            if plan.whole.has(parts.Interval | parts.Mark) or len(weekdays) > 1:
                 raise Refusal(Reason.INEXPRESSIBLE)
             groups.append(Clause())
         groups[-1].parts.append(part)

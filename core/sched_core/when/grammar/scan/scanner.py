@@ -84,14 +84,11 @@ class Sentence:
             if found[0].isspace() and language_of(beside) == "zh":
                 continue
             folded = " " if found[0].isspace() else unicodedata.normalize("NFKC", found[0]).lower()
-            is_initials = found[0].isupper() and not typed.isupper()
-            piece = (
-                respelt(folded)
-                if found["word"] and not is_initials
-                else folded
-                if found["word"] or len(folded) == 1
-                else found[0]
-            )
+            if found["word"]:
+                is_initials = found[0].isupper() and not typed.isupper()
+                piece = folded if is_initials else respelt(folded)
+            else:
+                piece = folded if len(folded) == 1 else found[0]
             if found["word"] and piece != folded:
                 misspelt.append((len(plain), len(plain) + len(piece)))
             last = found.end() - 1 if found["word"] else found.start()

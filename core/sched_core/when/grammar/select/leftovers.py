@@ -70,7 +70,7 @@ _A_TOTAL = re.compile(
     rf"(?:\b(?:for|at most|max) {_MANY} [a-z]+s"
     rf"|(?<=,)(?:一?共|总共|最多)[^,]{{0,2}}?[\d两三四五六七八九十]+[^,]{{1,2}})\W*$"
 )
-_ALL_SEASON = re.compile(
+_A_SEASON_OR_YEAR = re.compile(
     rf"\b(?:(?:all|this|in|over|during|through(?:out)?)(?: the| this)? {TIME_OF_YEAR}(?: long)?|for 20\d\d)\W*$"
 )
 _OF_THE_PAST = re.compile(r"(?:\bthe (?:last|past|previous) (?:\d+ )?|过去的?)$")  # "the last 7 daily backups"
@@ -152,7 +152,7 @@ def _unread_end(sentence: Sentence, choice: Choice) -> str:
         return ""
     times = [(token.start, token.end) for token in sentence.tokens if token.trust is not parts.Trust.NUMBER]
     text = unquoted(sentence.plain)
-    found = _A_TOTAL.search(masked(text, times, "§")) or _ALL_SEASON.search(text)
+    found = _A_TOTAL.search(masked(text, times, "§")) or _A_SEASON_OR_YEAR.search(text)
     return sentence.typed_between(*found.span()).strip(EDGES) if found else ""
 
 
