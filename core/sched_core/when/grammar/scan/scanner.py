@@ -85,7 +85,7 @@ class Sentence:
                 continue
             folded = " " if found[0].isspace() else unicodedata.normalize("NFKC", found[0]).lower()
             if found["word"]:
-                is_initials = found[0].isupper() and not typed.isupper()
+                is_initials = len(folded) <= 3 and found[0].isupper() and not typed.isupper()  # NXT
                 piece = folded if is_initials else respelt(folded)
             else:
                 piece = folded if len(folded) == 1 else found[0]
