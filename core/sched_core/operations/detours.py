@@ -240,7 +240,7 @@ def _read_span(words: str, reader: TimeReader, row: TaskRow) -> _Span:
     elif end == instant and now <= instant < now + _SHORTEST_DAY:
         sentence = say("{words} is less than a day", words=quoted(words))
         raise BadInput(sentence, say("name a day or a run's time, or pause the task with --until"))
-    elif grammar.steps.length_in(words):
+    elif grammar.options.length_in(words):
         sentence = say("{words} is a length of time", words=quoted(words))
         raise BadInput(sentence, say("name a day or a run's time, or pause the task with --until"))
     if span.last <= now:

@@ -72,7 +72,7 @@ def read_sentence(text: str, now: float, tz: str, given: Given = NOTHING_GIVEN) 
         return _noting_a_length(read(text, now, tz, given), text, given)
     # The grammar knows no offsets or fractions, so it is given the same instant as a local time.
     instant = _iso_instant(found[0], tz)
-    zone = grammar.steps.opening_zone(text[found.end() :]) if found["offset"] else None  # "09:00Z Berlin time"
+    zone = grammar.options.opening_zone(text[found.end() :]) if found["offset"] else None  # "09:00Z Berlin time"
     local = wall_time(instant, ZoneInfo(zone or tz)).isoformat(" ", "seconds")
     if zone and local[11:16] != found[0][11:16]:
         raise _refused(Reason.TWO_READINGS, text)
@@ -101,14 +101,14 @@ def is_a_bare_length(text: str) -> bool:
 def exact_length(text: str) -> str:
     """As `10m` is for "10 minutes". Any other text stays, for its key to take or to refuse."""
     is_worded = len(text) <= SENTENCE_CHARACTERS and not _DURATION.fullmatch(text.lower())
-    length = grammar.steps.length_in(text) if is_worded else None
+    length = grammar.options.length_in(text) if is_worded else None
     return str(length.duration) if length and not length.months else text
 
 
 def exact_hours(text: str) -> str:
     """As `09:00-17:00` is for "9am to 5pm". Any other text stays, for its key to take or to refuse."""
     is_worded = len(text) <= SENTENCE_CHARACTERS and not _EXACT_HOURS.fullmatch(text)
-    hours = grammar.steps.hours_in(text.strip().lower()) if is_worded else None
+    hours = grammar.options.hours_in(text.strip().lower()) if is_worded else None
     return "-".join(clock_text(second % DAY) for second in hours) if hours else text
 
 

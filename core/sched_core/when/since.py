@@ -33,12 +33,12 @@ def _looking_back(text: str, now: float, tz: str) -> float:
     last, words = found.groups() if (found := _BACK.fullmatch(text)) else (None, text)
     with suppress(BadInput):
         return now - Duration.parse("" if words.replace(".", "").isdecimal() else words).total_seconds
-    if grammar.steps.length_in(length := "1 hour" if last and words.lower() == "hour" else words):
+    if grammar.options.length_in(length := "1 hour" if last and words.lower() == "hour" else words):
         return TimeReader(now, tz).beginning(f"{length}前" if language_of(length) == "zh" else f"{length} ago")
-    if last and grammar.steps.comes_round(words) and words.lower() != "night":
+    if last and grammar.options.comes_round(words) and words.lower() != "night":
         text, now = words, TimeReader(now, tz).beginning("today") - 1  # on a Friday, "last Friday" is not today
     instant = TimeReader(now, tz).beginning(text)
-    if instant > now and grammar.steps.comes_round(text):
+    if instant > now and grammar.options.comes_round(text):
         earlier = (TimeReader(now - days * DAY, tz).beginning(text) for days in _ROUNDS)
         return next((each for each in earlier if each <= now), instant)
     return instant

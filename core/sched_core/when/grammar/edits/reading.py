@@ -1,0 +1,106 @@
+"""The first wording that fits an edit is taken. If none does, it is a sentence, whose text is the task's."""
+
+import re
+from dataclasses import replace
+from datetime import date
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from sched_core.when.changing import Given, day_fields, next_day
+from sched_core.when.days import FESTIVALS, Festival, LunarDate
+from sched_core.when.grammar import parts, steps
+from sched_core.when.grammar.edits.edit import Edit, Times
+from sched_core.when.grammar.edits.wordings import bare_span, fitting
+from sched_core.when.grammar.resolve.context import Context
+from sched_core.when.grammar.scan.scanner import Sentence
+from sched_core.when.lunar import YEARS
+from sched_core.when.reading import Reading, Reason, Refusal
+from sched_core.when.wall import wall_time
+
+_NEW_AND_FULL_MOON = (1, 15)  # the days that are kept each lunar month
+
+
+def read(text: str, now: float, tz: str, given: Given) -> Reading:
+    sentence = Sentence.of(text)
+    context = _context(sentence, now, tz, given)
+    reading = _changed(sentence, context) or _with_text(sentence, now, tz, given)
+    if not (given.old and given.old.at and (new := reading.schedule).cron):
+        return reading
+    day, first = context.day_of(given.old.at), next_day(new, now)
+    if rule := _lunar_round(first if abs(first - day).days == 1 else day, Times(text), context):  # as for 晚上12点
+        daily = tuple(f"{each.removesuffix(day_fields(each))}* * *" for each in new.cron)
+        lunar = replace(reading, schedule=replace(new, cron=daily, days=(str(rule),)))
+        raise Refusal(Reason.WHICH_CALENDAR).as_error(text, sentence.language, (reading, lunar))
+    return reading
+
+
+def read_change(text: str, now: float, tz: str, given: Given) -> Reading | None:
+    """Only if no word of it is left over as text."""
+    sentence = Sentence.of(text)
+    return _changed(sentence, _context(sentence, now, tz, given))
+
+
+def _context(sentence: Sentence, now: float, tz: str, given: Given) -> Context:
+    zone = ZoneInfo(tz)
+    return Context(now, wall_time(now, zone).date(), zone, sentence.language, given=given)
+
+
+def _lunar_round(day: date, times: Times, context: Context) -> Festival | LunarDate | None:
+    """A one-off does not record its calendar, so a day that starts to repeat may have been given by the lunar one."""
+    lengths = [part.length for part in times.parts if isinstance(part, parts.Interval)]
+    if lengths not in ([parts.ONE_YEAR], [parts.ONE_MONTH]) or times.has(parts.DatePart) or day.year not in YEARS:
+        return None
+    if re.search("[公阳]历", times.words):
+        return None
+    lunar = LunarDate.of(day) if context.language == "zh" else None
+    if lengths == [parts.ONE_MONTH]:
+        return LunarDate(None, lunar.day) if lunar and lunar.day in _NEW_AND_FULL_MOON else None
+    return next((each for each in map(Festival, FESTIVALS) if each.holds(day, None)), lunar)
+
+
+def _changed(sentence: Sentence, context: Context) -> Reading | None:
+    assert context.given.old
+    edit = Edit(sentence.typed_between(*bare_span(sentence)), replace(context.given.old, tz=context.zone.key), context)
+    try:
+        for change, times in fitting(sentence):
+            if schedule := change(edit, *times):
+                return Reading(schedule, notes=tuple(edit.context.notes))
+    except Refusal as refusal:
+        raise refusal.as_error(sentence.typed, sentence.language) from None
+    return None
+
+
+def _with_text(sentence: Sentence, now: float, tz: str, given: Given) -> Reading:
+    text, reading = sentence.typed, steps.read_scanned(sentence, now, tz, given=given)
+    is_just_new_text = reading.schedule == given.old and not reading.reminder
+    if is_just_new_text and Times(reading.text.rstrip("吧。.")).ends_in_a_time and not Times(text).repeats:
+        raise Refusal(Reason.NO_SUCH_CHANGE).as_error(text, sentence.language)  # the new time would become its text
+    return reading
+
+
+def amendment_in(text: str, *, is_the_new_time: bool) -> Literal["runs", "bound"] | None:
+    """What the words amend, if they add runs, take some away for good or bound them.
+
+    If they are known to be the new time, a range or a list counts too: "10am to 4pm" moves nothing from 10 to 4.
+    """
+    for change, (times, *_) in fitting(Sentence.of(text)):
+        kinds, marks = [*map(type, times.parts)], {*times.parts}
+        is_one_run = times.has(parts.Clock) and times.has(parts.DatePart) and not times.repeats
+        match change:
+            case Edit.add:
+                return None if times.has(parts.Lasting | parts.Shift) else "runs"  # "add 10 minutes" is no run
+            case Edit.remove:
+                is_for_a_while = times.has(parts.Lasting) or (times.lists_hours and parts.Mark.EVERY not in marks)
+                is_lasting = (times.repeats and not is_for_a_while) or text.lower().startswith("except")
+                return "runs" if is_lasting and times.has(parts.DatePart) and not times.is_one_day else None
+            case Edit.start | Edit.end:
+                return "bound" if times.is_dated and not (is_one_run or text.startswith("end of")) else None
+            case Edit.put if marks & {parts.Mark.EXCEPT, parts.Mark.EXCEPTED}:
+                return "runs" if times.has(parts.DatePart) and not times.is_one_day else None
+            case Edit.put if parts.Mark.UNTIL in marks:
+                return "bound"
+            case Edit.put if parts.Mark.TO in marks or max(kinds.count(parts.Clock), kinds.count(parts.Weekdays)) > 1:
+                return "runs" if is_the_new_time and not is_one_run else None
+            case Edit.put if times.parts[0] is parts.Mark.FROM and not is_one_run:
+                return "bound" if times.is_dated or is_the_new_time else None
+    return None

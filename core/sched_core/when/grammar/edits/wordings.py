@@ -1,0 +1,99 @@
+"""How each kind of edit is worded. A wording counts only if all its other words are times."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from sched_core.model.schedule import Schedule
+from sched_core.when.grammar.edits.edit import Edit, Times
+from sched_core.when.grammar.scan.english.words import TOMORROW
+from sched_core.when.grammar.scan.scanner import Sentence
+from sched_core.when.grammar.select import chinese, english
+
+_Change = Callable[..., Schedule | None]
+_VERDICT = " (?:works(?: better| best)?|(?:is|would be) (?:better|best|fine|good))|(?:比较|更)(?:好|合适)|就[好行]"
+_COURTESY = re.compile(
+    rf"(?:(?:please|{english.SORRY}|ok|can you|can we|let's|i'd like it to),? |(?:no|too (?:early|late)), "
+    r"|(?:oops,? )?wrong (?:day|date|time), |(?:yes,? )?but (?=only|just|.* only$)"
+    rf"|(?:太[早晚]了|(?:时间|日期)?(?:{chinese.SORRY})),?是?|请|帮我|麻烦|还是|[以今]后都?)*"
+    rf"(.*?)(?:,? (?:please|instead|though|from now on)|{_VERDICT}|[吧了])*[.!?。]*",
+    re.DOTALL,
+)
+_IT = "(?: it| th(?:is|at)(?= to | by | back | until )| the (?:time|day|date|reminder|task|schedule))?"
+_CHANGE = "(?:(?:change|move|reschedule|update)d?|(?:switch|shift)(?:ed)?|set)"
+_SET = f"(?:{_CHANGE}{_IT}(?: to)? |make it )"
+_LATER = f"(?:(?:postponed?|delay(?:ed)?|defer(?:red)?){_IT}|push(?:ed)?{_IT}(?: back)?)"
+_EARLIER = f"(?:bring{_IT} forward|moved?{_IT} up)"
+_ZH_IT = "(?:[把将]?(?:它|时间|日期|提醒|任务))?"
+_ZH_CHANGE = "(?:(?:[修更]?改|换|调整?|挪|移|变)[到成为至在]|改)"
+_ZH_LATER = f"{_ZH_IT}(?:[推延][迟后]|顺延|往后[推挪移调延]?)了?"
+_ZH_EARLIER = f"{_ZH_IT}(?:提[前早]|往前[挪移调提]?)了?"
+_EVENT = "(?:the|my|our|it)[a-z' ]{0,30}?(?<!not|n't)"
+_ZH_EVENT = r"[^\d,不没]{1,6}"
+_ZH_ENDS = "(?:为止|就?(?:结束|截止)|就停止?)"
+_ZH_RUN = "(?:(?:提醒我?|叫我|执行|运行|跑|发)(?:一[次下])?)"
+# The first that fits is taken. Each group is a time.
+_WORDINGS: list[tuple[str, _Change]] = [
+    (f"skip{_IT} (.+)|跳过(.+)|(.+)跳过", Edit.skip),
+    (f"(?:pause|suspend|snooze){_IT} (.+)|暂停(.+)|(.+)暂停", Edit.refuse),
+    (
+        f"{_LATER}(?: by| for)? (.+)|{_SET}?(.+) later|(?:{_ZH_LATER}|晚)(.+?){_ZH_RUN}?",
+        Edit.later,
+    ),
+    # An event may be the subject of a move by some length. Its new time is not read: the task may run before it.
+    (f"{_EVENT} (?:delayed|postponed|pushed back)(?: by)? (.+)|{_ZH_EVENT}推迟了(.+)", Edit.later),
+    (f"{_ZH_EVENT}提前了(.+)", Edit.earlier),
+    (f"{_SET}?(?:for )?((?:another|.+ more) .+)|再(?:来|加|延长?)?(.+)", Edit.longer),
+    (f"{_EARLIER}(?: by)? (.+)|{_SET}?(.+) (?:earlier|sooner)", Edit.earlier),
+    (f"(?:{_ZH_EARLIER}|早)(.+?){_ZH_RUN}?", Edit.earlier),
+    (f"{_LATER} (?:to|until|till) (.+)|{_ZH_LATER}[到至](.+)", Edit.put_off),
+    (f"{_EARLIER} to (.+)|{_ZH_EARLIER}[到至](.+)", Edit.bring_forward),
+    (f"(?:extend{_IT} (?:to|until|till|through)|(?:end|finish)(?:s|ing)?{_IT}(?: after)?|through) (.+)", Edit.end),
+    (
+        f"stop{_IT}(?: after)? (.+)|(?:延长|截止|持续|一?直)?[到至](.+?){_ZH_ENDS}?|(.+?){_ZH_ENDS}",
+        Edit.end,
+    ),
+    (f"(?:start|begin)s?{_IT}(?: from)? (.+)|(?:{_ZH_CHANGE})?从?(.+?)(?:[再才]?开始|起)", Edit.start),
+    (
+        f"(?:{_CHANGE}{_IT} (?:to|for)|make (?:it|that)|do(?: it)?|run it) (.+)|{_ZH_IT}{_ZH_CHANGE}(.+?){_ZH_RUN}?",
+        Edit.make,
+    ),
+    (
+        f"(?:{_CHANGE}{_IT}(?: from)?|replace) (.+?) (?:to|with) (.+)|(?:[把将从]|只[有把]?)?(.+?)的?{_ZH_CHANGE}(.+)",
+        Edit.swap,
+    ),
+    ("(.+?),? but (?!not )(?:only |just )?(.+?)(?: only)?", Edit.both),
+    ("(.+) instead of (.+)", Edit.swap_back),
+    ("from (.+) to (.+)", Edit.swap_hours),
+    ("not (.+), (?:but )?(.+)", Edit.correct),
+    ("不是(.+?),?而?是(.+)", Edit.swap),
+    (r"(.+)太[早晚]了,(?:改[到成为]?)?((?:[早晚]上|[上中下]午)?[\d一二两三四五六七八九十]+点.*)", Edit.swap),
+    (
+        r"(?:and |also |add |plus |including |include |as well as )+(.+?)(?: too| as well)?|(.+) (?:too|as well|also)",
+        Edit.add,
+    ),
+    (f"[再另也]?(?:[增添]?加(?:上|一?[个次])?|还有)(.+?)|(.+)也(?:要{_ZH_RUN}?|{_ZH_RUN})", Edit.add),
+    ("(?:not|no(?: more)?|remove|drop|delete|cancel|without|stop|except|but not) (.+)|(.+) off", Edit.remove),
+    (
+        f"(?:去[掉除]|删[掉除]?|取消|不要|除了)(.+?)(?:的|[以之]?外)?|(.+?)的?就?(?:去掉|删[掉除]|取消|除外|不[要用]?{_ZH_RUN}?了?)",
+        Edit.remove,
+    ),
+    (f"(?:only|just) (.+)|(.+) only|只[在要留]?(.+?){_ZH_RUN}?", Edit.only),
+    (f"(.+) (?:just|only)(?: for| on)? ((?:this|next) .+|today|tonight|{TOMORROW})", Edit.just_then),
+    ("(.+)", Edit.put),
+]
+
+
+def bare_span(sentence: Sentence) -> tuple[int, int]:
+    found = _COURTESY.fullmatch(sentence.plain)
+    assert found  # it matches any words
+    return found.span(1)
+
+
+def fitting(sentence: Sentence) -> Iterator[tuple[_Change, list[Times]]]:
+    bare = bare_span(sentence)
+    for wording, change in _WORDINGS:
+        if found := re.compile(wording).fullmatch(sentence.plain, *bare):
+            spans = (found.span(group) for group, words in enumerate(found.groups(), 1) if words)
+            times = [Times(sentence.typed_between(*span)) for span in spans]
+            if all(each.is_whole for each in times):
+                yield change, times
