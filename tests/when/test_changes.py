@@ -25,6 +25,21 @@ Friday at 11pm | 0:30 | Once, on Sat 14 Mar 2026 at 00:30 | 03-14 00:30
 Friday at 0:30am | midnight | Once, on Fri 13 Mar 2026 at 00:00 | 03-13 00:00
 every Friday at 11pm | postpone to 1am | Every Saturday at 01:00 | 03-14 01:00
 每周五晚上12点 | 提前到晚上11点 | Every Friday at 23:00 | 03-13 23:00
+每天早上8点 | 晚上8点再加一次 | Every day at 08:00 and 20:00 | 03-11 20:00
+每天早上8点 | 中午也来一次 | Every day at 08:00 and 12:00 | 03-11 12:00
+daily at 8am | one more at noon | Every day at 08:00 and 12:00 | 03-11 12:00
+每个工作日早上8点 | 周六也加上 | Every Monday to Saturday at 08:00 | 03-12 08:00
+daily at 8am and 8pm | move the evening one an hour earlier | Every day at 08:00 and 19:00 | 03-11 19:00
+每天早上8点和晚上8点 | 早上那次推迟一小时 | Every day at 09:00 and 20:00 | 03-11 20:00
+每天早上8点和晚上8点 | 都推迟半小时 | Every day at 08:30 and 20:30 | 03-11 20:30
+每周一9点 | 改成一三五 | Every Monday, Wednesday and Friday at 09:00 | 03-13 09:00
+明天下午3点 | 4点再叫我 | Once, on Thu 12 Mar 2026 at 16:00 | 03-12 16:00
+March 20 at 5pm | the next day | Once, on Sat 21 Mar 2026 at 17:00 | 03-21 17:00
+March 20 at 5pm | the day before | Once, on Thu 19 Mar 2026 at 17:00 | 03-19 17:00
+March 20 at 5pm | same day, 3pm | Once, on Fri 20 Mar 2026 at 15:00 | 03-20 15:00
+March 20 at 5pm | 改到当天上午10点 | Once, on Fri 20 Mar 2026 at 10:00 | 03-20 10:00
+March 20 at 5pm | Friday but at 9am | Once, on Fri 13 Mar 2026 at 09:00 | 03-13 09:00
+March 20 at 5:30am | I meant pm | Once, on Fri 20 Mar 2026 at 17:30 | 03-20 17:30
 daily at 11pm | 1am | Every day at 01:00 | 03-12 01:00
 tomorrow at 5pm | 30 more minutes | Once, on Thu 12 Mar 2026 at 17:30 | 03-12 17:30
 tomorrow at 5pm | 再加半小时 | Once, on Thu 12 Mar 2026 at 17:30 | 03-12 17:30
@@ -211,6 +226,13 @@ def test_an_exception_that_does_not_fit_is_refused(old):
         ("daily at 8am until March 20", "3 more days", "no_such_change"),
         ("3月20日下午5点", "推迟到下周", "no_such_change"),
         ("每天晚上8点", "明天改到9点", "one_run"),
+        ("每天晚上8点", "明天推迟一小时", "one_run"),
+        ("每天早上8点", "晚上8点再提醒一次", "no_such_change"),
+        ("每月15号上午9点", "遇周末顺延", "no_such_change"),
+        ("工作日早上8点", "周末也不例外", "no_such_change"),
+        ("weekdays at 8am", "not just weekdays", "no_such_change"),
+        ("March 20 at 5pm", "Thursday that week", "no_such_change"),
+        ("daily at 8am and 8pm", "I meant pm", "no_such_change"),
         ("daily at 8pm", "remove 3pm", "not_a_run"),
         ("daily at 8pm", "remove 8pm", "no_such_change"),
         ("daily at 8am", "8am is bad for me so 9am", "no_such_change"),

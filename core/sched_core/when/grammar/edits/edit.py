@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from sched_core.model.duration import DAY
+from sched_core.model.duration import DAY, MINUTE
 from sched_core.model.errors import BadInput
 from sched_core.model.language import language_of
 from sched_core.model.schedule import Schedule
@@ -31,7 +31,8 @@ class Times(Phrase):
     """The words of an edit that stand where its wording has a time."""
 
     def __init__(self, words: str) -> None:
-        self.words = f"at {words}" if words.isdecimal() else words
+        lead = "at " if words.isdecimal() else "周" if words in ("一三五", "二四六") else ""
+        self.words = lead + words
         sentence = Sentence.of(self.words)
         super().__init__(sentence.tokens)
         others = masked(sentence.plain, [(token.start, token.end) for token in self.tokens])
@@ -130,6 +131,35 @@ class Edit:
     def earlier(self, times: Times) -> Schedule | None:
         return self.later(times, -1)
 
+    def some_later(self, which: Times, times: Times, sign: int = 1) -> Schedule | None:
+        """As in 周末推迟一小时, which leaves the other runs as they are."""
+        match times.parts if self.old.cron and which.is_plain and not which.has(parts.Offset) else None:
+            case [parts.Lasting(length)]:
+                if repeats(self.old) and which.is_one_day:
+                    raise Refusal(Reason.ONE_RUN)
+                named = self._runs_at(which)
+                new = moved(with_runs(self.old, named, self.context), length, sign, self.context)
+                return self._joined(runs_of(self.old) - named, new)
+        return None
+
+    def some_earlier(self, which: Times, times: Times) -> Schedule | None:
+        return self.some_later(which, times, -1)
+
+    def next_day(self, sign: int = 1) -> Schedule | None:
+        return self.later(Times("1 day"), sign)
+
+    def day_before(self) -> Schedule | None:
+        return self.next_day(-1)
+
+    def other_half(self) -> Schedule:
+        """A bare "pm" keeps the hour."""
+        half = re.findall("[ap]m", self.words.lower())[0]
+        match times_of_day(self.old) if not beat_of(self.old) else None:
+            case [second]:
+                hour, minute = divmod(int(second) // MINUTE, 60)
+                return self._read(f"{hour % 12 or 12}:{minute:02}{half}")
+        raise Refusal(Reason.NO_SUCH_CHANGE)
+
     def add(self, times: Times) -> Schedule:
         runs, new = runs_of(self.old), self._part(times)
         if not times.is_plain or runs_of(new) <= runs:
@@ -194,8 +224,9 @@ class Edit:
         return self.only(Times(f"{time.words} {day.words}"))
 
     def both(self, time: Times, days: Times) -> Schedule | None:
-        """After a mere time, "but" leaves nothing out: "9am but weekdays"."""
+        """Between a mere time and days, "but" leaves nothing out: "9am but weekdays", "Friday but at 9am"."""
         is_a_time = not (time.repeats or time.has(parts.DatePart))
+        is_a_time |= not time.is_timed and days.words.startswith("at ") and days.is_just(parts.Clock)
         return self.put(Times(f"{time.words} {days.words}")) if is_a_time and days.is_plain else None
 
     def refuse(self, *_: Times) -> None:

@@ -6,17 +6,18 @@ from datetime import date
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from sched_core.when.changing import Given, day_fields, next_day
+from sched_core.when.changing import Given, day_fields, next_day, repeats
 from sched_core.when.days import FESTIVALS, Festival, LunarDate
 from sched_core.when.grammar import parts, steps
 from sched_core.when.grammar.edits.edit import Edit, Times
-from sched_core.when.grammar.edits.wordings import bare_span, fitting
+from sched_core.when.grammar.edits.wordings import bare_span, fitting, is_of_the_change
 from sched_core.when.grammar.resolve.context import Context
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.lunar import YEARS
 from sched_core.when.reading import Reading, Reason, Refusal
 from sched_core.when.wall import wall_time
 
+_ONCE_MORE = re.compile("再(?:提醒|叫)我?一[次遍]|remind me (?:again|once more)")
 _NEW_AND_FULL_MOON = (1, 15)  # the days that are kept each lunar month
 
 
@@ -73,8 +74,10 @@ def _changed(sentence: Sentence, context: Context) -> Reading | None:
 def _with_text(sentence: Sentence, now: float, tz: str, given: Given) -> Reading:
     text, reading = sentence.typed, steps.read_scanned(sentence, now, tz, given=given)
     is_just_new_text = reading.schedule == given.old and not reading.reminder
-    if is_just_new_text and Times(reading.text.rstrip("吧。.")).ends_in_a_time and not Times(text).repeats:
-        raise Refusal(Reason.NO_SUCH_CHANGE).as_error(text, sentence.language)  # the new time would become its text
+    is_a_time = is_just_new_text and Times(reading.text.rstrip("吧。.")).ends_in_a_time and not Times(text).repeats
+    may_add = given.old and repeats(given.old) and not reading.text and _ONCE_MORE.search(sentence.plain)
+    if is_a_time or may_add or (not reading.reminder and is_of_the_change(reading.text)):
+        raise Refusal(Reason.NO_SUCH_CHANGE).as_error(text, sentence.language)  # part of it would be text, or be lost
     return reading
 
 

@@ -14,7 +14,8 @@ _VERDICT = " (?:works(?: better| best)?|(?:is|would be) (?:better|best|fine|good
 _COURTESY = re.compile(
     rf"(?:(?:please|{english.SORRY}|ok|can you|can we|let's|i'd like it to),? |(?:no|too (?:early|late)), "
     r"|(?:oops,? )?wrong (?:day|date|time), |(?:yes,? )?but (?=only|just|.* only$)"
-    rf"|(?:太[早晚]了|(?:时间|日期)?(?:{chinese.SORRY})),?是?|请|帮我|麻烦|还是|[以今]后都?)*"
+    rf"|(?:太[早晚]了|(?:时间|日期)?(?:{chinese.SORRY})),?是?|请|帮我|麻烦|还是|[以今]后都?"
+    r"|全?都(?=[推提延改往])|(?:the )?same day,? (?:but )?)*"
     rf"(.*?)(?:,? (?:please|instead|though|from now on)|{_VERDICT}|[吧了])*[.!?。]*",
     re.DOTALL,
 )
@@ -24,13 +25,20 @@ _SET = f"(?:{_CHANGE}{_IT}(?: to)? |make it )"
 _LATER = f"(?:(?:postponed?|delay(?:ed)?|defer(?:red)?){_IT}|push(?:ed)?{_IT}(?: back)?)"
 _EARLIER = f"(?:bring{_IT} forward|moved?{_IT} up)"
 _ZH_IT = "(?:[把将]?(?:它|时间|日期|提醒|任务))?"
-_ZH_CHANGE = "(?:(?:[修更]?改|换|调整?|挪|移|变)[到成为至在]|改)"
+_ZH_CHANGE = "(?:(?:(?:[修更]?改|换|调整?|挪|移|变)[到成为至在]|改)(?:[当那]天的?|同一天的?)?)"
 _ZH_LATER = f"{_ZH_IT}(?:[推延][迟后]|顺延|往后[推挪移调延]?)了?"
 _ZH_EARLIER = f"{_ZH_IT}(?:提[前早]|往前[挪移调提]?)了?"
 _EVENT = "(?:the|my|our|it)[a-z' ]{0,30}?(?<!not|n't)"
 _ZH_EVENT = r"[^\d,不没]{1,6}"
+_SOME = "(?:the )?(.+?)(?: (?:one|run|reminder)s?)?"  # of its runs
+_ZH_SOME = "(?:的|的?那一?[次个])?"
 _ZH_ENDS = "(?:为止|就?(?:结束|截止)|就停止?)"
 _ZH_RUN = "(?:(?:提醒我?|叫我|执行|运行|跑|发)(?:一[次下])?)"
+# No task opens with such a small word, nor ends in a word for a move.
+_NO_TASK = re.compile(
+    r"^(?:not|but|also|too|again|only|same|that|(?:one |once )?more)(?: \w+)?\W*$|\b(?:instead|as well)\W*$"
+    rf"|^(?:也|但是?|不过|只[要有是]|那一?次)|(?:{_ZH_LATER}|{_ZH_EARLIER}|改[成到为]|再来一次|例外)[吧了。]*$"
+)
 # The first that fits is taken. Each group is a time.
 _WORDINGS: list[tuple[str, _Change]] = [
     (f"skip{_IT} (.+)|跳过(.+)|(.+)跳过", Edit.skip),
@@ -42,6 +50,11 @@ _WORDINGS: list[tuple[str, _Change]] = [
     # An event may be the subject of a move by some length. Its new time is not read: the task may run before it.
     (f"{_EVENT} (?:delayed|postponed|pushed back)(?: by)? (.+)|{_ZH_EVENT}推迟了(.+)", Edit.later),
     (f"{_ZH_EVENT}提前了(.+)", Edit.earlier),
+    (f"{_SET}?{_SOME} (?:by )?(.+) later|(.+?){_ZH_SOME}(?:{_ZH_LATER}|晚)(.+?){_ZH_RUN}?", Edit.some_later),
+    (f"{_SET}?{_SOME} (?:by )?(.+) earlier|(.+?){_ZH_SOME}(?:{_ZH_EARLIER}|早)(.+?){_ZH_RUN}?", Edit.some_earlier),
+    (f"{_SET}?(?:the )?(?:(?:next|following) day|day after)|{_ZH_CHANGE}?(?:第二天|次日|后一天)", Edit.next_day),
+    (f"{_SET}?(?:the )?(?:previous day|day before)|{_ZH_CHANGE}?[前头]一天", Edit.day_before),
+    (f"{_SET}?[ap]m(?:,? not [ap]m)?", Edit.other_half),
     (f"{_SET}?(?:for )?((?:another|.+ more) .+)|再(?:来|加|延长?)?(.+)", Edit.longer),
     (f"{_EARLIER}(?: by)? (.+)|{_SET}?(.+) (?:earlier|sooner)", Edit.earlier),
     (f"(?:{_ZH_EARLIER}|早)(.+?){_ZH_RUN}?", Edit.earlier),
@@ -68,10 +81,14 @@ _WORDINGS: list[tuple[str, _Change]] = [
     ("不是(.+?),?而?是(.+)", Edit.swap),
     (r"(.+)太[早晚]了,(?:改[到成为]?)?((?:[早晚]上|[上中下]午)?[\d一二两三四五六七八九十]+点.*)", Edit.swap),
     (
-        r"(?:and |also |add |plus |including |include |as well as )+(.+?)(?: too| as well)?|(.+) (?:too|as well|also)",
+        r"(?:and |also |add |plus |including |include |as well as |(?:one more|another)(?: one)? )+"
+        r"(.+?)(?: too| as well)?|(.+) (?:too|as well|also)",
         Edit.add,
     ),
-    (f"[再另也]?(?:[增添]?加(?:上|一?[个次])?|还有)(.+?)|(.+)也(?:要{_ZH_RUN}?|{_ZH_RUN})", Edit.add),
+    (
+        f"[再另也]?(?:[增添]?加(?:上|一?[个次])?|还有)(.+?)|(.+?)(?:也要{_ZH_RUN}?|也{_ZH_RUN}|(?:也来|[也再]?加)上?(?:一?[个次])?)",
+        Edit.add,
+    ),
     ("(?:not|no(?: more)?|remove|drop|delete|cancel|without|stop|except|but not) (.+)|(.+) off", Edit.remove),
     (
         f"(?:去[掉除]|删[掉除]?|取消|不要|除了)(.+?)(?:的|[以之]?外)?|(.+?)的?就?(?:去掉|删[掉除]|取消|除外|不[要用]?{_ZH_RUN}?了?)",
@@ -81,6 +98,11 @@ _WORDINGS: list[tuple[str, _Change]] = [
     (f"(.+) (?:just|only)(?: for| on)? ((?:this|next) .+|today|tonight|{TOMORROW})", Edit.just_then),
     ("(.+)", Edit.put),
 ]
+
+
+def is_of_the_change(text: str) -> bool:
+    """Whether the words that no wording took still speak of a change, and name no task."""
+    return _NO_TASK.search(text.lower()) is not None
 
 
 def bare_span(sentence: Sentence) -> tuple[int, int]:
