@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from types import UnionType
 
 from sched_core.model.duration import DAY, HOUR, MINUTE
 from sched_core.model.schedule import Schedule
@@ -45,16 +46,21 @@ def is_to_wake(text: str) -> bool:
     return bool(_WAKING.search(text)) and not _LATE.search(text)
 
 
+def before_mark(text: str, said: Phrase, due: type | UnionType) -> Token | None:
+    """The "before" or 前 beside that kind of part. It marks no deadline in "remind me not to eat before 10"."""
+    for earlier, later in () if _FORBIDS.search(text) else pairwise(said.tokens):
+        if isinstance(later.part, due) and text[earlier.start : later.start] == "before ":
+            return earlier
+        if isinstance(earlier.part, due) and text[earlier.end : later.end].lstrip("之以") == "前":
+            return later
+    return None
+
+
 def deadline_marks(text: str, said: Phrase) -> list[Token]:
-    """Beside the only clock time, "before" and 前 mean "by", but not in "remind me not to eat before 10"."""
-    marks = [token for token in said.tokens if token.part is Mark.BY]
+    """Beside the only clock time, "before" means "by"."""
     is_one_time = sum(isinstance(part, Clock) for part in said.parts) == 1 and not said.has(Shift | Offset)
-    for earlier, later in pairwise(said.tokens) if is_one_time and not _FORBIDS.search(text) else ():
-        if isinstance(later.part, Clock) and text[earlier.start : later.start] == "before ":
-            marks.append(earlier)
-        elif isinstance(earlier.part, Clock) and text[earlier.end : later.end].lstrip("之以") == "前":
-            marks.append(later)
-    return marks
+    before = before_mark(text, said, Clock) if is_one_time else None
+    return [token for token in said.tokens if token.part is Mark.BY or token is before]
 
 
 def starts_with_the_day(said: Phrase, schedule: Schedule, context: Context) -> bool:
@@ -71,7 +77,8 @@ def is_an_events(text: str, choice: Choice) -> bool:
     is_a_deed = (choice.frame.lead == "to" or not choice.frame.span) and not said.repeats
     if is_a_deed and _BOOKED.fullmatch(masked(masked(text, choice.frame.cuts), choice.spans, "§")):
         return True
-    return any(isinstance(token.part, Clock) and _AHEAD_OF.search(text, 0, token.start) for token in said.tokens)
+    deed = masked(text, choice.frame.cuts)
+    return any(isinstance(token.part, Clock) and _AHEAD_OF.search(deed, 0, token.start) for token in said.tokens)
 
 
 def check_ahead(text: str, at: float, said: Phrase, context: Context) -> None:

@@ -7,8 +7,10 @@ from itertools import pairwise, takewhile
 
 from sched_core.model.duration import DAY
 from sched_core.when.grammar import parts
+from sched_core.when.grammar.cues import before_mark
 from sched_core.when.grammar.habits import may_be_a_habit, rhythm_in_a_name
 from sched_core.when.grammar.parts import Clock, Either, Half, Mark, Nth, Part, Token
+from sched_core.when.grammar.resolve.lists import A_DAY
 from sched_core.when.grammar.resolve.repeating import MONTHS_AHEAD
 from sched_core.when.grammar.scan.compounds import AN_AMOUNT, COUNTS, OF_THE_DAY
 from sched_core.when.grammar.scan.nagging import AN_ANSWER, UNTIL
@@ -89,6 +91,18 @@ def repetitions(sentence: Sentence, choice: Choice, month: int) -> list[Choice]:
     if is_bare or owns or (day == "周末" and len(choice.tokens) > 1):
         return [choice, replace(choice, repeats=False)]  # with no plural, it is each weekend or this one
     return [choice]
+
+
+def deadlines(text: str, choice: Choice) -> list[Choice]:
+    """What is due "before Friday" may be for Thursday, or for Friday itself."""
+    mark = before_mark(text, choice.said, parts.DatePart)
+    rest = [token for token in choice.tokens if token is not mark]
+    days = [token.part for token in rest if isinstance(token.part, A_DAY | parts.Day)]
+    is_one_run = all(isinstance(token.part, _OF_ONE_RUN) for token in rest) and len(days) == 1
+    if not (mark and is_one_run) or days[0] in (parts.Day(0), parts.Day(1)) or choice.said.repeats or choice.repeats:
+        return [choice]
+    meanings = parts.Shift(parts.ONE_DAY, -1), Mark.BY
+    return [replace(choice, tokens=(replace(mark, part=meaning), *rest)) for meaning in meanings]
 
 
 def _as_one_of_a_series(text: str, choice: Choice) -> Choice | None:

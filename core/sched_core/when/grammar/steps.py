@@ -25,7 +25,7 @@ from sched_core.when.grammar.parts import (
     Workdays,
     Zone,
 )
-from sched_core.when.grammar.readings import repetitions, spelt_out, with_doubts_as_text
+from sched_core.when.grammar.readings import deadlines, repetitions, spelt_out, with_doubts_as_text
 from sched_core.when.grammar.resolve.changes import changed
 from sched_core.when.grammar.resolve.context import Context, zone_meant
 from sched_core.when.grammar.resolve.lists import check_wording
@@ -119,6 +119,8 @@ class _Reader:
             found = [each for choice in choices(self.sentence) for each in repetitions(self.sentence, choice, month)]
             if self.given.old and repeats(self.given.old):  # an edit keeps a repetition unless it clearly ends it
                 found = [choice for choice in found if choice.repeats is not False] or found
+            elif not self.given.old:
+                found = [each for choice in found for each in deadlines(self.sentence.plain, choice)]
             if len(found) == 1:
                 return self.reading(found[0])
             readings = self.distinct(found)
@@ -208,10 +210,10 @@ class _Reader:
         if any(isinstance(token.part, Either) for token in choice.tokens):
             raise Refusal(Reason.TWO_READINGS)
         text = self.sentence.plain
-        deadlines = cues.deadline_marks(text, choice.said)
-        if deadlines and (choice.said.beat or (self.given.old and beat_of(self.given.old))):
+        by = cues.deadline_marks(text, choice.said)
+        if by and (choice.said.beat or (self.given.old and beat_of(self.given.old))):
             raise Refusal(Reason.UNREAD)  # it may be the beat's end
-        tokens = [token for token in choice.tokens if token not in deadlines]
+        tokens = [token for token in choice.tokens if token not in by]
         tokens = self._of_the_task(tokens, self.given.old) if self.given.old else tokens
         plan = make_plan(tokens)
         check_wording(text, tokens, plan)
@@ -229,7 +231,7 @@ class _Reader:
             context.note(Note.ZONE, zone)
         if Phrase(tokens).has(Day) and today != wall_time(self.now, ZoneInfo(home)).date():
             context.note(Note.OTHER_DAY, today.isoformat())
-        if deadlines:
+        if by:
             context.note(Note.DEADLINE)
         if cues.is_an_events(text, choice):
             context.note(Note.EVENT)

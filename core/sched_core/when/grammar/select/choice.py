@@ -35,6 +35,8 @@ _EXISTS = re.compile(r"\b(?:this|that|repeat(?: the| my)?) alarm")  # whose time
 _NEW_CLAUSE = (",", ", ", ". ", "。", " so ", "所以")
 _RUNS_ON = re.compile(r"(?:\bin (?:...)?|[^ -~]...)$")  # up to a zone's first three characters
 _SETS = re.compile("zone[ :=]|tz|时区")  # a setting: "run it with TZ=UTC"
+# A word after a plural may pick some of them out: "jobs running | for 2 hours", "contracts | ending March 31".
+_A_FILTER = re.compile(r"[^su ]s (?:(?:not |still )?[a-z]+ for ..|ending)$")
 _DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
 # What follows these has a time of its own.
 _TELLS = re.compile(
@@ -99,6 +101,10 @@ def _as_a_shift(token: Token) -> Token:
     return replace(token, part=parts.Shift(token.part.length, 1)) if isinstance(token.part, Offset) else token
 
 
+def _as_an_offset(token: Token) -> Token:
+    return replace(token, part=Offset(token.part.length)) if isinstance(token.part, Lasting) else token
+
+
 class _Chooser(Layout):
     def schedules(self) -> Iterator[list[Phrase]]:
         """The best-placed times lead. If they cannot share one schedule, each leads a reading of its own."""
@@ -126,6 +132,8 @@ class _Chooser(Layout):
 
     def _sequels(self, first: Phrase) -> list[Phrase]:
         """A time before "remind me" is no better than one in its place. With no frame, half a one may be an event's."""
+        if self.text[self.frame.head : first.start] == "提醒":  # it may name whom: 提醒周末班学员
+            return [p for p in self.phrases if p.is_whole and p.clashes(first) and self.places[p] is Place.FREE]
         if self.frame.lead == "to":
             own = (p for p in self.phrases if first.end <= self.frame.head < p.start < self.end)
             return [p for p in own if p.clashes(first)]
@@ -152,7 +160,7 @@ class _Chooser(Layout):
                 if self.text.endswith("remind me ", 0, phrase.start) and not part.length.seconds:
                     break  # "remind me for 5 days" means on each of them
                 self.phrases = [other for other in self.phrases if other is not phrase]
-                timer = Phrase((replace(phrase.tokens[0], part=Offset(part.length)), *phrase.tokens[1:]))
+                timer = Phrase(map(_as_an_offset, phrase.tokens))
                 self.places[timer] = self.place(timer)
                 return timer
         raise Refusal(Reason.NO_TIME)
@@ -296,7 +304,7 @@ class _Chooser(Layout):
         if phrase.has(DatePart) and not schedule.is_dated and not is_clause:
             return phrase.repeats or (None if is_english or closes else False)  # "at 8pm remind me to plan tomorrow"
         some_days = phrase.has(parts.Weekdays) and parts.Weekdays(parts.WORKING_WEEK) not in phrase.parts
-        is_led = is_clause or self.text.startswith(("on ", *EVERY), phrase.start)
+        is_led = is_clause or self.text.startswith(("on ", *EVERY) if self.frame.reminder else EVERY, phrase.start)
         is_bare = phrase.tokens[-1].start == phrase.start and not is_led
         if closes and some_days and is_bare and parts.Interval(parts.ONE_DAY) in schedule.parts:
             return None  # they may as well be the days to leave out: "every day at 9 standup ignore weekends"
@@ -367,6 +375,9 @@ class _Chooser(Layout):
             is_a_date = is_ahead or (phrase.has(parts.Months) and phrase.has(MonthDays))
             may_bound = None if is_a_date and self.frame.reminder and schedule.repeats else False
             return (schedule.beat > 0 and Mark.TO in phrase.parts) or phrase.parts[-1] is Mark.ENDS or may_bound
+        is_a_filter = _A_FILTER.search(self.text, schedule.end, phrase.start + len("ending"))
+        if is_a_filter and schedule.repeats and not (apart or self.frame.reminder):
+            return None
         match phrase.parts if schedule.repeats and not (apart or schedule.beat) else None:
             case [_, Clock(), Mark.TO, Clock()] if not self.frame.reminder:
                 return None  # "every Monday find free slots between 2 and 5"

@@ -8,7 +8,7 @@ A FIRM head is a request wherever it stands; a MILD one only at the start or bes
 import re
 from dataclasses import dataclass, replace
 
-from sched_core.when.grammar.parts import Period
+from sched_core.when.grammar.parts import ONE_DAY, Interval, Mark, Period, Weekdays
 from sched_core.when.grammar.scan.scanner import Sentence, unquoted
 from sched_core.when.grammar.select import chinese as zh
 from sched_core.when.grammar.select import english as en
@@ -83,7 +83,7 @@ def _request(outline: str, head: re.Match[str], times: Phrase, *, is_first: bool
     is_timed, opens_clause = "§" in outline[start:end], outline[:start].rstrip()[-1:] in _ENDS
     start -= len(link[0]) if is_timed and (link := _AND.search(outline, 0, start)) else 0
     if not is_first:  # what follows a request is its text, but for a whole clause that asks again
-        is_whole = not lead and outline[end:].lstrip()[:1] in _ENDS
+        is_whole = not lead and outline[end:].lstrip()[:1] in _ENDS and not _stresses_days(times, start, end)
         is_frame = is_whole and bool(opens_clause or re.search("[,.;]| you $|and $|并", outline[start : head.start()]))
     elif head["firm"]:
         is_frame = not _SUBORDINATE.search(outline, 0, start)
@@ -103,6 +103,13 @@ def _request(outline: str, head: re.Match[str], times: Phrase, *, is_first: bool
     repeats = re.search(f"{en.REPEATING}|Q", masked(outline, kept)[start:end]) is not None
     reminds = not head["task"] or re.search(f"{en.TELL}|{zh.TELL}| tell", outline[start:end]) is not None
     return Frame((start, end), head.start(), cuts, reminds, repeats, lead)
+
+
+def _stresses_days(times: Phrase, start: int, end: int) -> bool:
+    """After 每天, a further request such as 周末别忘了 may only stress some days, and leave none out."""
+    own = {token.part for token in times.tokens if start <= token.start < end} - {Mark.EVERY}
+    is_daily = any(token.part == Interval(ONE_DAY) and token.start < start for token in times.tokens)
+    return is_daily and {*map(type, own)} == {Weekdays}
 
 
 def _outline(sentence: Sentence, phrases: list[Phrase]) -> str:

@@ -27,10 +27,11 @@ _LEADS_AN_OBJECT = re.compile(r"\b(?:for|about|of|to|re) $")
 _EXPECTED = re.compile(
     r"(?:^|\b(?:me up|(?:me|us|please|alarm|alert|timer|reminder)[s!:]?)(?: for| to| of)? |[我钟铃醒个器][为在:]?)$"
 )
+_A_TITLE = re.compile("(?![提叫喊记帮给请])[\\u4e00-\\u9fff]{2}")  # and no request
 _OPENERS = (*parts.OPENS_A_BOUND, Mark.EVERY, Mark.BEFORE, Mark.BY)
 _CLOSERS = (*parts.CLOSES_A_BOUND, Mark.FILLER, Mark.BEHIND)
 # "Through Friday" and "from now on" may open a phrase; other words for TO and FILLER may not.
-_OPENING_WORDS = ("thr", "from now", "starting", "从", "现在", "即日", "公历", "阳历")
+_OPENING_WORDS = ("thr", "from now", "starting", "从", "现在", "即日", "公历", "阳历", "不是")
 # Left hanging, these show that a bound went unread: "every day until the exam".
 _NEEDS_AN_OBJECT = re.compile(r"(?:until|till|except|excluding|starting|直到|除了)\b|直到|除了")
 
@@ -77,6 +78,9 @@ def _runs(text: str, tokens: list[Token]) -> list[list[Token]]:
         gap = _PLUS.sub("&", gap) if is_alike and token.trust is not Trust.NUMBER else gap
         # In "the party on Saturday on Friday" the two days are no list, and 3点到，2点提醒我 is no range.
         is_apart = is_alike and gap == " " and text.startswith("on ", token.start)
+        is_apart |= (
+            last.part in (Mark.UNTIL, Mark.ENDS) and "," in gap and isinstance(token.part, parts.Shift)
+        )  # 5点截止，提前2小时
         if is_apart or (last.part is Mark.TO and "," in gap) or not GLUE.fullmatch(gap):
             runs.append([])
         links = list(_LISTING.finditer(gap)) if runs[-1] else []
@@ -213,6 +217,9 @@ def _starts_an_object(text: str, head: Phrase, tail: Phrase) -> bool:
     if POSSESSIVE.match(text, tail.end):
         starts_over = head.has(Clock) and isinstance(first.part, DatePart)
         return starts_over or text.endswith(",", 0, first.start) or not tail.has(parts.TimePart)
+    is_one_word = first.end == tail.end and isinstance(first.part, parts.Months | parts.CalendarDay)
+    if is_one_word and not head.repeats and _A_TITLE.match(text, tail.end):
+        return True  # Chinese puts a date before its hour: 3点 | 2月复盘会
     is_rhythm = tail.has(Interval) and not tail.beat and (head.repeats or (head.has(parts.Day) and text.isascii()))
     restates = head.is_dated if tail.has(parts.Months) else is_rhythm
     is_word = first.trust is Trust.NOUN and not (text[first.start].isdigit() and head.has(parts.Weekdays))

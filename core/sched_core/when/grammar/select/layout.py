@@ -20,6 +20,8 @@ EVERY = ("every", "each", "每")
 _PAUSE = re.compile(f"[,;!。]|{FULL_STOP}(?= |$)| (?:so|because) ")
 # A reason or an event follows these, and has its own time: "call him tomorrow since he leaves at 5pm".
 _A_REASON = re.compile(rf" (?:before|since|while|because|(?:so|as)(?= {SUBJECT})) [a-z']+ (?!.* to )[a-z][^,]*$")
+# The day after it is not the first deed's: "take my pills at 9pm and call the doctor tomorrow".
+_ANOTHER_DEED = re.compile(r",? (?:and|then)(?: (?!(?:it|them|me|us) )\S+){2,} ")
 _STOP = re.compile(f"[!?。]|{FULL_STOP}(?= )")
 _THAT_DAY = re.compile("wake me|叫醒|起床|[当那]天")  # the request is for the day of the event
 _A_REMARK = re.compile(r"[,.;(。] ?((?:(?:[a-z':]+ ){0,8}|[\u4e00-\u9fff:]{1,6})§+[为准算]*) *(?:$|[,.;!)。])")
@@ -86,7 +88,8 @@ class Layout:
         if phrase in self.clauses or (asks_to_repeat and not self.text.endswith(" is ", 0, phrase.start)):
             return Place.FREE
         # "Remind me at 5pm the shop closes Friday" lacks only its "that".
-        states = self.frame.lead == "that" or (self.end and not self.frame.lead and _SUBJECT.match(self.text, self.end))
+        is_bare = self.end and not (self.frame.lead or self.text.endswith("remind", 0, self.end))
+        states = self.frame.lead == "that" or (is_bare and _SUBJECT.match(self.text, self.end))
         if (states and phrase.start > self.end) or REPORTS.search(self.unframed, 0, phrase.start):
             return Place.REPORTED
         tied = GOVERNS.search(self.unframed, 0, phrase.start) or phrase.parts[0] is Mark.BY
@@ -115,7 +118,10 @@ class Layout:
         is_once = not (schedule.repeats or phrase.repeats or schedule.has(parts.Shift))
         stands_alone = phrase.is_timed or phrase.is_dated or schedule.contradicts(phrase)
         in_a_reason = is_once and stands_alone and _A_REASON.search(self.text, schedule.start, phrase.start)
-        if in_a_reason or phrase.is_a_subject(self.text, schedule):
+        is_a_later_deed = is_once and schedule.start > self.end
+        is_a_later_deed &= not schedule.is_dated and phrase.is_dated and not phrase.only_limits
+        is_a_later_deed &= _ANOTHER_DEED.fullmatch(self.text, schedule.end, phrase.start) is not None
+        if in_a_reason or is_a_later_deed or phrase.is_a_subject(self.text, schedule):
             return True
         if own == other or BLANK.fullmatch(self.wordless, *own):
             return False

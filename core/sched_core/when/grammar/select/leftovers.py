@@ -57,6 +57,7 @@ _AGAIN = _cue(
 _JOINS = re.compile(
     r" ?(?:[+&/|]|(?:and |, ?)?(?:plus|also|as well as|not|instead of)|, actually[a-z ]*|n|跟|还有|以及|加上?) ?"
 )
+_AND = re.compile("^(?:and )?(?:then )?")
 _AMENDS = re.compile(r"\b(?:actually(?: make it)?|first one) $")
 _SECOND_REQUEST = re.compile(r"remind me|[醒叫]我|^and at (?:[^ ]+ to |[^ ]* ?[ap]m (?!the |my |an? )[a-z])")
 _ONCE_MORE = re.compile("[^,]*[再也](?:要?提醒|叫我)[^,]*|and (?:again )?(?:on the day|at the time)")
@@ -266,7 +267,7 @@ class _Leftovers:
             again = text == "twice" or (times.tokens and _AGAIN.search(text))
             second = times.has(Clock | Offset | parts.Period) and _SECOND_REQUEST.search(text)
             asks = (" to ", " remind me") if self.frame.lead == "to" else ("提醒我", " remind me")
-            opens = times.is_dated and text.startswith(self.text[times.start : times.end])
+            opens = times.is_dated and _AND.sub("", text).startswith(self.text[times.start : times.end])
             listed = opens and self.text.startswith(asks, times.end)  # "Monday to send it, Friday to call"
             return any((repetition, bare, ahead, second, listed, again))
         says_until = text.startswith(("until", "till")) or "到" in text[:2]
@@ -303,7 +304,8 @@ class _Leftovers:
         gaps = [self.text[min(end, token.end) : max(start, token.start)] for start, end in self.choice.spans]
         is_listed = clause.text.startswith("and ") and self.frame.lead != "to"
         rings = self.is_alarm and isinstance(token.part, Clock) and (not timed or is_listed)
-        if rings or any(_JOINS.fullmatch(gap) or (gap in ("", "早", "晚") and lacking) for gap in gaps):
+        asks_anew = self.frame.reminder and self.unframed.startswith(("提醒我", "叫我"), token.end)
+        if rings or asks_anew or any(_JOINS.fullmatch(gap) or (gap in ("", "早", "晚") and lacking) for gap in gaps):
             return True
         if tied or self.frame.lead == "that":
             return False

@@ -115,7 +115,10 @@ class Phrase:
     def describes(self, text: str) -> bool:
         """Whether it describes a noun, as in "Monday's notes", 周五的会 and "the 3pm meeting"."""
         determined = DETERMINER.search(text, max(0, self.start - 8), self.start)
-        is_thing = determined and (self.tokens[0].trust is not Trust.FIRM or not CLOSED.match(text, self.end))
+        is_a_train = isinstance(self.parts[-1], Clock) and text.endswith("the ", 0, self.start)  # "the 7:45 to Leeds"
+        is_thing = determined and (
+            is_a_train or self.tokens[0].trust is not Trust.FIRM or not CLOSED.match(text, self.end)
+        )
         return bool(is_thing or POSSESSIVE.match(text, self.end) or re.search(r"'s \d", text[self.start : self.end]))
 
     def is_a_subject(self, text: str, time: "Phrase") -> bool:

@@ -77,6 +77,10 @@ RULES = [
         rf"(?:再?过|再等|等|倒计时|计时|从现在(?:起|开始)的?(?!{LENGTH}(?:左右)?(?:[之以过]?[后内]|.{{0,6}}一次)))个?(?P<n>{LENGTH})",
         _measured(parts.Offset),
     ),
+    rule(  # 2、3天后 is about so long; before any other length, the number is that of a line
+        rf"(?P<about>{NUMBER})、(?=(?P<next>{NUMBER})){LENGTH}[之以]?后",
+        lambda m: (parts.Vague.TIME,) if number(m["next"]) == number(m["about"]) + 1 else None,
+    ),
     rule(rf"(?P<all>(?:(?:{LENGTH}[、和]){{1,5}}|(?:{NUMBER}[、和]){{2,5}}){LENGTH})[之以]?后", _offsets),
     rule(rf"(?P<n>{LENGTH})[之以]?前", _measured(lambda n: parts.Offset(n * -1))),
     words(rf"提前{LENGTH}(?:[和及、]{LENGTH})+|结束之?前{LENGTH}|提前一晚上?", parts.Vague.TIME),
@@ -199,7 +203,7 @@ RULES = [
         _measured(parts.Lasting),
     ),
     rule(
-        rf"(?:一?共|总共|总计|最多|重复|连续|只|仅)(?:提醒我?|执行|运行|发送?|跑)?(?P<n>{NUMBER})[次遍]{_ENOUGH}",
+        rf"(?:一?共|总共|总计|最多|重复|连续|只|仅)(?:提醒我?|执行|运行|发送?|跑)?(?P<n>{NUMBER})(?:[次遍]|期{_CLAUSE_ENDS}){_ENOUGH}",
         lambda m: (parts.Count(number(m["n"])),),
     ),
     # After "in all", any short verb may stand before the count: 共做两次, 一共练10次

@@ -1,7 +1,7 @@
 """Chinese time words that name no exact time, and words that only look like times."""
 
 from sched_core.when.grammar import parts
-from sched_core.when.grammar.parts import Found, Parts, rule, words
+from sched_core.when.grammar.parts import Found, Parts, follows, rule, words
 from sched_core.when.grammar.scan.chinese.days import EDGE_ENDS
 from sched_core.when.grammar.scan.chinese.words import HALF_OF_DAY, LENGTH, NAMED_WEEKDAY, NUMBER, SMALL, TO, WEEK
 
@@ -25,6 +25,8 @@ RULES = [
         parts.Mark.BEHIND,
     ),
     words("或者?|还是|要么|不对|改成", parts.Mark.OR),
+    words("(?<!是)不是(?=[^,是]{2,12},?而?是)", parts.Mark.FILLER),
+    rule("而?是", lambda m: (parts.Mark.OR,) if follows(m, "(?<!是)不是[^,是]+,?") else None),
     words(
         rf"(?:每?隔?|过)(?:[十好]?几|数)十?个?(?:分钟|小时|天|日|{WEEK}|月|年)|{NUMBER}个?多"
         rf"(?:分钟|小时|天|月)|(?:每?隔?|过)?{NUMBER}{TO}{LENGTH}|{LENGTH}[之以]?内"
@@ -87,7 +89,7 @@ RULES = [
     words(rf"[小老]周(?={SMALL}点|一起)|(?<=[去到在])[^\d,。]{{1,6}}[路巷弄]\d+号"),  # a person, an address
     words(rf"(?:包[括含]|(?<!不)含|尤其是?|特别是){NAMED_WEEKDAY}"),
     words(
-        rf"下午茶|第{SMALL}点|[早晚]一点|[快慢多少好有差]一点|一点[点儿]|一下(?!午)|三点水"
+        rf"下午茶|第{SMALL}点|[早晚]一点|[快慢多少好有差]一点|(?<![不最至])[多少](?![,到在是就等]|{SMALL}).一点(?![钟半]|{SMALL})|一点[点儿]|一下(?!午)|三点水"
         rf"|每日(?:一[句词题言]|站会|总结|简报|新闻|报告)|{SMALL}点(?:建议|意见|要求|理由|原因|看法)"
         rf"|[早晚]间新闻|今日(?:头条|热点|新闻|要闻|待办|天气|总结)"
     ),

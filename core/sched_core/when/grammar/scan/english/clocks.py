@@ -118,7 +118,7 @@ RULES = [
     rule(r"[1-9][.)、](?!\d)", _item_number),
     words(
         r"1:1s?|1[ -]on[ -]1s?|one[ -]on[ -]ones?|(?<=for )each one|24/7"
-        r"|at \d{1,4} [a-z]{3,20} (?:street|road|avenue|lane)"
+        r"|at \d{1,4} [a-z]{3,20} (?:street|road|avenue|lane|rd|ave|blvd|st(?=\W*$| at | on ))"
     ),
     rule(
         rf"{_AT}?(?P<hour>\d\d?){_COLON}(?P<minute>\d\d)(?::(?P<second>\d\d))?(?:{_SHORT_HALF}| ?h(?:rs)?)?",
@@ -158,6 +158,11 @@ RULES = [
         r"on the hour|(?:at )?the (?:top|start|beginning) of(?: the hour|(?= (?:every|each) hour))", parts.Minutes((0,))
     ),
     words(r"on the half[ -]hour|(?:at )?the bottom of the hour", parts.Minutes((30,))),
+    words(
+        r"(?:every hour(?: on the hour)?|on the hour) and (?:every |(?:on )?the )?half[ -]hour",
+        parts.Interval(parts.ONE_HOUR),
+        parts.Minutes((0, 30)),
+    ),
     rule(
         rf"(?:at )?{_MINUTES_PAST} (?:past|after(?= (?:the|every|each) hour))(?: the hour)?",
         lambda m: (parts.Minutes((_minutes(m["past"]),)),),

@@ -347,7 +347,11 @@ RULES = [
         r"(?:(?: the)? year|(?= (?:this|next|every|each) year))",
         _year_edge,
     ),
-    words(r"(?:at )?month[ -]end|(?:at |(?<=by )|(?<=until ))eom", parts.MonthDays((-1,)), trust=parts.Trust.NOUN),
+    words(
+        r"(?:at )?month[ -]end|(?:at |(?<=by )|(?<=until )|(?<=remind me ))eom",
+        parts.MonthDays((-1,)),
+        trust=parts.Trust.NOUN,
+    ),
     words(r"(?:in )?the middle of|mid-?month", parts.Vague.TIME),
     words(
         rf"(?:on )?(?:the )?(?:{ORDINAL}[ -](?:to[ -])?last {WEEKDAY}"

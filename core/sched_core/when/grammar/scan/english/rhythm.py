@@ -121,6 +121,11 @@ def _frequency(found: Found) -> Parts:
     return interval, parts.Frequency(runs)
 
 
+def _month_of_each_quarter(found: Found) -> Parts:
+    first = {"first": 1, "second": 2}.get(found["place"], 3)
+    return parts.Mark.EVERY, parts.Months(tuple(range(first, 13, 3)))
+
+
 def _day_after(found: Found) -> Parts:
     """After "and" it is a further day, and moves none."""
     if follows(found, f"(?<!after ){TOMORROW},? and "):
@@ -213,6 +218,10 @@ RULES = [
         parts.Interval(parts.ONE_WEEK * 2),
     ),
     words(rf"{_EVERY} other(?= (?:morning|afternoon|evening|night))", parts.Interval(parts.ONE_DAY * 2)),
+    rule(
+        r"(?:of|in) the (?P<place>first|second|third|last|final) month of (?:every|each|the) quarter",
+        _month_of_each_quarter,
+    ),
     words(rf"(?:{_EVERY}|of the|of a|once a) quarter", parts.Interval(parts.ONE_QUARTER, quarters=True)),
     words(
         r"(?:7|seven) days a week|everyday of the week|(?:on )?all days(?= at | except |$)",
@@ -270,7 +279,7 @@ RULES = [
             (parts.Mark.FROM if m["starts"] else parts.Mark.UNTIL,) if follows(m, r", |\d ?(?:[ap]m)? ") else None
         ),
     ),
-    words(rf"(?:do(?:n'?t| not)|never) skip(?= {_DAYS})", parts.Vague.TIME),
+    words(rf"(?:do(?:n'?t| not)|never) skip(?= {_DAYS})|no {_DAYS} (?:off|excepted)", parts.Vague.TIME),
     # These lead to what is kept, where "but" alone leads to what is left out.
     words(rf"but (?:only|just)|but(?=(?: on)? {_DAYS}(?:(?:,|,? and| to) {_DAYS})* only)"),
     words(rf"but(?=(?: on| also)+ {_DAYS}| {_DAYS} (?:too|as well))", parts.Vague.TIME),  # and these may do either
@@ -357,6 +366,10 @@ RULES = [
     rule(
         rf"(?:for )?(?P<n>{NUMBER}) (?:sessions|doses|reminders|rounds) in (?:total|all)",
         lambda m: (parts.Count(number(m["n"])),),
+    ),
+    rule(
+        rf"for (?P<n>{NUMBER}) (?:doses|reminders)",
+        lambda m: (parts.Count(number(m["n"])),) if follows(m, BESIDE_A_TIME) and _REPEATS.search(m.string) else None,
     ),
     rule(
         rf"(?:for (?:the )?|(?<=remind me )(?:on )?the )next (?P<n>{NUMBER})"

@@ -93,7 +93,7 @@ RULES = [
         parts.Vague.TIME,
     ),
     words(
-        r"(?:on )?(?:(?:public|bank|federal|national) )?holidays|(?:on|at) "
+        r"(?:on )?(?:(?:public|bank|federal|national) )?holidays|(?:on|at|after|before) "
         r"(?:easter|thanksgiving|my birthday|payday)|(?:during|in) (?:the )?"
         rf"(?:business|office|working|work|market) hours|(?:in|during) (?:the )?{SEASON}|during the (?:day|night)",
         parts.Vague.TIME,
