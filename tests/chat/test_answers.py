@@ -245,6 +245,8 @@ def test_to_postpone_is_to_take_the_later_reading(desk):
         ("daily at 8am", "change it to Mon-Fri", "Every weekday at 08:00"),
         ("daily at 8am", "move Sundays to 10", "Every Monday to Saturday at 08:00; every Sunday at 10:00"),
         ("weekdays at 9am", "把工作日的提醒改到10点", "每个工作日 10:00"),
+        ("on March 20 at 5pm", "move it to the day before", "Once, on Wed 19 Mar 2036 at 17:00"),
+        ("daily at 8am", "weekends an hour later", "Every weekday at 08:00; every Saturday and Sunday at 09:00"),
         ("weekdays at 9am", "also on Saturday", "Every Monday to Saturday at 09:00"),
         ("weekdays at 9am", "下午5点也要", "每个工作日 09:00、17:00"),
         ("daily at 8am and 8pm", "move the evening one to 9", "Every day at 08:00 and 21:00"),

@@ -32,6 +32,10 @@ daily at 8am | one more at noon | Every day at 08:00 and 12:00 | 03-11 12:00
 daily at 8am and 8pm | move the evening one an hour earlier | Every day at 08:00 and 19:00 | 03-11 19:00
 每天早上8点和晚上8点 | 早上那次推迟一小时 | Every day at 09:00 and 20:00 | 03-11 20:00
 每天早上8点和晚上8点 | 都推迟半小时 | Every day at 08:30 and 20:30 | 03-11 20:30
+每天早上8点 | 周日休息 | Every Monday to Saturday at 08:00 | 03-12 08:00
+每天早上8点 | 麻烦改成7点半谢谢 | Every day at 07:30 | 03-12 07:30
+每天8点 | 每周五提前一天提醒我 | Every Thursday at 08:00 | 03-12 08:00
+every 2 hours | 每3小时再提醒我一次 | Every 3 hours | 03-11 13:20
 每周一9点 | 改成一三五 | Every Monday, Wednesday and Friday at 09:00 | 03-13 09:00
 明天下午3点 | 4点再叫我 | Once, on Thu 12 Mar 2026 at 16:00 | 03-12 16:00
 March 20 at 5pm | the next day | Once, on Sat 21 Mar 2026 at 17:00 | 03-21 17:00
@@ -228,6 +232,7 @@ def test_an_exception_that_does_not_fit_is_refused(old):
         ("每天晚上8点", "明天改到9点", "one_run"),
         ("每天晚上8点", "明天推迟一小时", "one_run"),
         ("每天早上8点", "晚上8点再提醒一次", "no_such_change"),
+        ("每天早上8点和晚上8点", "晚上那顿不吃了", "no_such_change"),
         ("每月15号上午9点", "遇周末顺延", "no_such_change"),
         ("工作日早上8点", "周末也不例外", "no_such_change"),
         ("weekdays at 8am", "not just weekdays", "no_such_change"),

@@ -19,6 +19,7 @@ from sched_core.when.grammar.resolve.context import Context, month_start
 from sched_core.when.grammar.resolve.runs import Run, moved, runs_of, with_runs
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.grouping import GLUE
+from sched_core.when.grammar.select.layout import EVERY
 from sched_core.when.grammar.select.phrases import Phrase, masked
 from sched_core.when.reading import Note, Reading, Reason, Refusal, TwoReadings
 
@@ -116,10 +117,7 @@ class Edit:
     def later(self, times: Times, sign: int = 1) -> Schedule | None:
         match times.parts:
             case [parts.Lasting(length)]:
-                if repeats(self.old):
-                    self.context.note(Note.EVERY_RUN)
-                new, start = moved(self.old, length, sign, self.context), self.context.given.start
-                return starting(new, start) if start and new.every else new
+                return self._moved(length, sign)
         return None
 
     def longer(self, times: Times) -> Schedule | None:
@@ -133,8 +131,14 @@ class Edit:
 
     def some_later(self, which: Times, times: Times, sign: int = 1) -> Schedule | None:
         """As in 周末推迟一小时, which leaves the other runs as they are."""
-        match times.parts if self.old.cron and which.is_plain and not which.has(parts.Offset) else None:
-            case [parts.Lasting(length)]:
+        # These are a new schedule with a lead time: 每周五提前10分钟, 9点提前10分钟提醒我.
+        is_new = (
+            which.words.lower().startswith(EVERY)
+            or which.has(parts.Offset)
+            or (which.has(parts.Clock) and "提醒" in self.words)
+        )
+        match times.parts if self.old.cron and which.is_plain and not is_new else None:
+            case [parts.Lasting(length)] if length.seconds:
                 if repeats(self.old) and which.is_one_day:
                     raise Refusal(Reason.ONE_RUN)
                 named = self._runs_at(which)
@@ -145,11 +149,11 @@ class Edit:
     def some_earlier(self, which: Times, times: Times) -> Schedule | None:
         return self.some_later(which, times, -1)
 
-    def next_day(self, sign: int = 1) -> Schedule | None:
-        return self.later(Times("1 day"), sign)
+    def next_day(self) -> Schedule:
+        return self._moved(parts.ONE_DAY, 1)
 
-    def day_before(self) -> Schedule | None:
-        return self.next_day(-1)
+    def day_before(self) -> Schedule:
+        return self._moved(parts.ONE_DAY, -1)
 
     def other_half(self) -> Schedule:
         """A bare "pm" keeps the hour."""
@@ -226,11 +230,17 @@ class Edit:
     def both(self, time: Times, days: Times) -> Schedule | None:
         """Between a mere time and days, "but" leaves nothing out: "9am but weekdays", "Friday but at 9am"."""
         is_a_time = not (time.repeats or time.has(parts.DatePart))
-        is_a_time |= not time.is_timed and days.words.startswith("at ") and days.is_just(parts.Clock)
+        is_a_time |= not (time.is_timed or time.repeats) and days.words.startswith("at ") and days.is_just(parts.Clock)
         return self.put(Times(f"{time.words} {days.words}")) if is_a_time and days.is_plain else None
 
     def refuse(self, *_: Times) -> None:
         raise Refusal(Reason.ONE_RUN)
+
+    def _moved(self, length: parts.Length, sign: int) -> Schedule:
+        if repeats(self.old):
+            self.context.note(Note.EVERY_RUN)
+        new, start = moved(self.old, length, sign, self.context), self.context.given.start
+        return starting(new, start) if start and new.every else new
 
     def _step_to(self, new: Schedule) -> float:
         """From the one time of day to the other, the shorter way round the clock."""

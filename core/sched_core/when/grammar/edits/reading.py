@@ -13,6 +13,7 @@ from sched_core.when.grammar.edits.edit import Edit, Times
 from sched_core.when.grammar.edits.wordings import bare_span, fitting, is_of_the_change
 from sched_core.when.grammar.resolve.context import Context
 from sched_core.when.grammar.scan.scanner import Sentence
+from sched_core.when.grammar.select.phrases import Phrase
 from sched_core.when.lunar import YEARS
 from sched_core.when.reading import Reading, Reason, Refusal
 from sched_core.when.wall import wall_time
@@ -73,9 +74,11 @@ def _changed(sentence: Sentence, context: Context) -> Reading | None:
 
 def _with_text(sentence: Sentence, now: float, tz: str, given: Given) -> Reading:
     text, reading = sentence.typed, steps.read_scanned(sentence, now, tz, given=given)
+    said = Phrase(sentence.tokens)
     is_just_new_text = reading.schedule == given.old and not reading.reminder
-    is_a_time = is_just_new_text and Times(reading.text.rstrip("吧。.")).ends_in_a_time and not Times(text).repeats
-    may_add = given.old and repeats(given.old) and not reading.text and _ONCE_MORE.search(sentence.plain)
+    is_a_time = is_just_new_text and Times(reading.text.rstrip("吧。.")).ends_in_a_time and not said.repeats
+    is_one_more = _ONCE_MORE.search(sentence.plain) and said.is_timed and not (reading.text or said.repeats)
+    may_add = is_one_more and given.old and repeats(given.old)
     if is_a_time or may_add or (not reading.reminder and is_of_the_change(reading.text)):
         raise Refusal(Reason.NO_SUCH_CHANGE).as_error(text, sentence.language)  # part of it would be text, or be lost
     return reading
@@ -86,12 +89,17 @@ def amendment_in(text: str, *, is_the_new_time: bool) -> Literal["runs", "bound"
 
     If they are known to be the new time, a range or a list counts too: "10am to 4pm" moves nothing from 10 to 4.
     """
-    for change, (times, *_) in fitting(Sentence.of(text)):
+    for change, found in fitting(Sentence.of(text)):
+        if not found:
+            return None  # "the next day" only moves it
+        times = found[0]
         kinds, marks = [*map(type, times.parts)], {*times.parts}
         is_one_run = times.has(parts.Clock) and times.has(parts.DatePart) and not times.repeats
         match change:
             case Edit.add:
                 return None if times.has(parts.Lasting | parts.Shift) else "runs"  # "add 10 minutes" is no run
+            case Edit.some_later | Edit.some_earlier if times.repeats and times.has(parts.Weekdays):
+                return "runs"
             case Edit.remove:
                 is_for_a_while = times.has(parts.Lasting) or (times.lists_hours and parts.Mark.EVERY not in marks)
                 is_lasting = (times.repeats and not is_for_a_while) or text.lower().startswith("except")

@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterator
 
 from sched_core.model.schedule import Schedule
 from sched_core.when.grammar.edits.edit import Edit, Times
-from sched_core.when.grammar.scan.english.words import TOMORROW
+from sched_core.when.grammar.scan.english.words import TOMORROW, UNIT
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select import chinese, english
 
 _Change = Callable[..., Schedule | None]
 _VERDICT = " (?:works(?: better| best)?|(?:is|would be) (?:better|best|fine|good))|(?:比较|更)(?:好|合适)|就[好行]"
 _COURTESY = re.compile(
-    rf"(?:(?:please|{english.SORRY}|ok|can you|can we|let's|i'd like it to),? |(?:no|too (?:early|late)), "
+    rf"(?:(?:please|{english.SORRY}|ok|can you|can we|let's|i'd like it to),? |(?:no,|too (?:early|late),?) "
     r"|(?:oops,? )?wrong (?:day|date|time), |(?:yes,? )?but (?=only|just|.* only$)"
     rf"|(?:太[早晚]了|(?:时间|日期)?(?:{chinese.SORRY})),?是?|请|帮我|麻烦|还是|[以今]后都?"
     r"|全?都(?=[推提延改往])|(?:the )?same day,? (?:but )?)*"
-    rf"(.*?)(?:,? (?:please|instead|though|from now on)|{_VERDICT}|[吧了])*[.!?。]*",
+    rf"(.*?)(?:,? (?:please|thanks|instead|though|from now on)|{_VERDICT}|[吧了]|,?谢谢)*[.!?。]*",
     re.DOTALL,
 )
 _IT = "(?: it| th(?:is|at)(?= to | by | back | until )| the (?:time|day|date|reminder|task|schedule))?"
@@ -34,10 +34,10 @@ _SOME = "(?:the )?(.+?)(?: (?:one|run|reminder)s?)?"  # of its runs
 _ZH_SOME = "(?:的|的?那一?[次个])?"
 _ZH_ENDS = "(?:为止|就?(?:结束|截止)|就停止?)"
 _ZH_RUN = "(?:(?:提醒我?|叫我|执行|运行|跑|发)(?:一[次下])?)"
-# No task opens with such a small word, nor ends in a word for a move.
-_NO_TASK = re.compile(
-    r"^(?:not|but|also|too|again|only|same|that|(?:one |once )?more)(?: \w+)?\W*$|\b(?:instead|as well)\W*$"
-    rf"|^(?:也|但是?|不过|只[要有是]|那一?次)|(?:{_ZH_LATER}|{_ZH_EARLIER}|改[成到为]|再来一次|例外)[吧了。]*$"
+# No task opens with such a small word, or ends with "change to".
+_OF_THE_CHANGE = re.compile(
+    rf"^(?:not|but|also|too|again|only|(?:one|once) more)(?: \w+)?\W*$|^(?:that|same) {UNIT}$"
+    "|^(?:也|但是?|不过|只[要有是]|那一?[次顿个]|遇到?[提顺延推]|不.{1,2}了$)|(?:改[成到为]|再来一次)[吧了。]*$"
 )
 # The first that fits is taken. Each group is a time.
 _WORDINGS: list[tuple[str, _Change]] = [
@@ -81,7 +81,7 @@ _WORDINGS: list[tuple[str, _Change]] = [
     ("不是(.+?),?而?是(.+)", Edit.swap),
     (r"(.+)太[早晚]了,(?:改[到成为]?)?((?:[早晚]上|[上中下]午)?[\d一二两三四五六七八九十]+点.*)", Edit.swap),
     (
-        r"(?:and |also |add |plus |including |include |as well as |(?:one more|another)(?: one)? )+"
+        r"(?:and |also |add |plus |including |include |as well as |(?:one more|another(?: one)?) (?=at |on ))+"
         r"(.+?)(?: too| as well)?|(.+) (?:too|as well|also)",
         Edit.add,
     ),
@@ -91,7 +91,7 @@ _WORDINGS: list[tuple[str, _Change]] = [
     ),
     ("(?:not|no(?: more)?|remove|drop|delete|cancel|without|stop|except|but not) (.+)|(.+) off", Edit.remove),
     (
-        f"(?:去[掉除]|删[掉除]?|取消|不要|除了)(.+?)(?:的|[以之]?外)?|(.+?)的?就?(?:去掉|删[掉除]|取消|除外|不[要用]?{_ZH_RUN}?了?)",
+        f"(?:去[掉除]|删[掉除]?|取消|不要|除了)(.+?)(?:的|[以之]?外)?|(.+?)的?就?(?:去掉|删[掉除]|取消|除外|(?<=[一二三四五六日末])休息?|不[要用]?{_ZH_RUN}?了?)",
         Edit.remove,
     ),
     (f"(?:only|just) (.+)|(.+) only|只[在要留]?(.+?){_ZH_RUN}?", Edit.only),
@@ -102,7 +102,7 @@ _WORDINGS: list[tuple[str, _Change]] = [
 
 def is_of_the_change(text: str) -> bool:
     """Whether the words that no wording took still speak of a change, and name no task."""
-    return _NO_TASK.search(text.lower()) is not None
+    return _OF_THE_CHANGE.search(text.lower()) is not None
 
 
 def bare_span(sentence: Sentence) -> tuple[int, int]:
