@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from sched_core.model.errors import BadInput
-from sched_core.when.describe import describe_choices
+from sched_core.when.describe import describe, describe_choices
 from sched_core.when.grammar.parts import Shift
 from sched_core.when.grammar.readings import repetitions
 from sched_core.when.grammar.scan.scanner import Sentence
@@ -61,6 +61,14 @@ from tests.when.test_sentences import examples, outcome
         ),
         ("每天9点提醒我喝水，以世界时间为准", [("03-12 09:00", "喝水，以世界时间为准"), ("03-11 17:00", "喝水")]),
         ("明天9点提醒我吃药，7天", [("03-12 09:00", "吃药，7天"), ("03-12 09:00", "吃药")]),
+        ("remind me to send it before Friday", [("03-12 09:00", "send it"), ("03-13 09:00", "send it")]),
+        ("月底前提醒我报销", [("03-30 09:00", "报销"), ("03-31 09:00", "报销")]),
+        ("不是周四，是周五下午3点提醒我开会", [("03-12 15:00", "开会"), ("03-13 15:00", "开会")]),
+        ("8点吃的药，4小时后提醒我", [("03-11 14:20", "8点吃的药"), ("03-11 12:00", "8点吃的药")]),
+        (
+            "remind me to eat at 9pm and call Bob tomorrow",
+            [("03-11 21:00", "eat and call Bob tomorrow"), ("03-12 21:00", "eat and call Bob")],
+        ),
         ("每天3:30提醒我接孩子", [("03-12 03:30", "接孩子"), ("03-11 15:30", "接孩子")]),
         ("每天8点上班，7点叫我", [("03-11 19:00", "每天8点上班"), ("03-12 07:00", "每天8点上班")]),
     ],
@@ -184,6 +192,16 @@ def test_a_weekend_that_is_under_way():
 @pytest.mark.parametrize("sentence", ["8:10 and 8:30 tomorrow", "明天和后天早上8点", "tonight and tomorrow morning"])
 def test_listed_times_fire_once_each(sentence):
     assert len(upcoming(read_sentence(sentence, NOW, TZ).schedule, NOW, 5)) == 2
+
+
+def test_a_long_list_of_dates_is_not_called_yearly():
+    schedule = read_sentence("on March 20, 21, 22, 25, 27, 28 and April 2 at 9am", NOW, TZ).schedule
+    assert describe(schedule, "en").split("; ")[::6] == ["Fri 20 Mar 2026 at 09:00", "Thu 2 Apr 2026 at 09:00"]
+
+
+def test_every_other_weekend_in_chinese():
+    runs = upcoming(read_sentence("每隔一个周末上午9点提醒我接孩子", NOW, TZ).schedule, NOW, 3)
+    assert [*map(short, runs)] == ["03-14 09:00", "03-15 09:00", "03-28 09:00"]
 
 
 ENGLISH = {

@@ -56,7 +56,8 @@ def listed_runs(schedule: Schedule) -> list[float]:
     bare = Schedule(schedule.tz, cron=schedule.cron, start=schedule.start, until=schedule.until)
     if not (schedule.cron and schedule.start and schedule.until) or schedule != bare:
         return []
-    times = list(islice(fire_times(schedule, schedule.start - 1), _MOST_LISTED_RUNS))
+    most = max(_MOST_LISTED_RUNS, len(schedule.cron))  # each date of a list has an expression of its own
+    times = list(islice(fire_times(schedule, schedule.start - 1), most))
     return times if len(times) > 1 and (times[0], times[-1]) == (schedule.start, schedule.until) else []
 
 

@@ -87,7 +87,8 @@ class _Clause:
 
     def may_edit(self, old: Schedule) -> bool:
         asked, said = self.asked, self.said
-        if not self.others and said.parts[0] not in parts.OPENS_A_BOUND:  # a bare time is no move
+        is_a_bound = said.parts[0] in parts.OPENS_A_BOUND or said.parts[-1] is Mark.EXCEPTED
+        if not (self.others or is_a_bound):  # a bare time is no move
             return said.has(parts.Interval) and not (repeats(old) or said.has(Clock))
         if said.has(parts.Vague) or (Mark.TO in said.parts and said.has(Clock) and not beat_of(old)):
             return False

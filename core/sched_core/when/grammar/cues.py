@@ -35,7 +35,7 @@ _WAKING = re.compile(
     "|起床|(?:点半?|我)起来|叫醒|闹[钟铃]|晨跑|早起"
 )
 _LATE = re.compile(
-    r"\b(?:dinner|supper|to bed|to go to sleep|bedtime|(?<!every )(?<!last )night)\b|晚[饭餐宴会]|睡[觉前]"
+    r"\b(?:dinner|supper|to bed|to go to sleep|bedtime|(?<!every )(?<!last )(?<!good )night)\b|晚[饭餐宴会]|睡[觉前]"
 )
 _AHEAD_OF = re.compile(r"\b(?:before|ahead of) (?:[a-z']+ ){2,4}$")
 _BOOKED = re.compile(r" *[a-z]+ an?(?: [a-z]+){1,2} for §+\W*")

@@ -78,7 +78,8 @@ def _counted_from(group: Clause, shift: Shift | None, context: Context) -> Conte
     """The time in "30 days after March 1" or "6 hours after 8am" may be past. "A week from today at 9" is no 21:00."""
     if shift is None or shift.sign < 0 or group.has(Offset):
         return context
-    is_sure = all(clock.half or clock.period or clock.digital or clock.hour > 12 for clock in group.all(Clock))
+    sure_from = MORNING_FROM if context.language == "zh" else 13  # Chinese counts on only from a past event: 8点吃的药
+    is_sure = all(clock.half or clock.period or clock.digital or clock.hour >= sure_from for clock in group.all(Clock))
     is_todays = shift.length.seconds and is_sure and not group.has(DatePart)
     if is_todays or (group.has(Months) and not group.has(Relative)):
         earliest = context.instant(context.today) if is_todays else context.now - HALF_A_YEAR

@@ -44,6 +44,7 @@ class Length:
 ONE_SECOND, ONE_MINUTE, ONE_HOUR = Length(seconds=1), Length(seconds=60), Length(seconds=3600)
 ONE_DAY, ONE_WEEK = Length(days=1), Length(days=7)
 ONE_MONTH, ONE_QUARTER, ONE_YEAR = Length(months=1), Length(months=3), Length(months=12)
+UNITS = {"week": ONE_WEEK, "month": ONE_MONTH, "quarter": ONE_QUARTER, "year": ONE_YEAR}
 
 
 class Period(Enum):

@@ -33,7 +33,6 @@ _SLIP_IN_A_YEAR, _SLIP_IN_A_MONTH = 7 * DAY, 2 * DAY
 _DAYBREAK = 6
 _JUST_PASSED = 2 * HOUR
 _NEAR_MIDNIGHT = 3 * HOUR
-_UNITS = {"week": parts.ONE_WEEK, "month": parts.ONE_MONTH, "quarter": parts.ONE_QUARTER, "year": parts.ONE_YEAR}
 
 
 def instant_named(clause: Clause, context: Context, bare_day: BareDay = "usual", after: float | None = None) -> float:
@@ -132,7 +131,7 @@ def _on_this_day(clause: Clause) -> Clause:
     rest = Clause(clause.parts[:])
     match rest.take(parts.DatePart), rest.take(parts.Offset):
         case [parts.Relative(unit, ahead)], [parts.THIS_TIME]:
-            return Clause([*rest.parts, parts.Offset(_UNITS[unit] * ahead)])
+            return Clause([*rest.parts, parts.Offset(parts.UNITS[unit] * ahead)])
     return clause
 
 

@@ -25,6 +25,8 @@ def make_plan(chosen: Sequence[parts.Token]) -> Plan:
         raise Refusal(Reason.UNREAD)
     if any(token.part is parts.Mark.OR for token in chosen):
         raise Refusal(Reason.TWO_READINGS)
+    if _leaves_out_part_of_a_day(chosen):
+        raise Refusal(Reason.INEXPRESSIBLE)
     # The plural of "Mondays" says that the whole plan repeats; unlike "every", it starts no clause.
     plurals = [a for a, b in pairwise(chosen) if a.part is parts.Mark.EVERY and a.start == b.start]
     check_one_rhythm(chosen, plurals)
@@ -34,7 +36,7 @@ def make_plan(chosen: Sequence[parts.Token]) -> Plan:
     tokens = [token for token in chosen if token.part is not parts.Mark.FILLER and token not in overall]
     tokens = [replace(marks.get(token.start, token), part=token.part) for token in tokens]
     plan = Plan([], Clause([token.part for token in overall]), Clause(), Clause(), Clause())
-    tokens = _join_ranges(bind_periods(list(_with_periods(tokens))))
+    tokens = _join_ranges(bind_periods(list(_with_periods(_on_the_eve(tokens)))))
     plan.groups = groups_of(take_bounds(tokens, plan, habits=set(marks)), plan)
     if parts.Interval(parts.ONE_MONTH) not in plan.whole.parts:
         for earlier, group in pairwise(plan.groups):
@@ -45,6 +47,28 @@ def make_plan(chosen: Sequence[parts.Token]) -> Plan:
     _start_a_course(plan)
     _count_days(plan)
     return plan
+
+
+def _leaves_out_part_of_a_day(tokens: Sequence[parts.Token]) -> bool:
+    """A plan leaves out whole days, which in 每天早晚8点，周日晚上不用 would be the morning too."""
+    said = [token.part for token in tokens]
+    for before, day, period, after in zip(said, said[1:], said[2:], [*said[3:], None], strict=False):
+        is_left_out = before is parts.Mark.EXCEPT or after is parts.Mark.EXCEPTED
+        if is_left_out and isinstance(day, Weekdays) and isinstance(period, parts.Period):
+            hours = {part.hours for part in said if isinstance(part, parts.Period)}
+            return len(hours) > 1 or sum(isinstance(part, parts.Clock) for part in said) > 1
+    return False
+
+
+def _on_the_eve(tokens: list[parts.Token]) -> list[parts.Token]:
+    """In "Friday at 11, the evening before", the hour is the event's and the evening is the task's."""
+    for at, (shift, period) in enumerate(pairwise(tokens)):
+        is_days = isinstance(shift.part, parts.Shift) and not shift.part.length.seconds
+        has_its_own = any(isinstance(token.part, parts.Clock) for token in tokens[at:])
+        is_apart = at > 0 and (shift.listed or shift.start > tokens[at - 1].end + 1)
+        if is_days and is_apart and isinstance(period.part, parts.Period) and not has_its_own:
+            return [token for token in tokens[:at] if not isinstance(token.part, parts.TimePart)] + tokens[at:]
+    return tokens
 
 
 def _dates_a_day(tokens: list[parts.Token]) -> bool:

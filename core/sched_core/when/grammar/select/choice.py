@@ -14,7 +14,7 @@ from sched_core.when.grammar.select.form import candidates, settled_fields
 from sched_core.when.grammar.select.frame import Frame, read_frame
 from sched_core.when.grammar.select.grouping import find_phrases, parted
 from sched_core.when.grammar.select.layout import EVERY, GOVERNS, Layout, Place
-from sched_core.when.grammar.select.phrases import BLANK, POSSESSIVE, Phrase, Span, joined
+from sched_core.when.grammar.select.phrases import BLANK, POSSESSIVE, PUNCTUATION, Phrase, Span, joined
 from sched_core.when.reading import Reason, Refusal
 
 # After these a time sets nothing: it is asked about, a condition, a destination or the name of a thing that exists.
@@ -36,7 +36,7 @@ _NEW_CLAUSE = (",", ", ", ". ", "。", " so ", "所以")
 _RUNS_ON = re.compile(r"(?:\bin (?:...)?|[^ -~]...)$")  # up to a zone's first three characters
 _SETS = re.compile("zone[ :=]|tz|时区")  # a setting: "run it with TZ=UTC"
 # A word after a plural may pick some of them out: "jobs running | for 2 hours", "contracts | ending March 31".
-_A_FILTER = re.compile(r"[^su ]s (?:(?:not |still )?[a-z]+ for ..|ending)$")
+_A_FILTER = re.compile(r"[^su' ]s (?:(?:not |still )?(?:[a-z]+(?:ed|ing)|idle|open|left) (?=for |until )|(?=ending))")
 _DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
 # What follows these has a time of its own.
 _TELLS = re.compile(
@@ -85,7 +85,12 @@ def _choosers(sentence: Sentence, phrases: list[Phrase]) -> list["_Chooser"]:
     for at, phrase in enumerate(phrases):
         follows_words = whole.wordless[: phrase.start].rstrip(" 在")[-1:].isalnum()
         is_between = follows_words and whole.start < phrase.end <= whole.frame.head
-        if is_between and not has_a_lead_time and (halves := parted(sentence, phrase)) and not halves[0].repeats:
+        if (
+            is_between
+            and not has_a_lead_time
+            and (halves := parted(sentence, phrase))
+            and not (halves[0].repeats and halves[0].is_timed)
+        ):
             phrases = [*phrases[:at], *halves, *phrases[at + 1 :]]
             apart = _Chooser(sentence, phrases, read_frame(sentence, phrases))
             mixes_days = halves[0].is_dated and halves[1].has(Day) and not halves[0].has(Day)  # as no list does
@@ -132,7 +137,7 @@ class _Chooser(Layout):
 
     def _sequels(self, first: Phrase) -> list[Phrase]:
         """A time before "remind me" is no better than one in its place. With no frame, half a one may be an event's."""
-        if self.text[self.frame.head : first.start] == "提醒":  # it may name whom: 提醒周末班学员
+        if self.text[self.frame.head : first.start] == "提醒" and not first.is_timed:  # it may say whom: 提醒周末班学员
             return [p for p in self.phrases if p.is_whole and p.clashes(first) and self.places[p] is Place.FREE]
         if self.frame.lead == "to":
             own = (p for p in self.phrases if first.end <= self.frame.head < p.start < self.end)
@@ -215,7 +220,9 @@ class _Chooser(Layout):
     def _may_count_from(self, event: Phrase, schedule: Phrase) -> bool:
         """Unlike "in 2 hours", "2 hours later" may count from the event before it, and so may 3天后 from its day."""
         is_a_day = event.has(Day | parts.Weekdays | MonthDays) and Day(0) not in event.parts and not event.repeats
-        later = "later|了.*后" if event.has(Clock) else "later|after|后" if is_a_day and not schedule.is_timed else None
+        later = (
+            "later|[了的].*后" if event.has(Clock) else "later|after|后" if is_a_day and not schedule.is_timed else None
+        )
         is_later = later and re.search(later, self.text[event.end : schedule.end])
         return bool(is_later) and event in self.stated and schedule.has(Offset)
 
@@ -255,6 +262,11 @@ class _Chooser(Layout):
         is_english = self.sentence.language == "en"
         follows_on = own is Place.ASKED and (is_english or not schedule.is_timed or phrase.beat)
         nags = phrase.beat and self.sentence.nagging  # "at 8 take it, every 5 minutes until I confirm"
+        is_chatter = phrase in self.stated and phrase.parts == [
+            parts.Interval(parts.ONE_DAY)
+        ]  # 孩子天天咳嗽，3点提醒我挂号
+        if is_chatter and self.wordless[self.end :].strip(PUNCTUATION) and not re.match("我|i\\b", self.text):
+            return None
         if earlier or follows_on or nags:
             return True
         if own is Place.NOUN:  # 3点提醒我中秋礼盒下单, "tomorrow at 2pm quarterly review"
@@ -306,7 +318,10 @@ class _Chooser(Layout):
         some_days = phrase.has(parts.Weekdays) and parts.Weekdays(parts.WORKING_WEEK) not in phrase.parts
         is_led = is_clause or self.text.startswith(("on ", *EVERY) if self.frame.reminder else EVERY, phrase.start)
         is_bare = phrase.tokens[-1].start == phrase.start and not is_led
-        if closes and some_days and is_bare and parts.Interval(parts.ONE_DAY) in schedule.parts:
+        is_daily = parts.Interval(parts.ONE_DAY) in schedule.parts or (
+            Mark.EVERY in schedule.parts and not (schedule.has(DatePart) or self.frame.reminder)
+        )
+        if closes and some_days and is_bare and is_daily:
             return None  # they may as well be the days to leave out: "every day at 9 standup ignore weekends"
         return closes and (not schedule.beat or phrase.repeats or Mark.TO in phrase.parts)
 
@@ -375,9 +390,15 @@ class _Chooser(Layout):
             is_a_date = is_ahead or (phrase.has(parts.Months) and phrase.has(MonthDays))
             may_bound = None if is_a_date and self.frame.reminder and schedule.repeats else False
             return (schedule.beat > 0 and Mark.TO in phrase.parts) or phrase.parts[-1] is Mark.ENDS or may_bound
-        is_a_filter = _A_FILTER.search(self.text, schedule.end, phrase.start + len("ending"))
+        is_a_filter = any(found.end() == phrase.start for found in _A_FILTER.finditer(self.text))
         if is_a_filter and schedule.repeats and not (apart or self.frame.reminder):
             return None
+        if (
+            phrase.has(parts.Count)
+            and not (apart or self.frame.reminder)
+            and " and " in self.text[schedule.end : phrase.start]
+        ):
+            return None if schedule.repeats else False  # "check it hourly and retry up to 3 times"
         match phrase.parts if schedule.repeats and not (apart or schedule.beat) else None:
             case [_, Clock(), Mark.TO, Clock()] if not self.frame.reminder:
                 return None  # "every Monday find free slots between 2 and 5"
@@ -437,6 +458,10 @@ class _Chooser(Layout):
                 and re.search(r"\d ?[ap]m $", self.text[: token.start])
             ):
                 return Phrase([token]).is_noun(self.text)  # "7am morning briefing"
+            case Relative(unit) if len(phrase.tokens) == 1 and schedule.repeats and phrase not in self.closing:
+                # It would leave one run: 本周总结每周五发.
+                is_one_round = parts.UNITS[unit].rough_seconds <= schedule.period
+                return is_one_round and self.wordless[token.end : token.end + 2].strip()[:1].isalpha()
             case parts.Vague.EVENT:
                 return schedule.is_timed and not 0 < schedule.beat < _DOSES
         return False

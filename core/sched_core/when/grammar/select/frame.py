@@ -8,7 +8,7 @@ A FIRM head is a request wherever it stands; a MILD one only at the start or bes
 import re
 from dataclasses import dataclass, replace
 
-from sched_core.when.grammar.parts import ONE_DAY, Interval, Mark, Period, Weekdays
+from sched_core.when.grammar.parts import ONE_DAY, WORKING_WEEK, Interval, Mark, Period, Weekdays
 from sched_core.when.grammar.scan.scanner import Sentence, unquoted
 from sched_core.when.grammar.select import chinese as zh
 from sched_core.when.grammar.select import english as en
@@ -17,9 +17,10 @@ from sched_core.when.grammar.select.work import asks_for_work
 
 _GAP = r"(?:[ ,:;.!?。()\[\]【】]|- )*+"
 _WORD_END = r"(?:(?![a-z])|(?<=[A-Z\u4e00-\u9fff]))"  # Chinese needs no space before a Latin word: 提醒我review代码
+_WORD_START = r"(?:(?<![a-z'])|(?=[A-Z\u4e00-\u9fff]))"  # nor after one: 交PPT提醒我
 _HEADS = f"(?P<firm>{'|'.join(en.FIRM + zh.FIRM)})|(?P<task>{en.TASK}|{zh.TASK})|{'|'.join(en.MILD + zh.MILD)}"
-_HEAD = re.compile(rf"(?<![a-z'])(?:{_HEADS}){_WORD_END}")
-_BEFORE = re.compile(rf"(?:^{_GAP})?(?:(?<![a-z])(?:{en.RUN_UP}|{zh.RUN_UP}){_GAP}){{0,8}}$")
+_HEAD = re.compile(rf"{_WORD_START}(?:{_HEADS}){_WORD_END}")
+_BEFORE = re.compile(rf"(?:^{_GAP})?(?:{_WORD_START}(?:{en.RUN_UP}|{zh.RUN_UP}){_GAP}){{0,8}}$")
 _AFTER = re.compile(rf"(?:{_GAP}(?:{en.TAILS}|{zh.TAILS}){_WORD_END})*(?P<lead>{_GAP}(?:{en.LEAD}|{zh.LEAD}))?")
 # Whoever is spoken to, when a whole request follows: "computer set an alarm".
 _CALLED = re.compile(r"(?:(?:hey|hi|ok|okay|please) )?(?!(?:don'?t|never|not?|stop|did|do|have) )[a-z]+,? (?:i )?")
@@ -109,7 +110,7 @@ def _stresses_days(times: Phrase, start: int, end: int) -> bool:
     """After 每天, a further request such as 周末别忘了 may only stress some days, and leave none out."""
     own = {token.part for token in times.tokens if start <= token.start < end} - {Mark.EVERY}
     is_daily = any(token.part == Interval(ONE_DAY) and token.start < start for token in times.tokens)
-    return is_daily and {*map(type, own)} == {Weekdays}
+    return is_daily and {*map(type, own)} == {Weekdays} and Weekdays(WORKING_WEEK) not in own
 
 
 def _outline(sentence: Sentence, phrases: list[Phrase]) -> str:

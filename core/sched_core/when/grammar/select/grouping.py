@@ -77,7 +77,7 @@ def _runs(text: str, tokens: list[Token]) -> list[list[Token]]:
         gap = " " if _CELL.fullmatch(gap) and _CELL_ENDS.match(text, token.end) else gap
         gap = _PLUS.sub("&", gap) if is_alike and token.trust is not Trust.NUMBER else gap
         # In "the party on Saturday on Friday" the two days are no list, and 3点到，2点提醒我 is no range.
-        is_apart = is_alike and gap == " " and text.startswith("on ", token.start)
+        is_apart = is_alike and type(token.part) is not Mark and gap == " " and text.startswith("on ", token.start)
         is_apart |= (
             last.part in (Mark.UNTIL, Mark.ENDS) and "," in gap and isinstance(token.part, parts.Shift)
         )  # 5点截止，提前2小时
@@ -196,8 +196,11 @@ def _ends_an_object(text: str, head: Phrase, tail: Phrase, openings: set[int]) -
     """As in "plan the weekend | at 5pm" and "get the forecast for tomorrow | every day at 8pm"."""
     if tail.parts[0] is Mark.BY and head.is_dated and tail.is_dated:
         return True  # "the party on Saturday | by Thursday"
-    if head.start in openings or text.startswith(" of ", head.end) or head.has(Clock | Mark):
+    has_a_mark = any(isinstance(part, Mark) and part is not Mark.TO for part in head.parts)
+    if head.start in openings or text.startswith(" of ", head.end) or head.has(Clock) or has_a_mark:
         return False
+    if tail.parts[0] is Mark.TO and len(tail.parts) > 1 and isinstance(tail.parts[1], DatePart):
+        return False  # a range stays whole: "flights for April 3 to April 10 | daily"
     goes_on = tail.parts[0] is Mark.BEFORE or (text.startswith(tuple(PERIODS), tail.start) and tail.repeats)
     if goes_on or (tail.tokens[0].listed and type(tail.parts[0]) is type(head.parts[-1])):
         return False  # "the Friday before Christmas", "for Monday mornings", "for Monday, Tuesday"
@@ -217,7 +220,7 @@ def _starts_an_object(text: str, head: Phrase, tail: Phrase) -> bool:
     if POSSESSIVE.match(text, tail.end):
         starts_over = head.has(Clock) and isinstance(first.part, DatePart)
         return starts_over or text.endswith(",", 0, first.start) or not tail.has(parts.TimePart)
-    is_one_word = first.end == tail.end and isinstance(first.part, parts.Months | parts.CalendarDay)
+    is_one_word = len(tail.tokens) == 1 and isinstance(first.part, parts.Months | parts.CalendarDay)
     if is_one_word and not head.repeats and _A_TITLE.match(text, tail.end):
         return True  # Chinese puts a date before its hour: 3点 | 2月复盘会
     is_rhythm = tail.has(Interval) and not tail.beat and (head.repeats or (head.has(parts.Day) and text.isascii()))

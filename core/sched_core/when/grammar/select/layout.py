@@ -10,7 +10,7 @@ from sched_core.when.grammar.parts import DatePart, Mark
 from sched_core.when.grammar.scan.english.words import SUBJECT
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.frame import Frame
-from sched_core.when.grammar.select.phrases import BLANK, FULL_STOP, PUNCTUATION, Phrase, masked
+from sched_core.when.grammar.select.phrases import BLANK, FULL_STOP, OPENS_A_CLAUSE, PUNCTUATION, Phrase, masked
 
 # After one of these a time belongs to the word before: "a table for 7pm", "it is due Friday", 改到周五.
 GOVERNS = re.compile(r"(?:\b(?:for|about|of|to|than|is|are|was|be|due) |'s |[到至成为是的]|关于)$")
@@ -26,7 +26,7 @@ _STOP = re.compile(f"[!?。]|{FULL_STOP}(?= )")
 _THAT_DAY = re.compile("wake me|叫醒|起床|[当那]天")  # the request is for the day of the event
 _A_REMARK = re.compile(r"[,.;(。] ?((?:(?:[a-z':]+ ){0,8}|[\u4e00-\u9fff:]{1,6})§+[为准算]*) *(?:$|[,.;!)。])")
 _OF_TIME = re.compile(r"\btime(?:s|zone)?\b|时[间区]")
-_SUBJECT = re.compile(rf" ?(?:because )?(?:(?:the|my|our)\b|{SUBJECT})")
+_SUBJECT = re.compile(rf" ?(?:because )?(?:(?:the|my|our|his|her|its)\b|{SUBJECT})")
 
 
 class Place(IntEnum):
@@ -56,7 +56,16 @@ class Layout:
         # Before a whole time a clause needs no comma: it ends at the English request, or at a space after Chinese text.
         runs_on = told and sentence.language == "en" and all(at > frame.head for at in pauses)
         gaps = [frame.head - 1] if runs_on else [at for at in sentence.gaps if self.wordless[at - 1] != " "]
-        pauses += [at for at in gaps if any(phrase.is_whole and phrase.start >= at for phrase in phrases)]
+        has_a_subject = runs_on and _SUBJECT.match(self.text)  # then a day will do
+        wholes = [phrase for phrase in phrases if phrase.is_whole or (has_a_subject and phrase.is_dated)]
+        pauses += [at for at in gaps if any(phrase.start >= at for phrase in wholes)]
+        # Nor does one with a subject, after a day in the text: "call the bank friday they close at 5".
+        in_the_text = (p for p in phrases if p.is_dated and self.wordless[self.end : p.start].strip(PUNCTUATION))
+        pauses += [
+            phrase.end
+            for phrase in in_the_text
+            if phrase.start > self.end and OPENS_A_CLAUSE.match(self.text, phrase.end)
+        ]
         self.edges = sorted([0, *pauses, len(self.text)])  # of the clauses
         # These are an event's, said in a clause before the request: "my flight is at 6pm, remind me".
         last_edge = self.edges[bisect(self.edges, frame.head) - 1]
@@ -118,9 +127,10 @@ class Layout:
         is_once = not (schedule.repeats or phrase.repeats or schedule.has(parts.Shift))
         stands_alone = phrase.is_timed or phrase.is_dated or schedule.contradicts(phrase)
         in_a_reason = is_once and stands_alone and _A_REASON.search(self.text, schedule.start, phrase.start)
-        is_a_later_deed = is_once and schedule.start > self.end
-        is_a_later_deed &= not schedule.is_dated and phrase.is_dated and not phrase.only_limits
-        is_a_later_deed &= _ANOTHER_DEED.fullmatch(self.text, schedule.end, phrase.start) is not None
+        dates_it = is_once and phrase.is_dated and not (schedule.is_dated or phrase.only_limits)
+        is_a_later_deed = (
+            dates_it and schedule.start > self.end and _ANOTHER_DEED.fullmatch(self.text, schedule.end, phrase.start)
+        )
         if in_a_reason or is_a_later_deed or phrase.is_a_subject(self.text, schedule):
             return True
         if own == other or BLANK.fullmatch(self.wordless, *own):

@@ -15,8 +15,8 @@ from sched_core.when.grammar.parts import Clock, Day, Lasting, Offset, Shift, To
 from sched_core.when.grammar.scan.compounds import COUNTS
 from sched_core.when.grammar.scan.english.words import MONTH, SUBJECT, TIME_OF_YEAR, UNIT, WEEKDAY
 from sched_core.when.grammar.scan.scanner import Sentence, unquoted
+from sched_core.when.grammar.select import chinese, english
 from sched_core.when.grammar.select.choice import Choice
-from sched_core.when.grammar.select.english import REPEATING
 from sched_core.when.grammar.select.form import doubtful_fields
 from sched_core.when.grammar.select.layout import EVERY, GOVERNS, REPORTS
 from sched_core.when.grammar.select.phrases import BLANK, FULL_STOP, PUNCTUATION, Phrase, Span, masked
@@ -58,6 +58,7 @@ _JOINS = re.compile(
     r" ?(?:[+&/|]|(?:and |, ?)?(?:plus|also|as well as|not|instead of)|, actually[a-z ]*|n|跟|还有|以及|加上?) ?"
 )
 _AND = re.compile("^(?:and )?(?:then )?")
+_NOT_ON, _OFF = re.compile(r"\bnot (?:on )?$"), re.compile(r"(?: off|休息?)\W*$")
 _AMENDS = re.compile(r"\b(?:actually(?: make it)?|first one) $")
 _SECOND_REQUEST = re.compile(r"remind me|[醒叫]我|^and at (?:[^ ]+ to |[^ ]* ?[ap]m (?!the |my |an? )[a-z])")
 _ONCE_MORE = re.compile("[^,]*[再也](?:要?提醒|叫我)[^,]*|and (?:again )?(?:on the day|at the time)")
@@ -87,7 +88,7 @@ _WORD = re.compile(r"[a-z'_]+|[\u4e00-\u9fff]{1,2}")
 # With one word at most before it: "expiring April 10", "the week after".
 _ENDS_A_TIME = (
     rf"(?:of {MONTH}|{MONTH} \d+\w*|{WEEKDAY}s|{UNIT} after|(?:next|first) (?:\w+ )?{UNIT}s?"
-    rf"|\d+x|{REPEATING})"
+    rf"|\d+x|{english.REPEATING})"
 )
 # Between "remind me" and its "to", where the frame is blank and the schedule is §.
 _IN_THE_REQUEST = re.compile(
@@ -95,6 +96,9 @@ _IN_THE_REQUEST = re.compile(
     r"| ((?!(?:i|we|it|and|an?|the|my)\b)[^ §]+(?: [^ §]+)?) §[ §]* to "
     rf"|[ §]*(?!(?:{SUBJECT}|that |my |the (?!{UNIT})))((?:[^ §,]+ )?{_ENDS_A_TIME}) to [a-z]"
     r"| ((?:the )?[^ §]+ (?:of|to)) §[ §]*(?: to |$)|[ §]*, ([^ §]+ \d[^ §]*), to "
+)
+_TAKEN_BACK = re.compile(
+    rf", ?((?:{english.SORRY}|no,|{chinese.SORRY}|哦?不,),? ?\d[\d:]*(?: ?{UNIT}s?|分钟|个?小时)?)\W*$"
 )
 _CORRECTED = re.compile(r"[ §]*,? ((?:[a-z]+,? )?(?:no|sorry|actually)\b[a-z, ]{0,16}¤[¤ ]*?),? (?:to|remind me) ")
 
@@ -262,6 +266,9 @@ class _Leftovers:
             repetition = times.repeats and not GOVERNS.search(self.text, 0, times.start) and clause.words <= 4
             repetition = repetition and not self.text[times.end : times.end + 1].isdigit()  # a price: 每月200
             bare = times.has(Clock) and clause.words <= 1 and (not self.schedule.is_timed or text.startswith("and on "))
+            bare &= not (
+                times.is_whole and clause.words and clause.end <= self.schedule.start
+            )  # 明天9点开会，今晚提醒我
             is_asked = re.search(r"\bme\b|我", text) or not self.frame.span
             ahead = times.has(Shift) and is_asked  # "tell me a day before"
             again = text == "twice" or (times.tokens and _AGAIN.search(text))
@@ -304,7 +311,7 @@ class _Leftovers:
         gaps = [self.text[min(end, token.end) : max(start, token.start)] for start, end in self.choice.spans]
         is_listed = clause.text.startswith("and ") and self.frame.lead != "to"
         rings = self.is_alarm and isinstance(token.part, Clock) and (not timed or is_listed)
-        asks_anew = self.frame.reminder and self.unframed.startswith(("提醒我", "叫我"), token.end)
+        asks_anew = self.frame.reminder and self.unframed.startswith("提醒我", token.end)
         if rings or asks_anew or any(_JOINS.fullmatch(gap) or (gap in ("", "早", "晚") and lacking) for gap in gaps):
             return True
         if tied or self.frame.lead == "that":
@@ -318,6 +325,9 @@ class _Leftovers:
         is_hours = token.part is parts.Vague.TIME or self.text.endswith(("before ", "after "), 0, token.start)
         if is_hours and is_daily_reminder and self.schedule.beat and token.part is not parts.Vague.EVENT:
             return closes  # "every hour, remind me to stand up during work hours"
+        is_off = _NOT_ON.search(self.text, 0, token.start) or _OFF.match(self.text, token.end)
+        if is_off and is_daily_reminder and isinstance(token.part, parts.Weekdays):
+            return True  # "daily at 6 to run sundays off"
         if _AMENDS.search(self.text, 0, token.start):
             return closes
         as_well = self.text.startswith((" too", " as well", "也", "再"), token.end)
@@ -328,6 +338,7 @@ class _Leftovers:
         """Words in a time's place. `rest` is the sentence with its frame blank and its schedule as §."""
         rest = masked(masked(self.sentence.plain, self.frame.cuts), self.choice.spans, "§")
         yield re.search(r"§([\d零一二两三四五六七八九十]+)§", rest)
+        yield _TAKEN_BACK.search(rest, self.schedule.end)
         yield re.search("(?<![^ ])#§+", rest)  # a tag, or a channel's name
         yield from (name for name in self.sentence.names if self._may_end(name, rest))
         if self.repeats and self.schedule.has(parts.Months):  # it may say which calendar the date is by

@@ -81,7 +81,8 @@ def _widened(text: str, start: int, end: int, spans: tuple[Span, ...]) -> Span:
         end += unclosed > 0 and text.startswith(closing, end)
     is_an_object = text.endswith(" this ", 0, start) and _STANDS_ALONE.match(text, start)  # "check this | every hour"
     dangling = None if is_an_object else _DANGLING.search(text, 0, start) or _STATED.match(text, 0, start)
-    if dangling and not masked(text, spans)[end:].strip(PUNCTUATION):
+    ends_a_statement = dangling and dangling.re is _STATED and re.match(",|  ", text[end:])  # before the request
+    if dangling and (ends_a_statement or not masked(text, spans)[end:].strip(PUNCTUATION)):
         start = dangling.start(dangling.lastindex or 0)
     before, after = _BEFORE_A_TIME.search(text, 0, start), POSSESSIVE.match(text, end) or _AFTER_A_TIME.match(text, end)
     if not (after or masked(text, spans)[:start].strip(PUNCTUATION)):  # it opens the text: "Friday is Mum's birthday"

@@ -74,7 +74,7 @@ RULES = [
     ),
     rule(rf"(?:再?过|再?等)?(?P<n>{LENGTH})(?:左右)?{_LATER}", _measured(parts.Offset)),
     rule(
-        rf"(?:再?过|再等|等|倒计时|计时|从现在(?:起|开始)的?(?!{LENGTH}(?:左右)?(?:[之以过]?[后内]|.{{0,6}}一次)))个?(?P<n>{LENGTH})",
+        rf"(?:再?过|再等|等|(?<=计时)|从现在(?:起|开始)的?(?!{LENGTH}(?:左右)?(?:[之以过]?[后内]|.{{0,6}}一次)))个?(?P<n>{LENGTH})",
         _measured(parts.Offset),
     ),
     rule(  # 2、3天后 is about so long; before any other length, the number is that of a line
@@ -98,7 +98,7 @@ RULES = [
     # Repetition
     words("每?隔一?[天日](?:一次)?", parts.Interval(parts.ONE_DAY * 2)),
     words(
-        rf"每?隔一?个?{WEEK}(?!{DAY_NAME}(?![点次]))|每?隔(?={NAMED_WEEKDAY})|每?双周(?![会报]|{DAY_NAME}(?![点次]))",
+        rf"每?隔一?个?{WEEK}(?!末|{DAY_NAME}(?![点次]))|每?隔(?:一个(?=周末))?(?={NAMED_WEEKDAY})|每?双周(?![会报]|{DAY_NAME}(?![点次]))",
         parts.Interval(parts.ONE_WEEK * 2),
     ),
     words(  # with one month between two runs, or none
@@ -184,6 +184,10 @@ RULES = [
     ),
     rule(rf"开始{_VERB}{_CLAUSE_ENDS}", _echoing(lambda _: (parts.Mark.ONWARDS,))),
     rule(rf"(?<=,)(?:一直)?{_VERB}到", _echoing(lambda _: (parts.Mark.UNTIL,))),
+    rule(
+        f"(?:双休|休息?){_CLAUSE_ENDS}",
+        lambda m: (parts.Mark.EXCEPTED,) if follows(m, f"每[天日].*,(?:{NAMED_WEEKDAY}|[和、日天])+") else None,
+    ),
     rule(rf"就?(?:不用|不必|不){_VERB}了?{_CLAUSE_ENDS}", _echoing(lambda _: (parts.Mark.EXCEPTED,))),
     rule(rf"(?:持续|连续|连着|为期|坚持|一?共|总共)(?:提醒我?|执行)?(?P<n>{LENGTH})", _measured(parts.Lasting)),
     rule(rf"(?P<n>{LENGTH})[之以]?内(?=,?每)", _measured(parts.Lasting)),
@@ -203,9 +207,11 @@ RULES = [
         _measured(parts.Lasting),
     ),
     rule(
-        rf"(?:一?共|总共|总计|最多|重复|连续|只|仅)(?:提醒我?|执行|运行|发送?|跑)?(?P<n>{NUMBER})(?:[次遍]|期{_CLAUSE_ENDS}){_ENOUGH}",
+        rf"(?:一?共|总共|总计|最多|重复|连续|只|仅)(?:提醒我?|执行|运行|发送?|跑)?(?P<n>{NUMBER})[次遍]{_ENOUGH}",
         lambda m: (parts.Count(number(m["n"])),),
     ),
+    rule(rf"(?:一?共|总共)(?P<n>{NUMBER})期{_CLAUSE_ENDS}", lambda m: (parts.Count(number(m["n"])),)),
+    words(rf"[每一]天(?:最多|不超过|至多){NUMBER}次", parts.Vague.TIME),  # of each day, and not in all
     # After "in all", any short verb may stand before the count: 共做两次, 一共练10次
     rule(
         rf"(?:(?<!公)一?共|总共|总计)(?:(?!{NUMBER})[^,。]){{1,3}}(?P<n>{NUMBER})[次遍回](?=$|[,。就即]){_ENOUGH}",

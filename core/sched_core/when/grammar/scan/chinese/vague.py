@@ -19,6 +19,7 @@ def _date_or_clock(found: Found) -> Parts:
 
 RULES = [
     # Words that must not be passed over
+    words("(?<=[节旦秋午明])前夕", parts.Vague.TIME),
     words("(?<![然最目随])[之以]?[前后](?=(?:记得)?(?:提醒|叫我))", parts.Vague.TIME),
     words(
         "[之以]前|[之以]后(?!天)|前(?![往台端去进面来任门海辈列三五十\\d])|后(?![台端勤续面厨院])|[之以]?内(?![部容存网测科衣训审])",
@@ -51,7 +52,7 @@ RULES = [
     words(
         rf"季度(?:[底末]|初{EDGE_ENDS}|的?(?:最后一天|第[一1]天))|(?<=[度季])的?(?:第[二三23]个|末|最后一个)月"
         rf"|(?:假期|长假|放假)之?[前后]{LENGTH}|{NUMBER}{TO}{NUMBER}个工作日"
-        rf"|(?<![然最以之今往])之?[前后]的?(?:第{SMALL}|一|最后一)个{NAMED_WEEKDAY}",
+        rf"|(?<![然最以之今往])之?[前后]的?(?:第{SMALL}|一|那|最后一)个{NAMED_WEEKDAY}",
         parts.Vague.TIME,
     ),
     words(rf"(?<![下上本这])每?{WEEK}(?:初|中(?!午))(?={HALF_OF_DAY}|{SMALL}[点:])", parts.Vague.TIME),
@@ -84,12 +85,12 @@ RULES = [
     # An unknown word that ends like a day or a part of one, right before a clock time: 后晌3点
     words(rf"[昼晌宿晨夜朝午](?={SMALL}[点:])", parts.Vague.TIME),
     # Words that only look like times
-    words("(?<=[写交发])工作日报"),
+    words("(?<=[写交发])工作日报|(?:^|(?<=大家))(?:[早晚]上|[上中下]午)好(?=[,!。呀啊~])"),
     words(r"^一到(?=\d[^,]*就)"),  # as soon as it is
     words(rf"[小老]周(?={SMALL}点|一起)|(?<=[去到在])[^\d,。]{{1,6}}[路巷弄]\d+号"),  # a person, an address
     words(rf"(?:包[括含]|(?<!不)含|尤其是?|特别是){NAMED_WEEKDAY}"),
     words(
-        rf"下午茶|第{SMALL}点|[早晚]一点|[快慢多少好有差]一点|(?<![不最至])[多少](?![,到在是就等]|{SMALL}).一点(?![钟半]|{SMALL})|一点[点儿]|一下(?!午)|三点水"
+        rf"下午茶|第{SMALL}点|[早晚]一点|[快慢多少好有差]一点|(?<![不最至])[多少](?![,到在是就等]|{SMALL}).一点(?![钟半提叫]|{SMALL})|一点[点儿]|一下(?!午)|三点水"
         rf"|每日(?:一[句词题言]|站会|总结|简报|新闻|报告)|{SMALL}点(?:建议|意见|要求|理由|原因|看法)"
         rf"|[早晚]间新闻|今日(?:头条|热点|新闻|要闻|待办|天气|总结)"
     ),

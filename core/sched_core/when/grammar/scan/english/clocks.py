@@ -118,7 +118,7 @@ RULES = [
     rule(r"[1-9][.)、](?!\d)", _item_number),
     words(
         r"1:1s?|1[ -]on[ -]1s?|one[ -]on[ -]ones?|(?<=for )each one|24/7"
-        r"|at \d{1,4} [a-z]{3,20} (?:street|road|avenue|lane|rd|ave|blvd|st(?=\W*$| at | on ))"
+        r"|at \d{1,4} [a-z]{3,20} (?:street|road|avenue|lane|(?:st|rd|ave|blvd)(?=\W*$| at | on | to))"
     ),
     rule(
         rf"{_AT}?(?P<hour>\d\d?){_COLON}(?P<minute>\d\d)(?::(?P<second>\d\d))?(?:{_SHORT_HALF}| ?h(?:rs)?)?",
@@ -172,7 +172,7 @@ RULES = [
     rule(rf"(?:(?:early |late )?in the|at) {PERIOD}", lambda m: (PERIODS[m["period"]],)),
     # After any other word, as in "quiz night on Friday", it is part of a name.
     rule(r"(?<=[a-z] )night", lambda m: None if follows(m, rf"(?:{_BEFORE_NIGHT}) ") else ()),
-    words(r"^(?:morning|afternoon|evening)(?=!)"),  # a greeting
+    words(r"^(?:morning|afternoon|evening)(?=!|,? (?:can|[cw]ould) you)"),  # a greeting
     rule(PERIOD, lambda m: (PERIODS[m["period"]],), parts.Trust.NOUN),
     rule(
         r"(?:in the |(?<=day )|(?<=every )|(?<=tomorrow ))(?P<half>[ap])\.?m\.?(?! i\b)",

@@ -166,6 +166,7 @@ RULES = [
         rf"(?:in )?(?P<n>{LENGTH}) (?:after|from(?= (?:today|{TOMORROW}|this|next|{WEEKDAY}|{MONTH} \d+\w*)\b))",
         lambda m: (parts.Vague.TIME,) if follows(m, r"(?:\d|[ap]m) and ") else _shift(m, 1),
     ),
+    rule(rf"(?:in )?(?P<n>{LENGTH}) from (?:then|that(?: day| date)?)(?=\W*$| to | at )", lambda m: _shift(m, 1)),
     rule(
         rf"(?P<n>an? (?:week|fortnight)|{NUMBER} weeks?)(?= (?:today|{TOMORROW}|(?:on |this )?{WEEKDAY})\b)",
         lambda m: None if follows(m, "by |of ") else _shift(m, 1),
@@ -217,6 +218,7 @@ RULES = [
         rf"(?:{_EVERY} (?:other|alternate)|(?:on )?alternat(?:e|ing))(?= (?:{WEEKDAY}|weekend)s?\b)",
         parts.Interval(parts.ONE_WEEK * 2),
     ),
+    words(rf"{_EVERY} {ORDINAL}(?= weekend)", parts.Vague.TIME),
     words(rf"{_EVERY} other(?= (?:morning|afternoon|evening|night))", parts.Interval(parts.ONE_DAY * 2)),
     rule(
         r"(?:of|in) the (?P<place>first|second|third|last|final) month of (?:every|each|the) quarter",
@@ -314,6 +316,7 @@ RULES = [
         rf"with (?:(?P<day>{WEEKDAY})|weekend)s off(?=$|[,.])",
         lambda m: (parts.Mark.EXCEPT, parts.Weekdays((WEEKDAYS[m["day"]],) if m["day"] else parts.WEEKEND)),
     ),
+    rule(rf"(?<=, )(?:an? )?(?P<n>{NUMBER}[ -](?:day|week)) course(?=\W*$)", _lasting),
     rule(rf"(?P<n>{NUMBER} (?:day|week|month)s) (?:straight|in a row)", _lasting),
     rule(  # with no plural and no repetition, it describes a noun: "for 6 month checkup"
         r"for (?!1 )\d+[ -](?:day|week|month|year)"
@@ -355,6 +358,10 @@ RULES = [
         rf"(?: in total| total| only| max)?",
         lambda m: (parts.Count(_times(m["times"])),),
     ),
+    rule(  # beside a beat, it limits the deed
+        rf"(?:up to|at most|max|no more than) {_TIMES} (?:(?:an?|per|each) day|daily)",
+        lambda m: () if re.search(f"every {LENGTH}", m.string) else (parts.Vague.TIME,),
+    ),
     rule(
         rf"(?:for the next|(?<=[ap]m )for) (?P<n>{NUMBER})(?= weekends)",
         lambda m: (parts.Lasting(parts.ONE_WEEK * number(m["n"])),),
@@ -368,7 +375,7 @@ RULES = [
         lambda m: (parts.Count(number(m["n"])),),
     ),
     rule(
-        rf"for (?P<n>{NUMBER}) (?:doses|reminders)",
+        rf"for (?P<n>{NUMBER}) (?:doses|reminders)(?! of)",
         lambda m: (parts.Count(number(m["n"])),) if follows(m, BESIDE_A_TIME) and _REPEATS.search(m.string) else None,
     ),
     rule(

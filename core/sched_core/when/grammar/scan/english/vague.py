@@ -93,10 +93,14 @@ RULES = [
         parts.Vague.TIME,
     ),
     words(
-        r"(?:on )?(?:(?:public|bank|federal|national) )?holidays|(?:on|at|after|before) "
+        r"(?:on )?(?:(?:public|bank|federal|national) )?holidays|(?:on|at) "
         r"(?:easter|thanksgiving|my birthday|payday)|(?:during|in) (?:the )?"
         rf"(?:business|office|working|work|market) hours|(?:in|during) (?:the )?{SEASON}|during the (?:day|night)",
         parts.Vague.TIME,
+    ),
+    rule(
+        "(?:after|before) (?:easter|thanksgiving)",
+        lambda m: (parts.Vague.TIME,) if follows(m, BESIDE_A_TIME) and "every" in m.string else None,
     ),
     # Elsewhere these may be the task's: "book a trip for mid April".
     rule(
@@ -115,6 +119,7 @@ RULES = [
         rf"first thing(?= in the morning| (?:on |every |each )?{A_DAY})",
         lambda m: None if re.search(r"\d", m.string) else (parts.Period.MORNING,),  # a clock time would say more
     ),
+    words(rf"first thing(?= (?:on )?{A_DAY} at (?:[4-9]|1[01])\b(?!\S* ?p))", parts.Period.MORNING),
     words(r"first thing|overnight|when i (?:wake|get|leave|arrive)", parts.Vague.EVENT),
     rule(
         r"(?:at |by )?(?:the )?(?:end of (?:the )?(?:work ?)?day|eod|cob|close of business)"
