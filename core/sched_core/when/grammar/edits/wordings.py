@@ -37,7 +37,7 @@ _ZH_RUN = "(?:(?:提醒我?|叫我|执行|运行|跑|发)(?:一[次下])?)"
 # No task opens with such a small word, or ends with "change to".
 _OF_THE_CHANGE = re.compile(
     rf"^(?:not|but|also|too|again|only|(?:one|once) more)(?: \w+)?\W*$|^(?:that|same) {UNIT}$"
-    "|^(?:也|但是?|不过|只[要有是]|那一?[次顿个]|遇到?[提顺延推]|不.{1,2}了$)|(?:改[成到为]|再来一次)[吧了。]*$"
+    "|^(?:也|但是?|不过|只[要有是]|那一?[次顿]|遇到?[提顺延推]|不.{1,2}了$)|(?:改[成到为]|再来一次)[吧了。]*$"
 )
 # The first that fits is taken. Each group is a time.
 _WORDINGS: list[tuple[str, _Change]] = [
@@ -91,7 +91,7 @@ _WORDINGS: list[tuple[str, _Change]] = [
     ),
     ("(?:not|no(?: more)?|remove|drop|delete|cancel|without|stop|except|but not) (.+)|(.+) off", Edit.remove),
     (
-        f"(?:去[掉除]|删[掉除]?|取消|不要|除了)(.+?)(?:的|[以之]?外)?|(.+?)的?就?(?:去掉|删[掉除]|取消|除外|(?<=[一二三四五六日末])休息?|不[要用]?{_ZH_RUN}?了?)",
+        f"(?:去[掉除]|删[掉除]?|取消|不要|除了)(.+?)(?:的|[以之]?外)?|(.+?)的?就?(?:去掉|删[掉除]|取消|除外|(?<=[一二三四五六日末])(?<!每日)休息?|不[要用]?{_ZH_RUN}?了?)",
         Edit.remove,
     ),
     (f"(?:only|just) (.+)|(.+) only|只[在要留]?(.+?){_ZH_RUN}?", Edit.only),

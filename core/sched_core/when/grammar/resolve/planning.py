@@ -52,11 +52,12 @@ def make_plan(chosen: Sequence[parts.Token]) -> Plan:
 def _leaves_out_part_of_a_day(tokens: Sequence[parts.Token]) -> bool:
     """A plan leaves out whole days, which in 每天早晚8点，周日晚上不用 would be the morning too."""
     said = [token.part for token in tokens]
-    for before, day, period, after in zip(said, said[1:], said[2:], [*said[3:], None], strict=False):
-        is_left_out = before is parts.Mark.EXCEPT or after is parts.Mark.EXCEPTED
+    for at, (day, period) in enumerate(pairwise(said[1:]), 1):
+        is_left_out = said[at - 1] is parts.Mark.EXCEPT or said[at + 2 : at + 3] == [parts.Mark.EXCEPTED]
         if is_left_out and isinstance(day, Weekdays) and isinstance(period, parts.Period):
-            hours = {part.hours for part in said if isinstance(part, parts.Period)}
-            return len(hours) > 1 or sum(isinstance(part, parts.Clock) for part in said) > 1
+            rest = Clause([*said[:at], *said[at + 2 :]])
+            own = {each.hours for each in rest.all(parts.Period)}
+            return own != {period.hours} if own else len(rest.all(parts.Clock)) > 1
     return False
 
 
@@ -65,9 +66,13 @@ def _on_the_eve(tokens: list[parts.Token]) -> list[parts.Token]:
     for at, (shift, period) in enumerate(pairwise(tokens)):
         is_days = isinstance(shift.part, parts.Shift) and not shift.part.length.seconds
         has_its_own = any(isinstance(token.part, parts.Clock) for token in tokens[at:])
-        is_apart = at > 0 and (shift.listed or shift.start > tokens[at - 1].end + 1)
-        if is_days and is_apart and isinstance(period.part, parts.Period) and not has_its_own:
-            return [token for token in tokens[:at] if not isinstance(token.part, parts.TimePart)] + tokens[at:]
+        event = tokens[:at]
+        is_apart = any(isinstance(token.part, parts.DatePart) for token in event) and (
+            shift.listed or shift.start > event[-1].end + 1
+        )
+        is_whole = all(later.start - earlier.end <= len(", ") for earlier, later in pairwise(event))
+        if is_days and is_apart and is_whole and isinstance(period.part, parts.Period) and not has_its_own:
+            return [token for token in event if not isinstance(token.part, parts.TimePart)] + tokens[at:]
     return tokens
 
 

@@ -35,8 +35,11 @@ _EXISTS = re.compile(r"\b(?:this|that|repeat(?: the| my)?) alarm")  # whose time
 _NEW_CLAUSE = (",", ", ", ". ", "。", " so ", "所以")
 _RUNS_ON = re.compile(r"(?:\bin (?:...)?|[^ -~]...)$")  # up to a zone's first three characters
 _SETS = re.compile("zone[ :=]|tz|时区")  # a setting: "run it with TZ=UTC"
-# A word after a plural may pick some of them out: "jobs running | for 2 hours", "contracts | ending March 31".
-_A_FILTER = re.compile(r"[^su' ]s (?:(?:not |still )?(?:[a-z]+(?:ed|ing)|idle|open|left) (?=for |until )|(?=ending))")
+# A bound that may be the work's: "jobs running | for 2 hours", "contracts | ending May 1", "and retry | up to 3 times".
+_OF_THE_WORK = re.compile(
+    r"[^su' ]s (?:(?:not |still )?(?:[a-z]+(?:ed|ing)|idle|open) \|for |\|ending)|(?:remaining|left) \|until "
+    r"| and [a-z]+ \|(?:up to|at most) "
+)
 _DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
 # What follows these has a time of its own.
 _TELLS = re.compile(
@@ -85,12 +88,8 @@ def _choosers(sentence: Sentence, phrases: list[Phrase]) -> list["_Chooser"]:
     for at, phrase in enumerate(phrases):
         follows_words = whole.wordless[: phrase.start].rstrip(" 在")[-1:].isalnum()
         is_between = follows_words and whole.start < phrase.end <= whole.frame.head
-        if (
-            is_between
-            and not has_a_lead_time
-            and (halves := parted(sentence, phrase))
-            and not (halves[0].repeats and halves[0].is_timed)
-        ):
+        halves = parted(sentence, phrase) if is_between and not has_a_lead_time else []
+        if halves and not (halves[0].repeats and halves[0].is_timed):
             phrases = [*phrases[:at], *halves, *phrases[at + 1 :]]
             apart = _Chooser(sentence, phrases, read_frame(sentence, phrases))
             mixes_days = halves[0].is_dated and halves[1].has(Day) and not halves[0].has(Day)  # as no list does
@@ -220,9 +219,8 @@ class _Chooser(Layout):
     def _may_count_from(self, event: Phrase, schedule: Phrase) -> bool:
         """Unlike "in 2 hours", "2 hours later" may count from the event before it, and so may 3天后 from its day."""
         is_a_day = event.has(Day | parts.Weekdays | MonthDays) and Day(0) not in event.parts and not event.repeats
-        later = (
-            "later|[了的].*后" if event.has(Clock) else "later|after|后" if is_a_day and not schedule.is_timed else None
-        )
+        days_later = "later|after|后" if is_a_day and not schedule.is_timed else None
+        later = "later|(?:了|.的).*后" if event.has(Clock) else days_later
         is_later = later and re.search(later, self.text[event.end : schedule.end])
         return bool(is_later) and event in self.stated and schedule.has(Offset)
 
@@ -262,11 +260,9 @@ class _Chooser(Layout):
         is_english = self.sentence.language == "en"
         follows_on = own is Place.ASKED and (is_english or not schedule.is_timed or phrase.beat)
         nags = phrase.beat and self.sentence.nagging  # "at 8 take it, every 5 minutes until I confirm"
-        is_chatter = phrase in self.stated and phrase.parts == [
-            parts.Interval(parts.ONE_DAY)
-        ]  # 孩子天天咳嗽，3点提醒我挂号
-        if is_chatter and self.wordless[self.end :].strip(PUNCTUATION) and not re.match("我|i\\b", self.text):
-            return None
+        is_a_complaint = phrase in self.stated and self.text[phrase.start : phrase.end] == "天天"
+        if is_a_complaint and self.wordless[self.end :].strip(PUNCTUATION):
+            return None  # 孩子天天咳嗽，3点提醒我挂号
         if earlier or follows_on or nags:
             return True
         if own is Place.NOUN:  # 3点提醒我中秋礼盒下单, "tomorrow at 2pm quarterly review"
@@ -318,10 +314,8 @@ class _Chooser(Layout):
         some_days = phrase.has(parts.Weekdays) and parts.Weekdays(parts.WORKING_WEEK) not in phrase.parts
         is_led = is_clause or self.text.startswith(("on ", *EVERY) if self.frame.reminder else EVERY, phrase.start)
         is_bare = phrase.tokens[-1].start == phrase.start and not is_led
-        is_daily = parts.Interval(parts.ONE_DAY) in schedule.parts or (
-            Mark.EVERY in schedule.parts and not (schedule.has(DatePart) or self.frame.reminder)
-        )
-        if closes and some_days and is_bare and is_daily:
+        is_each_morning = Mark.EVERY in schedule.parts and not (schedule.has(DatePart) or self.frame.reminder)
+        if closes and some_days and is_bare and (is_each_morning or parts.Interval(parts.ONE_DAY) in schedule.parts):
             return None  # they may as well be the days to leave out: "every day at 9 standup ignore weekends"
         return closes and (not schedule.beat or phrase.repeats or Mark.TO in phrase.parts)
 
@@ -337,6 +331,13 @@ class _Chooser(Layout):
             if schedule.is_dated or not (is_its_day or (may_be and phrase.end <= schedule.start)):
                 return False
             return True if is_its_day and self.frame.lead not in ("to", "") else None
+        if (
+            schedule.repeats
+            and phrase.is_dated
+            and Mark.TO in phrase.parts
+            and self.text.endswith("for ", 0, phrase.start)
+        ):
+            return None  # "feed the cat for May 3 to May 6" bounds it, unlike "find flights for May 3 to May 6"
         lacking = not schedule.is_dated if phrase.is_dated and not phrase.is_timed else not schedule.is_timed
         if schedule.period > DAY and schedule.repeats and phrase.has(MonthDays | parts.Weekdays):
             if phrase.has(parts.Weekdays) and not schedule.has(DatePart):
@@ -390,15 +391,9 @@ class _Chooser(Layout):
             is_a_date = is_ahead or (phrase.has(parts.Months) and phrase.has(MonthDays))
             may_bound = None if is_a_date and self.frame.reminder and schedule.repeats else False
             return (schedule.beat > 0 and Mark.TO in phrase.parts) or phrase.parts[-1] is Mark.ENDS or may_bound
-        is_a_filter = any(found.end() == phrase.start for found in _A_FILTER.finditer(self.text))
-        if is_a_filter and schedule.repeats and not (apart or self.frame.reminder):
+        may_be_the_works = _OF_THE_WORK.search(f"{self.text[: phrase.start]}|{self.text[phrase.start :]}")
+        if may_be_the_works and schedule.repeats and not (apart or self.frame.reminder):
             return None
-        if (
-            phrase.has(parts.Count)
-            and not (apart or self.frame.reminder)
-            and " and " in self.text[schedule.end : phrase.start]
-        ):
-            return None if schedule.repeats else False  # "check it hourly and retry up to 3 times"
         match phrase.parts if schedule.repeats and not (apart or schedule.beat) else None:
             case [_, Clock(), Mark.TO, Clock()] if not self.frame.reminder:
                 return None  # "every Monday find free slots between 2 and 5"
@@ -458,7 +453,7 @@ class _Chooser(Layout):
                 and re.search(r"\d ?[ap]m $", self.text[: token.start])
             ):
                 return Phrase([token]).is_noun(self.text)  # "7am morning briefing"
-            case Relative(unit) if len(phrase.tokens) == 1 and schedule.repeats and phrase not in self.closing:
+            case Relative(unit, 0) if len(phrase.tokens) == 1 and schedule.repeats and phrase not in self.closing:
                 # It would leave one run: 本周总结每周五发.
                 is_one_round = parts.UNITS[unit].rough_seconds <= schedule.period
                 return is_one_round and self.wordless[token.end : token.end + 2].strip()[:1].isalpha()

@@ -78,10 +78,8 @@ def _runs(text: str, tokens: list[Token]) -> list[list[Token]]:
         gap = _PLUS.sub("&", gap) if is_alike and token.trust is not Trust.NUMBER else gap
         # In "the party on Saturday on Friday" the two days are no list, and 3点到，2点提醒我 is no range.
         is_apart = is_alike and type(token.part) is not Mark and gap == " " and text.startswith("on ", token.start)
-        is_apart |= (
-            last.part in (Mark.UNTIL, Mark.ENDS) and "," in gap and isinstance(token.part, parts.Shift)
-        )  # 5点截止，提前2小时
-        if is_apart or (last.part is Mark.TO and "," in gap) or not GLUE.fullmatch(gap):
+        is_due = last.part in (Mark.UNTIL, Mark.ENDS) and isinstance(token.part, parts.Shift)  # 5点截止，提前2小时
+        if is_apart or ((last.part is Mark.TO or is_due) and "," in gap) or not GLUE.fullmatch(gap):
             runs.append([])
         links = list(_LISTING.finditer(gap)) if runs[-1] else []
         runs[-1].append(replace(token, listed=bool(links), added=any(link["adds"] for link in links)))

@@ -61,11 +61,7 @@ class Layout:
         pauses += [at for at in gaps if any(phrase.start >= at for phrase in wholes)]
         # Nor does one with a subject, after a day in the text: "call the bank friday they close at 5".
         in_the_text = (p for p in phrases if p.is_dated and self.wordless[self.end : p.start].strip(PUNCTUATION))
-        pauses += [
-            phrase.end
-            for phrase in in_the_text
-            if phrase.start > self.end and OPENS_A_CLAUSE.match(self.text, phrase.end)
-        ]
+        pauses += [phrase.end for phrase in in_the_text if OPENS_A_CLAUSE.match(self.text, phrase.end)]
         self.edges = sorted([0, *pauses, len(self.text)])  # of the clauses
         # These are an event's, said in a clause before the request: "my flight is at 6pm, remind me".
         last_edge = self.edges[bisect(self.edges, frame.head) - 1]
@@ -128,9 +124,8 @@ class Layout:
         stands_alone = phrase.is_timed or phrase.is_dated or schedule.contradicts(phrase)
         in_a_reason = is_once and stands_alone and _A_REASON.search(self.text, schedule.start, phrase.start)
         dates_it = is_once and phrase.is_dated and not (schedule.is_dated or phrase.only_limits)
-        is_a_later_deed = (
-            dates_it and schedule.start > self.end and _ANOTHER_DEED.fullmatch(self.text, schedule.end, phrase.start)
-        )
+        and_then = _ANOTHER_DEED.fullmatch(self.text, schedule.end, phrase.start)
+        is_a_later_deed = dates_it and and_then and schedule.start > self.end
         if in_a_reason or is_a_later_deed or phrase.is_a_subject(self.text, schedule):
             return True
         if own == other or BLANK.fullmatch(self.wordless, *own):

@@ -266,9 +266,7 @@ class _Leftovers:
             repetition = times.repeats and not GOVERNS.search(self.text, 0, times.start) and clause.words <= 4
             repetition = repetition and not self.text[times.end : times.end + 1].isdigit()  # a price: 每月200
             bare = times.has(Clock) and clause.words <= 1 and (not self.schedule.is_timed or text.startswith("and on "))
-            bare &= not (
-                times.is_whole and clause.words and clause.end <= self.schedule.start
-            )  # 明天9点开会，今晚提醒我
+            is_an_event = times.is_whole and clause.words and clause.end <= self.schedule.start  # 明天9点开会，今晚…
             is_asked = re.search(r"\bme\b|我", text) or not self.frame.span
             ahead = times.has(Shift) and is_asked  # "tell me a day before"
             again = text == "twice" or (times.tokens and _AGAIN.search(text))
@@ -276,7 +274,7 @@ class _Leftovers:
             asks = (" to ", " remind me") if self.frame.lead == "to" else ("提醒我", " remind me")
             opens = times.is_dated and _AND.sub("", text).startswith(self.text[times.start : times.end])
             listed = opens and self.text.startswith(asks, times.end)  # "Monday to send it, Friday to call"
-            return any((repetition, bare, ahead, second, listed, again))
+            return any((repetition, bare and not is_an_event, ahead, second, listed, again))
         says_until = text.startswith(("until", "till")) or "到" in text[:2]
         if says_until and times.has(Clock) and not self.schedule.beat:
             return times.is_dated or clause.words > 1  # "every day at 8, study until 10"

@@ -18,8 +18,9 @@ FULL_STOP = r"(?:(?<!\b[dm]r)(?<!\bmrs)|(?<=the dr))\."  # and not that of "Dr. 
 BLANK = re.compile(rf"(?:[{re.escape(PUNCTUATION)}在于到就要]|大约|大概|\b(?:at|on|the|about|once|just)\b)*", re.ASCII)
 # What may follow a number that is an hour, or a noun that is a time.
 _CLOSING_WORDS = "to|and|that|about|for|with|if|so|at|on|in|from|please|thanks?|would|remind|i|we|re"
-OPENS_A_CLAUSE = re.compile(r" (?:they|s?he|it'?s|it|his|her)\b(?= ?.)")
+OPENS_A_CLAUSE = re.compile(r" (?:they|s?he|it(?:'?s)?|his|her) ")
 CLOSED = re.compile(rf" *$| ?[,.;:!?。、)-](?!\d)|[^ -~]| (?:{_CLOSING_WORDS})\b|{OPENS_A_CLAUSE.pattern}")
+_A_TRAIN = re.compile(r"the \d+:\d\d(?: ?[ap]m)?$")  # "the 7:45 | to Leeds"
 POSSESSIVE = re.compile("'s?(?![a-z])|的(?!时候|吧?(?:$|[,。]))")  # 六点的 at the end describes no noun of the text
 COPULA = re.compile("是(?![不否])| (?:is|are) ")
 DETERMINER = re.compile(r"(?:\b(?:the|an?|my|our|your|his|her|their|last|past|next|than) |(?<!when it)'s |过去|最?近)$")
@@ -116,12 +117,8 @@ class Phrase:
     def describes(self, text: str) -> bool:
         """Whether it describes a noun, as in "Monday's notes", 周五的会 and "the 3pm meeting"."""
         determined = DETERMINER.search(text, max(0, self.start - 8), self.start)
-        is_a_train = determined and re.fullmatch(
-            r"the \d+:\d\d(?: ?[ap]m)?", text[determined.start() : self.end]
-        )  # "the 7:45 to Leeds"
-        is_thing = determined and (
-            is_a_train or self.tokens[0].trust is not Trust.FIRM or not CLOSED.match(text, self.end)
-        )
+        is_closed = CLOSED.match(text, self.end) and not _A_TRAIN.search(text, max(0, self.start - 4), self.end)
+        is_thing = determined and (self.tokens[0].trust is not Trust.FIRM or not is_closed)
         return bool(is_thing or POSSESSIVE.match(text, self.end) or re.search(r"'s \d", text[self.start : self.end]))
 
     def is_a_subject(self, text: str, time: "Phrase") -> bool:

@@ -4,6 +4,7 @@ from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Found, Parts, follows, rule, words
 from sched_core.when.grammar.scan.chinese.days import EDGE_ENDS
 from sched_core.when.grammar.scan.chinese.words import HALF_OF_DAY, LENGTH, NAMED_WEEKDAY, NUMBER, SMALL, TO, WEEK
+from sched_core.when.grammar.scan.compounds import GREETING
 
 _HOLIDAY_ENDS = "(?:国庆|春节|过年|五一|劳动)节?(?:假期|长假)?(?:结束|过完)"  # each lasts some days
 
@@ -85,7 +86,7 @@ RULES = [
     # An unknown word that ends like a day or a part of one, right before a clock time: 后晌3点
     words(rf"[昼晌宿晨夜朝午](?={SMALL}[点:])", parts.Vague.TIME),
     # Words that only look like times
-    words("(?<=[写交发])工作日报|(?:^|(?<=大家))(?:[早晚]上|[上中下]午)好(?=[,!。呀啊~])"),
+    words(f"(?<=[写交发])工作日报|(?:^|(?<=大家)){GREETING}(?=[,!。呀啊~])"),
     words(r"^一到(?=\d[^,]*就)"),  # as soon as it is
     words(rf"[小老]周(?={SMALL}点|一起)|(?<=[去到在])[^\d,。]{{1,6}}[路巷弄]\d+号"),  # a person, an address
     words(rf"(?:包[括含]|(?<!不)含|尤其是?|特别是){NAMED_WEEKDAY}"),

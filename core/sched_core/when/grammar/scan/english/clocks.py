@@ -118,7 +118,7 @@ RULES = [
     rule(r"[1-9][.)、](?!\d)", _item_number),
     words(
         r"1:1s?|1[ -]on[ -]1s?|one[ -]on[ -]ones?|(?<=for )each one|24/7"
-        r"|at \d{1,4} [a-z]{3,20} (?:street|road|avenue|lane|(?:st|rd|ave|blvd)(?=\W*$| at | on | to))"
+        r"|at \d{1,4} [a-z]{3,20} (?:street|road|avenue|lane|(?:st|rd|ave|blvd)(?=\W*$| (?:at|on|to|today|tomorrow)\b))"
     ),
     rule(
         rf"{_AT}?(?P<hour>\d\d?){_COLON}(?P<minute>\d\d)(?::(?P<second>\d\d))?(?:{_SHORT_HALF}| ?h(?:rs)?)?",

@@ -2,6 +2,7 @@
 
 import re
 
+from sched_core.model.duration import DAY
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Found, Parts, any_of, follows, rule, words
 from sched_core.when.grammar.scan.english.clocks import PERIOD, PERIODS
@@ -119,6 +120,13 @@ def _frequency(found: Found) -> Parts:
     if isinstance(interval, parts.Interval) and interval.length.seconds and runs:
         return (parts.Interval(interval.length * (1 / runs)),)
     return interval, parts.Frequency(runs)
+
+
+def _daily_limit(found: Found) -> Parts:
+    """It is no count of all the runs, but plain words, unless a beat would go beyond it."""
+    beat = re.search(f"every ({LENGTH})|every hour|hourly", found.string)
+    seconds = length(beat[1] or "1 hour").rough_seconds if beat else DAY
+    return () if seconds * _times(found["times"]) >= DAY else (parts.Vague.TIME,)
 
 
 def _month_of_each_quarter(found: Found) -> Parts:
@@ -358,10 +366,7 @@ RULES = [
         rf"(?: in total| total| only| max)?",
         lambda m: (parts.Count(_times(m["times"])),),
     ),
-    rule(  # beside a beat, it limits the deed
-        rf"(?:up to|at most|max|no more than) {_TIMES} (?:(?:an?|per|each) day|daily)",
-        lambda m: () if re.search(f"every {LENGTH}", m.string) else (parts.Vague.TIME,),
-    ),
+    rule(rf"(?:up to|at most|max|no more than) {_TIMES} (?:(?:an?|per|each) day|daily)", _daily_limit),
     rule(
         rf"(?:for the next|(?<=[ap]m )for) (?P<n>{NUMBER})(?= weekends)",
         lambda m: (parts.Lasting(parts.ONE_WEEK * number(m["n"])),),
