@@ -69,6 +69,11 @@ from tests.when.test_sentences import examples, outcome
             "remind me to eat at 9pm and call Bob tomorrow",
             [("03-11 21:00", "eat and call Bob tomorrow"), ("03-12 21:00", "eat and call Bob")],
         ),
+        ("明晚8点聚餐，7点提醒我", [("03-11 19:00", "明晚8点聚餐"), ("03-12 19:00", "明晚8点聚餐")]),
+        (
+            "I'm away until Friday, remind me daily at 9am to run",
+            [("03-13 09:00", "I'm away, run"), ("03-12 09:00", "I'm away, run")],
+        ),
         ("每天3:30提醒我接孩子", [("03-12 03:30", "接孩子"), ("03-11 15:30", "接孩子")]),
         ("每天8点上班，7点叫我", [("03-11 19:00", "每天8点上班"), ("03-12 07:00", "每天8点上班")]),
     ],

@@ -129,6 +129,9 @@ class Shift:
     sign: int
 
 
+THAT_DAY = Shift(Length(), -1)  # an event's own day, at another hour
+
+
 @dataclass(frozen=True)
 class Lasting:
     length: Length

@@ -30,6 +30,8 @@ _HELD_BACK = re.compile(
 )  # "don't send it | until I confirm"
 _NAMES_ONE = re.compile(r"\bthe $|\bon (?:[a-z'-]+ ){1,3}$")  # "on tax free weekend"
 _MOVED = re.compile(r"[a-z]{3}ed (?:back |up |forward )?$")
+_AWAY = re.compile(r"\b(?:away|out|off|closed|shut|on (?:vacation|holiday|leave))(?: of [a-z ]+)? $")
+_THEN = re.compile(r"[,.]? (?:and )?(?:then|after that)\b")
 _STARTS = re.compile("start|begin|开始|起")
 _WEEK = "一二三四五六日"
 _A_FURTHER_DAY = re.compile(f"[、和]?([二三四五六]|(?<!周[一二三四五])(?!{OF_THE_DAY})日)")
@@ -57,7 +59,7 @@ def repetitions(sentence: Sentence, choice: Choice, month: int) -> list[Choice]:
         return [replace(choice, repeats=True)]
     if seasons := _seasons(text, choice):
         return seasons
-    for other_way in (_as_a_countdown, _as_a_move, _begun_today, _with_further_days, _with_an_amount):
+    for other_way in (_as_a_countdown, _as_a_move, _begun_today, _with_further_days, _with_an_amount, _as_a_start):
         if other := other_way(text, choice):
             return [other, choice]
     started = _from_its_date(text, choice, month)
@@ -220,6 +222,20 @@ def _begun_today(text: str, choice: Choice) -> Choice | None:
     if not (is_an_hour and is_a_beat and "," in text[event.end : choice.frame.head]):
         return None
     return replace(choice, tokens=(replace(event.tokens[0], part=parts.Day(0)), *choice.tokens))
+
+
+def _as_a_start(text: str, choice: Choice) -> Choice | None:
+    """A repetition may begin where it seems to end: "I'm away until Friday, …", "next week start gym every Monday"."""
+    said, (first, *rest) = choice.said, choice.tokens
+    if not said.repeats or said.has_a_start or len(choice.spans) < 2:
+        return None
+    start = replace(first, part=Mark.FROM)
+    if first.part is Mark.UNTIL and (_AWAY.search(text, 0, first.start) or _THEN.match(text, choice.spans[0][1])):
+        return replace(choice, tokens=(start, *rest))
+    match first.part if first.end == choice.spans[0][1] else None:
+        case parts.Relative(unit, ahead) if ahead > 0 and parts.UNITS[unit].rough_seconds <= said.period:
+            return replace(choice, tokens=(start, *choice.tokens))
+    return None
 
 
 def _with_further_days(text: str, choice: Choice) -> Choice | None:

@@ -63,15 +63,14 @@ def _leaves_out_part_of_a_day(tokens: Sequence[parts.Token]) -> bool:
 
 def _on_the_eve(tokens: list[parts.Token]) -> list[parts.Token]:
     """In "Friday at 11, the evening before", the hour is the event's and the evening is the task's."""
-    for at, (shift, period) in enumerate(pairwise(tokens)):
+    for at, (shift, time) in enumerate(pairwise(tokens)):
         is_days = isinstance(shift.part, parts.Shift) and not shift.part.length.seconds
-        has_its_own = any(isinstance(token.part, parts.Clock) for token in tokens[at:])
         event = tokens[:at]
         is_apart = any(isinstance(token.part, parts.DatePart) for token in event) and (
             shift.listed or shift.start > event[-1].end + 1
         )
         is_whole = all(later.start - earlier.end <= len(", ") for earlier, later in pairwise(event))
-        if is_days and is_apart and is_whole and isinstance(period.part, parts.Period) and not has_its_own:
+        if is_days and is_apart and is_whole and isinstance(time.part, parts.TimePart) and not shift.added:
             return [token for token in event if not isinstance(token.part, parts.TimePart)] + tokens[at:]
     return tokens
 

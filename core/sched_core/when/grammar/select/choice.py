@@ -89,7 +89,7 @@ def _choosers(sentence: Sentence, phrases: list[Phrase]) -> list["_Chooser"]:
         follows_words = whole.wordless[: phrase.start].rstrip(" 在")[-1:].isalnum()
         is_between = follows_words and whole.start < phrase.end <= whole.frame.head
         halves = parted(sentence, phrase) if is_between and not has_a_lead_time else []
-        if halves and not (halves[0].repeats and halves[0].is_timed):
+        if halves and (halves[1].leads_up_to(halves[0]) or not (halves[0].repeats and halves[0].is_timed)):
             phrases = [*phrases[:at], *halves, *phrases[at + 1 :]]
             apart = _Chooser(sentence, phrases, read_frame(sentence, phrases))
             mixes_days = halves[0].is_dated and halves[1].has(Day) and not halves[0].has(Day)  # as no list does
@@ -206,7 +206,7 @@ class _Chooser(Layout):
                 return
             if joins is not False:
                 (chosen if joins and not self.is_aside(phrase, schedule) else doubtful).append(phrase)
-            elif phrase.end < schedule.start and (shared := self._shared(phrase, schedule)):
+            elif shared := self._shared(phrase, schedule):
                 doubtful.append(_Shared(shared))
         schedule = joined(chosen)
         kept = [[token for token in p.tokens if not self._is_text(token, p, schedule)] for p in chosen]
@@ -228,12 +228,18 @@ class _Chooser(Layout):
         """The event's day, week, month or repetition, if the schedule names none: 下周五面试，周四提醒我."""
         if schedule.repeats or schedule.has(Day | Offset | Relative | parts.Months):
             return []
+        is_just_before = schedule.leads_up_to(event)
+        if event.end >= schedule.start and (event.repeats or not is_just_before):
+            return []
         is_event = not event.looks_back and (event in self.stated or event.has(Clock))
-        if not (is_event and (schedule.is_dated or schedule.has(Clock))):
+        if not (is_event and (schedule.is_dated or schedule.has(Clock | parts.Period))):
             return []
         wider = Relative | parts.Months if schedule.has(MonthDays) else Relative
         kinds = parts.Interval | (wider if schedule.is_dated else DatePart)
-        return [token for token in event.tokens if isinstance(token.part, kinds) or token.part is Mark.EVERY]
+        shared = [token for token in event.tokens if isinstance(token.part, kinds) or token.part is Mark.EVERY]
+        if shared and is_just_before and not schedule.has(parts.Period):  # 明晚8点聚餐，7点提醒我
+            shared += [token for token in event.tokens if token.part in (parts.Period.AFTERNOON, parts.Period.EVENING)]
+        return shared
 
     def _completes(self, schedule: Phrase, phrase: Phrase, place: Place) -> bool | None:
         """Whether the phrase joins a schedule that stands in that place. None: it may or may not."""
@@ -263,6 +269,8 @@ class _Chooser(Layout):
         is_a_complaint = phrase in self.stated and self.text[phrase.start : phrase.end] == "天天"
         if is_a_complaint and self.wordless[self.end :].strip(PUNCTUATION):
             return None  # 孩子天天咳嗽，3点提醒我挂号
+        if earlier and self._may_be_its_eve(phrase, schedule):
+            return None
         if earlier or follows_on or nags:
             return True
         if own is Place.NOUN:  # 3点提醒我中秋礼盒下单, "tomorrow at 2pm quarterly review"
@@ -312,12 +320,20 @@ class _Chooser(Layout):
         if phrase.has(DatePart) and not schedule.is_dated and not is_clause:
             return phrase.repeats or (None if is_english or closes else False)  # "at 8pm remind me to plan tomorrow"
         some_days = phrase.has(parts.Weekdays) and parts.Weekdays(parts.WORKING_WEEK) not in phrase.parts
-        is_led = is_clause or self.text.startswith(("on ", *EVERY) if self.frame.reminder else EVERY, phrase.start)
-        is_bare = phrase.tokens[-1].start == phrase.start and not is_led
+        is_bare = not (is_clause or self.text.startswith(EVERY, phrase.start) or phrase.is_timed)
         is_each_morning = Mark.EVERY in schedule.parts and not (schedule.has(DatePart) or self.frame.reminder)
         if closes and some_days and is_bare and (is_each_morning or parts.Interval(parts.ONE_DAY) in schedule.parts):
             return None  # they may as well be the days to leave out: "every day at 9 standup ignore weekends"
         return closes and (not schedule.beat or phrase.repeats or Mark.TO in phrase.parts)
+
+    def _may_be_its_eve(self, day: Phrase, schedule: Phrase) -> bool:
+        """With no comma, the day may still be an event's: "early start tomorrow remind me at 10pm to go to bed"."""
+        if schedule.is_dated or schedule.has(parts.Shift) or not schedule.is_in_the_evening:
+            return False
+        has_both = all(words.strip(PUNCTUATION) for words in (self.wordless[: self.start], self.wordless[self.end :]))
+        is_parted = day.end <= self.frame.head and (self.sentence.language == "en" or day.end < schedule.start)
+        is_a_day = day.has(Day | parts.Weekdays | MonthDays) and not (day.repeats or Day(0) in day.parts)
+        return has_both and is_parted and is_a_day
 
     def _unties(self, schedule: Phrase, phrase: Phrase, place: Place) -> bool | None:
         """A tied phrase is the text's, unless the schedule is not sure of its own place, or lacks its clock time."""

@@ -58,7 +58,8 @@ _JOINS = re.compile(
     r" ?(?:[+&/|]|(?:and |, ?)?(?:plus|also|as well as|not|instead of)|, actually[a-z ]*|n|跟|还有|以及|加上?) ?"
 )
 _AND = re.compile("^(?:and )?(?:then )?")
-_NOT_ON, _OFF = re.compile(r"\bnot (?:on )?$"), re.compile(r"(?: off|休息?)\W*$")
+_NOT_ON = re.compile(r"\b(?:not|besides|bar|aside from|save for|exc?ept) (?:on )?$")
+_OFF = re.compile(r"(?: off|休息?|放假|不[^要用].?)\W*$")
 _AMENDS = re.compile(r"\b(?:actually(?: make it)?|first one) $")
 _SECOND_REQUEST = re.compile(r"remind me|[醒叫]我|^and at (?:[^ ]+ to |[^ ]* ?[ap]m (?!the |my |an? )[a-z])")
 _ONCE_MORE = re.compile("[^,]*[再也](?:要?提醒|叫我)[^,]*|and (?:again )?(?:on the day|at the time)")
@@ -326,6 +327,9 @@ class _Leftovers:
         is_off = _NOT_ON.search(self.text, 0, token.start) or _OFF.match(self.text, token.end)
         if is_off and is_daily_reminder and isinstance(token.part, parts.Weekdays):
             return True  # "daily at 6 to run sundays off"
+        may_start = isinstance(token.part, parts.DatePart) and self.text.endswith("after ", 0, token.start)
+        if may_start and is_daily_reminder and BLANK.fullmatch(self.unframed, clause.times.end):
+            return True  # "daily at 7 to run after March 20"
         if _AMENDS.search(self.text, 0, token.start):
             return closes
         as_well = self.text.startswith((" too", " as well", "也", "再"), token.end)

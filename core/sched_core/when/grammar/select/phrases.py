@@ -62,6 +62,11 @@ class Phrase:
         return list(takewhile(lambda part: part not in parts.OPENS_A_BOUND, self.parts))
 
     @property
+    def is_in_the_evening(self) -> bool:
+        hours = [part.hour + 12 * (part.half == "pm") for part in self.parts if isinstance(part, Clock)]
+        return parts.Period.EVENING in self.parts or any(19 <= hour < 24 for hour in hours)
+
+    @property
     def period(self) -> float:
         """Roughly the seconds between runs, if it repeats."""
         own = self.unbounded
@@ -100,13 +105,21 @@ class Phrase:
             return False  # the night goes on past midnight
         return any(hours.isdisjoint(period.hours) for period in periods)
 
+    def leads_up_to(self, event: "Phrase") -> bool:
+        """Whether its one clock time is just before the event's, on a dial: "at 8:30" and "Friday at 9"."""
+        match [part for part in (*self.parts, *event.parts) if isinstance(part, Clock)]:
+            case [own, other] if self.has(Clock) and event.has(Clock):
+                return 0 < ((other.hour - own.hour) * 60 + other.minute - own.minute) % (12 * 60) <= 2 * 60
+        return False
+
     def _settles(self) -> set[str]:
         spans = sum(isinstance(part, Relative | parts.Year | parts.Months) for part in self.parts)
         days = sum(isinstance(part, DatePart | Offset | parts.Either) for part in self.parts) - spans
         half = any(isinstance(part, Clock) and part.half for part in self.parts) and not self.repeats
+        is_another_days = isinstance(first := self.parts[0], parts.Shift) and not (first.length.seconds or days)
         found = {
-            "clock": self.has(Clock) or (self.has(Offset) and self.is_timed),
-            "period": self.has(parts.Period) and not (half or isinstance(self.parts[0], parts.Shift)),
+            "clock": (self.has(Clock) and not is_another_days) or (self.has(Offset) and self.is_timed),
+            "period": self.has(parts.Period) and not (half or is_another_days),
             "day": days,
             "span": spans or self.has(Day),
             "month": self.has(parts.Months) or (self.has(Weekdays) and not self.repeats and not spans),

@@ -25,6 +25,7 @@ _STANDS_ALONE = re.compile(r"(?:every|each|at|on|in|by|to[a-z]+|next|[a-z]+ly)\b
 _STATED = re.compile(r"(?!.*\b(?:wh[a-z]+|how|if|it)\b).*?\b((?:that )?(?:is|are|(?:will|(?:is )?going to) be) )$")
 # Before the request, these would dangle without their time, so it stays: "the call got moved to 4pm", 会议定在3点.
 _PLACES = re.compile(r"(?:ed(?: back| up)? to |[定订]在|[改调挪迟前]到)$")
+_HALF_A_WORD = re.compile("(?<![^,。])[\\u4e00-\\u9fff]$")  # 考 | 前三天
 _AFTER_A_TIME = re.compile(
     r" ?(?:[.!?。]+(?!\w*[a-z])|- )|-(?:ish\b|(?=[a-z\u4e00-\u9fff]{2}))|就(?= )|的(?=吧?(?:$|[,。]))"
 )
@@ -36,6 +37,7 @@ def cuts_of(sentence: Sentence, choice: Choice) -> list[Span]:
     # Inside the text, a shift reads on into its object: "buy a gift the week before her birthday".
     shifts = {(token.start, token.end) for token in choice.tokens if isinstance(token.part, Shift)}
     inside = {(a, b) for a, b in shifts if text[:a][-2:-1].isalpha() and re.match(" [a-z]", text[b:])}
+    inside |= {(a, b) for a, b in shifts if text[a] in "前后" and _HALF_A_WORD.search(text, 0, a)}
     times = [_widened(text, *span, choice.spans) for span in {*choice.spans} - inside]
     cuts = [*choice.frame.cuts, *_labels(sentence, choice), *times]
     for start, end in (span for span in choice.spans if span[1] <= choice.frame.head):
@@ -65,6 +67,8 @@ def task_text(sentence: Sentence, choice: Choice) -> str:
                 piece = piece.lstrip(f"{_BREAKS}|｜")
             elif text and frame.span and frame.lead and frame.span[1] == position and sentence.language == "en":
                 piece = f", {piece.lstrip(_BREAKS)}" if not text.rstrip().endswith((".", "!", "?")) else piece
+            elif text and written in sentence.gaps and written <= frame.head < position and "@" not in text:
+                piece = f"，{piece.lstrip(_BREAKS)}"
             text = text + piece if text.endswith("\n") else _joined(text, piece)
             written = start
         position = max(position, end)

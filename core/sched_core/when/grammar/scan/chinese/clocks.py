@@ -2,7 +2,7 @@
 
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Found, Parts, any_of, follows, rule, words
-from sched_core.when.grammar.scan.chinese.words import AND, SHORT_PERIODS, SMALL, TO, number
+from sched_core.when.grammar.scan.chinese.words import AND, NAMED_WEEKDAY, SHORT_PERIODS, SMALL, TO, number
 
 _PERIODS = {
     name: period
@@ -16,6 +16,7 @@ _PERIODS = {
     }.items()
     for name in names.split()
 }
+_A_DAY = rf"(?:{NAMED_WEEKDAY}|[明后]天|\d[号日]).*"
 _COUNTED_THING = (
     "(?![个位名份杯片粒颗件张条本块元斤克米楼栋幢号层岁人次遍组道篇页月天日周年点时%]"
     "|届|节[气课]|路(?:公交|车)|公[里斤]|毫升|分钟|小时)"
@@ -63,6 +64,10 @@ RULES = [
     words("午夜", parts.Period.EVENING),
     words(f"[深半]夜(?!.*{SMALL}(?:[点时:.]|{TO}))", parts.Vague.EVENT),  # no usual hour
     rule(any_of(_PERIODS), lambda m: (_PERIODS[m[0]],)),
+    rule(  # after its event: 周五下午3点面试，当天早上提醒我
+        f"(?<=,)[当那]天(?P<period>{any_of(_PERIODS)})(?=提醒|叫我)",
+        lambda m: (parts.THAT_DAY, _PERIODS[m["period"]]) if follows(m, _A_DAY) else None,
+    ),
     rule(rf"[早晚](?={SMALL}[点时:]|\d\d?{TO})", lambda m: (SHORT_PERIODS[m[0]],)),
     rule(
         "(?<=[一二三四五六日天号末])[早晚](?![餐饭会点报安起睡班盘市自到退操读课宴八])",

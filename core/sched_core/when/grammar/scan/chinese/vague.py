@@ -86,7 +86,7 @@ RULES = [
     # An unknown word that ends like a day or a part of one, right before a clock time: 后晌3点
     words(rf"[昼晌宿晨夜朝午](?={SMALL}[点:])", parts.Vague.TIME),
     # Words that only look like times
-    words(f"(?<=[写交发])工作日报|(?:^|(?<=大家)){GREETING}(?=[,!。呀啊~])"),
+    words(f"(?<=[写交发])工作日报|(?:^|(?<=大家)){GREETING}(?=[,!。呀啊~]|[今明后][天早晚])"),
     words(r"^一到(?=\d[^,]*就)"),  # as soon as it is
     words(rf"[小老]周(?={SMALL}点|一起)|(?<=[去到在])[^\d,。]{{1,6}}[路巷弄]\d+号"),  # a person, an address
     words(rf"(?:包[括含]|(?<!不)含|尤其是?|特别是){NAMED_WEEKDAY}"),

@@ -4,7 +4,7 @@ import re
 
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Found, Parts, follows, rule, words
-from sched_core.when.grammar.scan.english.clocks import PERIOD
+from sched_core.when.grammar.scan.english.clocks import PERIOD, PERIODS
 from sched_core.when.grammar.scan.english.words import (
     A_DAY,
     BESIDE_A_TIME,
@@ -31,6 +31,10 @@ def _end_of_day(found: Found) -> Parts:
 
 
 RULES = [
+    rule(  # after its event: "the exam is on Friday at 2, remind me that morning"
+        rf"(?<=me )that {PERIOD}(?=\W*$| to )",
+        lambda m: (parts.THAT_DAY, PERIODS[m["period"]]) if re.search(A_DAY, m.string[: m.start()]) else None,
+    ),
     words(
         r"(?:(?<=remind me )|(?<=an alarm )(?=when i))(?:(?:right|just|shortly) )?(?:before|after|when)(?= )",
         parts.Vague.TIME,
@@ -47,7 +51,7 @@ RULES = [
     ),
     words(
         rf"for (?:the next |the first |a )?(?:few|several|some|{NUMBER} (?:business|working|work)) ?{UNIT}s"
-        rf"|(?<=alarms ){LENGTH} apart|for the first {UNIT}(?! of)"
+        rf"|(?:(?<=alarms )|(?<=times )|(?<=times, )){LENGTH} apart|for the first {UNIT}(?! of)"
         r"|outside (?:of )?(?:business|office|working|work|market) hours",
         parts.Vague.TIME,
     ),
@@ -95,7 +99,8 @@ RULES = [
     words(
         r"(?:on )?(?:(?:public|bank|federal|national) )?holidays|(?:on|at) "
         r"(?:easter|thanksgiving|my birthday|payday)|(?:during|in) (?:the )?"
-        rf"(?:business|office|working|work|market) hours|(?:in|during) (?:the )?{SEASON}|during the (?:day|night)",
+        rf"(?:business|office|working|work|market) hours|(?:in|during) (?:the )?{SEASON}|during the (?:day|night)"
+        r"|(?:daytime|waking hours)(?= only)",
         parts.Vague.TIME,
     ),
     rule(
