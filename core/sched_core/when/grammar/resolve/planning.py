@@ -36,7 +36,7 @@ def make_plan(chosen: Sequence[parts.Token]) -> Plan:
     tokens = [token for token in chosen if token.part is not parts.Mark.FILLER and token not in overall]
     tokens = [replace(marks.get(token.start, token), part=token.part) for token in tokens]
     plan = Plan([], Clause([token.part for token in overall]), Clause(), Clause(), Clause())
-    tokens = _join_ranges(bind_periods(list(_with_periods(_on_the_eve(tokens)))))
+    tokens = _join_ranges(bind_periods(list(_with_periods(tokens))))
     plan.groups = groups_of(take_bounds(tokens, plan, habits=set(marks)), plan)
     if parts.Interval(parts.ONE_MONTH) not in plan.whole.parts:
         for earlier, group in pairwise(plan.groups):
@@ -59,20 +59,6 @@ def _leaves_out_part_of_a_day(tokens: Sequence[parts.Token]) -> bool:
             own = {each.hours for each in rest.all(parts.Period)}
             return own != {period.hours} if own else len(rest.all(parts.Clock)) > 1
     return False
-
-
-def _on_the_eve(tokens: list[parts.Token]) -> list[parts.Token]:
-    """In "Friday at 11, the evening before", the hour is the event's and the evening is the task's."""
-    for at, (shift, time) in enumerate(pairwise(tokens)):
-        is_days = isinstance(shift.part, parts.Shift) and not shift.part.length.seconds
-        event = tokens[:at]
-        is_apart = any(isinstance(token.part, parts.DatePart) for token in event) and (
-            shift.listed or shift.start > event[-1].end + 1
-        )
-        is_whole = all(later.start - earlier.end <= len(", ") for earlier, later in pairwise(event))
-        if is_days and is_apart and is_whole and isinstance(time.part, parts.TimePart) and not shift.added:
-            return [token for token in event if not isinstance(token.part, parts.TimePart)] + tokens[at:]
-    return tokens
 
 
 def _dates_a_day(tokens: list[parts.Token]) -> bool:

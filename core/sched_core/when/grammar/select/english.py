@@ -94,7 +94,7 @@ FIRM = (
 # Between two times of an alarm, this asks for one more: "at 6 and a second alarm set for 7".
 ANOTHER = rf"(?:,|,? and) (?!set)(?:(?:{_ONE}|the|next|other|{_ALARM}|set|to|{_RINGS}|for) )+"
 TASK = (
-    rf"(?!(?<=\bi )(?:start|have|get) )(?:{_MAKE}|run(?= a cron)) {_KIND}(?:scheduled |cron )?(?:task|job)"
+    rf"(?!(?<=^i )(?:start|have|get) )(?:{_MAKE}|run(?= a cron)) {_KIND}(?:scheduled |cron )?(?:task|job)"
     r"(?: to run| that runs)?(?= (?:to|that|for §|§)|:)"
     rf"|(?<=[.!?,] )(?:(?:do|run|schedule|i want) this|this should run)(?=(?: {HOLE})+\W*$)"
     rf"|{_ALONE}schedule(?= an? )(?!.*(?:meeting|appointment|event|calendar| me |{_ALARM}))"

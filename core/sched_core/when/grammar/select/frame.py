@@ -17,7 +17,7 @@ from sched_core.when.grammar.select.work import asks_for_work
 
 _GAP = r"(?:[ ,:;.!?。()\[\]【】]|- )*+"
 _WORD_END = r"(?:(?![a-z])|(?<=[A-Z\u4e00-\u9fff]))"  # Chinese needs no space before a Latin word: 提醒我review代码
-_WORD_START = r"(?:(?<![a-z'])|(?=[TMRWSB]))"  # nor after one: 交PPT提醒我
+_WORD_START = r"(?:(?<![a-z'])|(?=[TMRWSB]))"  # nor before the roles that ask: 交PPT提醒我
 _HEADS = f"(?P<firm>{'|'.join(en.FIRM + zh.FIRM)})|(?P<task>{en.TASK}|{zh.TASK})|{'|'.join(en.MILD + zh.MILD)}"
 _HEAD = re.compile(rf"{_WORD_START}(?:{_HEADS}){_WORD_END}")
 _BEFORE = re.compile(rf"(?:^{_GAP})?(?:{_WORD_START}(?:{en.RUN_UP}|{zh.RUN_UP}){_GAP}){{0,8}}$")

@@ -58,8 +58,8 @@ _JOINS = re.compile(
     r" ?(?:[+&/|]|(?:and |, ?)?(?:plus|also|as well as|not|instead of)|, actually[a-z ]*|n|跟|还有|以及|加上?) ?"
 )
 _AND = re.compile("^(?:and )?(?:then )?")
-_NOT_ON = re.compile(r"\b(?:not|besides|bar|aside from|save for|exc?ept) (?:on )?$")
-_OFF = re.compile(r"(?: off|休息?|放假|不[^要用].?)\W*$")
+_NOT_ON = re.compile(r"\b(?:not|besides|aside from|save for|exc?ept) (?:on )?$")
+_OFF = re.compile(r"(?: off|休息?|放假|不[上开].)\W*$")
 _AMENDS = re.compile(r"\b(?:actually(?: make it)?|first one) $")
 _SECOND_REQUEST = re.compile(r"remind me|[醒叫]我|^and at (?:[^ ]+ to |[^ ]* ?[ap]m (?!the |my |an? )[a-z])")
 _ONCE_MORE = re.compile("[^,]*[再也](?:要?提醒|叫我)[^,]*|and (?:again )?(?:on the day|at the time)")
@@ -269,7 +269,7 @@ class _Leftovers:
             bare = times.has(Clock) and clause.words <= 1 and (not self.schedule.is_timed or text.startswith("and on "))
             is_an_event = times.is_whole and clause.words and clause.end <= self.schedule.start  # 明天9点开会，今晚…
             is_asked = re.search(r"\bme\b|我", text) or not self.frame.span
-            ahead = times.has(Shift) and is_asked  # "tell me a day before"
+            ahead = times.has(Shift) and (is_asked or times.has(Clock))  # "tell me a day before"
             again = text == "twice" or (times.tokens and _AGAIN.search(text))
             second = times.has(Clock | Offset | parts.Period) and _SECOND_REQUEST.search(text)
             asks = (" to ", " remind me") if self.frame.lead == "to" else ("提醒我", " remind me")

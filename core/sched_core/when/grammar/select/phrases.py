@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import takewhile
 from types import UnionType
 
-from sched_core.model.duration import DAY
+from sched_core.model.duration import DAY, HOUR
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Clock, DatePart, Day, Interval, Mark, Offset, Relative, Token, Trust, Weekdays
-from sched_core.when.grammar.resolve.clocks import EARLIEST_RISE
+from sched_core.when.grammar.resolve.clocks import EARLIEST_RISE, bind_periods, readings
+from sched_core.when.reading import Refusal
 
 Span = tuple[int, int]
 
@@ -62,9 +64,13 @@ class Phrase:
         return list(takewhile(lambda part: part not in parts.OPENS_A_BOUND, self.parts))
 
     @property
-    def is_in_the_evening(self) -> bool:
-        hours = [part.hour + 12 * (part.half == "pm") for part in self.parts if isinstance(part, Clock)]
-        return parts.Period.EVENING in self.parts or any(19 <= hour < 24 for hour in hours)
+    def times(self) -> list[int]:
+        """The seconds of the day that its one clock time, or part of the day, can mean."""
+        with suppress(Refusal):
+            match [token.part for token in bind_periods(list(self.tokens)) if isinstance(token.part, Clock)]:
+                case [clock]:
+                    return readings(clock)
+        return []
 
     @property
     def period(self) -> float:
@@ -105,21 +111,17 @@ class Phrase:
             return False  # the night goes on past midnight
         return any(hours.isdisjoint(period.hours) for period in periods)
 
-    def leads_up_to(self, event: "Phrase") -> bool:
-        """Whether its one clock time is just before the event's, on a dial: "at 8:30" and "Friday at 9"."""
-        match [part for part in (*self.parts, *event.parts) if isinstance(part, Clock)]:
-            case [own, other] if self.has(Clock) and event.has(Clock):
-                return 0 < ((other.hour - own.hour) * 60 + other.minute - own.minute) % (12 * 60) <= 2 * 60
-        return False
+    def leads_up_to(self, event: "Phrase") -> list[int]:
+        """Its times of day that are just before the event's, as 7 is on the evening of a film at 8."""
+        return [own for own in self.times if any(0 < other - own <= 2 * HOUR for other in event.times)]
 
     def _settles(self) -> set[str]:
         spans = sum(isinstance(part, Relative | parts.Year | parts.Months) for part in self.parts)
         days = sum(isinstance(part, DatePart | Offset | parts.Either) for part in self.parts) - spans
         half = any(isinstance(part, Clock) and part.half for part in self.parts) and not self.repeats
-        is_another_days = isinstance(first := self.parts[0], parts.Shift) and not (first.length.seconds or days)
         found = {
-            "clock": (self.has(Clock) and not is_another_days) or (self.has(Offset) and self.is_timed),
-            "period": self.has(parts.Period) and not (half or is_another_days),
+            "clock": self.has(Clock) or (self.has(Offset) and self.is_timed),
+            "period": self.has(parts.Period) and not half,
             "day": days,
             "span": spans or self.has(Day),
             "month": self.has(parts.Months) or (self.has(Weekdays) and not self.repeats and not spans),

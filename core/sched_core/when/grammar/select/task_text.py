@@ -67,7 +67,12 @@ def task_text(sentence: Sentence, choice: Choice) -> str:
                 piece = piece.lstrip(f"{_BREAKS}|｜")
             elif text and frame.span and frame.lead and frame.span[1] == position and sentence.language == "en":
                 piece = f", {piece.lstrip(_BREAKS)}" if not text.rstrip().endswith((".", "!", "?")) else piece
-            elif text and written in sentence.gaps and written <= frame.head < position and "@" not in text:
+            elif (
+                text[-1:].isalnum()
+                and written in sentence.gaps
+                and written <= frame.head < position
+                and "@" not in text
+            ):
                 piece = f"，{piece.lstrip(_BREAKS)}"
             text = text + piece if text.endswith("\n") else _joined(text, piece)
             written = start

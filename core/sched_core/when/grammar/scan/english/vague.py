@@ -32,7 +32,7 @@ def _end_of_day(found: Found) -> Parts:
 
 RULES = [
     rule(  # after its event: "the exam is on Friday at 2, remind me that morning"
-        rf"(?<=me )that {PERIOD}(?=\W*$| to )",
+        rf"(?<=remind me )that {PERIOD}(?=\W*$| to )",
         lambda m: (parts.THAT_DAY, PERIODS[m["period"]]) if re.search(A_DAY, m.string[: m.start()]) else None,
     ),
     words(

@@ -1,0 +1,260 @@
+"""Whether a further phrase joins the schedule or stays in the text. None means that it may do either."""
+
+import re
+
+from sched_core.model.duration import DAY, HOUR
+from sched_core.when.grammar import parts
+from sched_core.when.grammar.parts import Clock, DatePart, Day, Lasting, Mark, MonthDays, Offset, Relative, Token
+from sched_core.when.grammar.select.layout import EVERY, Layout, Place
+from sched_core.when.grammar.select.phrases import BLANK, PUNCTUATION, Phrase
+from sched_core.when.reading import Reason, Refusal
+
+_RUNS_ON = re.compile(r"(?:\bin (?:...)?|[^ -~]...)$")  # up to a zone's first three characters
+_SETS = re.compile("zone[ :=]|tz|时区")  # a setting: "run it with TZ=UTC"
+# A bound that may be the work's: "jobs running | for 2 hours", "contracts | ending May 1", "and retry | up to 3 times".
+_OF_THE_WORK = re.compile(
+    r"[^su' ]s (?:(?:not |still )?(?:[a-z]+(?:ed|ing)|idle|open) \|for |\|ending)|(?:remaining|left) \|until "
+    r"| and [a-z]+ \|(?:up to|at most) "
+)
+_EVENING = 19 * HOUR  # from then on, people get ready for the next day
+_DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
+# What follows these has a time of its own.
+_TELLS = re.compile(
+    r" (?:i|we|he|she|they)'| (?:before|when) |\b(?:ask|tell)(?! (?:me|us|for|about)\b)(?: \S+){1,2} to [a-z]|告诉|通知"
+)
+
+
+class Joiner(Layout):
+    def completes(self, schedule: Phrase, phrase: Phrase, place: Place) -> bool | None:
+        """Whether the phrase joins a schedule that stands in that place. None: it may or may not."""
+        own, earlier = self.places[phrase], phrase.end <= schedule.start
+        closes, is_clause = phrase in self.closing, phrase in self.clauses
+        if phrase.is_a_subject(self.text, schedule):
+            if schedule.repeats:  # "daily at 7, Sunday is off"
+                raise Refusal(Reason.LEFT_OVER, self.sentence.typed_between(phrase.start, len(self.text)))
+            return False if schedule.is_dated else None
+        if schedule.clashes(phrase) or phrase.looks_back:  # unless the frame says the same: "a daily reminder"
+            return self.start <= phrase.start < self.end and all(part in schedule.parts for part in phrase.parts)
+        may_end_a_name = phrase.is_a_bare_word(self.text) or (self.sentence.language == "zh" and not is_clause)
+        if own is Place.FREE and may_end_a_name and not earlier and all(p in schedule.parts for p in phrase.parts):
+            return False  # "on Tuesday, shop for Taco Tuesday"
+        is_other_half = schedule.has(Clock) and not phrase.is_dated and schedule.contradicts(phrase)
+        if is_other_half and self.is_aside(phrase, schedule):
+            return False  # "at 8pm, charge it so I can mow in the morning"
+        if own >= Place.TIED:
+            return self._unties(schedule, phrase, place)
+        schedule, phrase = schedule.less_bounds_of(phrase), phrase.less_bounds_of(schedule)
+        if schedule.repeats and len(phrase.tokens) == 1 and phrase.has(parts.Interval) and not phrase.beat:
+            return earlier or closes  # "every Monday at 9 weekly sync"
+        # Chinese puts the day first, so in 8点提醒我明天带伞 the day belongs to the task.
+        is_english = self.sentence.language == "en"
+        follows_on = own is Place.ASKED and (is_english or not schedule.is_timed or phrase.beat)
+        nags = phrase.beat and self.sentence.nagging  # "at 8 take it, every 5 minutes until I confirm"
+        is_a_complaint = phrase in self.stated and self.text[phrase.start : phrase.end] == "天天"
+        if is_a_complaint and self.wordless[self.end :].strip(PUNCTUATION):
+            return None  # 孩子天天咳嗽，3点提醒我挂号
+        if earlier and self._may_be_its_eve(phrase, schedule):
+            return None
+        if earlier or follows_on or nags:
+            return True
+        if own is Place.NOUN:  # 3点提醒我中秋礼盒下单, "tomorrow at 2pm quarterly review"
+            may_name = phrase.has(parts.CalendarDay) or (phrase.has(parts.Interval) and schedule.has(Day))
+            return None if schedule.is_timed and not schedule.repeats and may_name else True
+        if schedule.repeats and phrase.has(DatePart | Offset) and not phrase.repeats:  # "monthly, pay it on the 5th"
+            # These may narrow it: "every hour to stretch on Sunday", "remind me daily to take pills this week".
+            is_daily = self.frame.reminder and schedule.period < 2 * DAY
+            is_a_span = is_daily and (
+                Mark.TO in phrase.parts or not phrase.has(Day | MonthDays | parts.Weekdays | Offset)
+            )
+            may_narrow = None if closes and (schedule.beat or is_a_span) else False
+            return is_clause or (schedule.period > DAY and not phrase.has(Day | Relative | Offset)) or may_narrow
+        if place is Place.ASKED and schedule.has(parts.Weekdays | MonthDays) and phrase.has(Relative | parts.Months):
+            may_date = schedule.has(MonthDays) and (is_english or closes)
+            return is_clause or (None if may_date else False)  # "on Friday, book the trip next week"
+        if not schedule.is_timed:  # "remind me on Friday to send it at 4pm"
+            said = self.wordless[schedule.end : phrase.start].strip()
+            is_an_event = self.frame.leads_to_an_event(schedule)
+            if is_an_event and phrase.contradicts(schedule) and self.text.endswith("pm", 0, phrase.end):
+                return False
+            is_an_event |= self.text.startswith(("那场", "那趟", "那班"), phrase.end)
+            is_told = (
+                (is_an_event or _TELLS.search(said))
+                and not (schedule.repeats or is_clause)
+                and (is_english or not closes)
+            )
+            # In 周五提醒我写每周总结 the repetition may be part of a name.
+            is_a_name = phrase.repeats and own is Place.FREE and not (is_english or closes or phrase.is_timed)
+            is_told = is_told and (phrase.repeats or phrase.has(Clock))
+            if is_a_name or is_told or (phrase.has(Clock) and phrase.contradicts(schedule)):
+                return None
+            return phrase.is_timed or phrase.repeats or closes
+        if phrase.repeats and schedule.has(Day | Relative | Offset):  # "tomorrow at 8 plan what to do every day"
+            return is_clause
+        is_a_date = schedule.has(parts.Months) and schedule.has(MonthDays) and not schedule.has(Mark | parts.Interval)
+        if closes and is_a_date and any(isinstance(part, parts.Interval) and part.length.days for part in phrase.parts):
+            return is_clause or None  # "on May 5 at 9 start to water it daily"
+        days_ahead = any(part.length.rough_seconds >= DAY for part in phrase.parts if isinstance(part, Offset))
+        is_the_deeds = self.frame.reminder and len(self.wordless[: phrase.start].split()) <= 3
+        if closes and days_ahead and is_the_deeds and not (schedule.is_dated or phrase.is_timed):
+            return None  # "remind me at 9am to call in two weeks"
+        is_vague = phrase.has(parts.Vague) and (schedule.repeats or not phrase.repeats)
+        is_settled = schedule.has(Offset) and not (schedule.has(Clock) and {*map(type, phrase.parts)} == {parts.Period})
+        if is_settled or phrase.has(Offset) or is_vague or (phrase.beat and Mark.TO not in schedule.parts):
+            return False
+        if phrase.has(DatePart) and not schedule.is_dated and not is_clause:
+            return phrase.repeats or (None if is_english or closes else False)  # "at 8pm remind me to plan tomorrow"
+        some_days = phrase.has(parts.Weekdays) and parts.Weekdays(parts.WORKING_WEEK) not in phrase.parts
+        is_bare = not (is_clause or self.text.startswith(EVERY, phrase.start) or phrase.is_timed)
+        is_each_morning = Mark.EVERY in schedule.parts and not (schedule.has(DatePart) or self.frame.reminder)
+        if closes and some_days and is_bare and (is_each_morning or parts.Interval(parts.ONE_DAY) in schedule.parts):
+            return None  # they may as well be the days to leave out: "every day at 9 standup ignore weekends"
+        return closes and (not schedule.beat or phrase.repeats or Mark.TO in phrase.parts)
+
+    def _may_be_its_eve(self, day: Phrase, schedule: Phrase) -> bool:
+        """With no comma, the day may still be an event's: "early start tomorrow remind me at 10pm to go to bed"."""
+        is_evening = min(schedule.times, default=0) >= _EVENING and not (schedule.is_dated or schedule.has(parts.Shift))
+        event = self.wordless[0 if self.sentence.language == "en" else day.end : self.start]
+        has_both = event.strip(PUNCTUATION) and self.wordless[self.end :].strip(PUNCTUATION)
+        return bool(has_both) and is_evening and Day(1) in day.parts and day.end <= self.frame.head
+
+    def _unties(self, schedule: Phrase, phrase: Phrase, place: Place) -> bool | None:
+        """A tied phrase is the text's, unless the schedule is not sure of its own place, or lacks its clock time."""
+        if schedule.has(parts.Shift):  # "10 minutes before" needs the event's time
+            return phrase.has(DatePart) or not phrase.is_noun(self.unframed)
+        if phrase.is_noun(self.unframed):  # "my Monday class at 3pm"
+            is_its_day = phrase.has(parts.Weekdays) and self.text.endswith(("my ", "our "), 0, phrase.start)
+            is_its_day |= self.frame.lead in ("about", "of") and "'" in self.text[phrase.end : schedule.start][:1]
+            opens = phrase.start == 0 and self.text.startswith("'s ", phrase.end)  # "Friday's demo at 3pm"
+            may_be = (opens or self.frame.lead in ("about", "of", "for")) and phrase.has(parts.Weekdays)
+            if schedule.is_dated or not (is_its_day or (may_be and phrase.end <= schedule.start)):
+                return False
+            return True if is_its_day and self.frame.lead not in ("to", "") else None
+        if (
+            schedule.repeats
+            and phrase.is_dated
+            and Mark.TO in phrase.parts
+            and self.text.endswith("for ", 0, phrase.start)
+        ):
+            return None  # "feed the cat for May 3 to May 6" bounds it, unlike "find flights for May 3 to May 6"
+        lacking = not schedule.is_dated if phrase.is_dated and not phrase.is_timed else not schedule.is_timed
+        if schedule.period > DAY and schedule.repeats and phrase.has(MonthDays | parts.Weekdays):
+            if phrase.has(parts.Weekdays) and not schedule.has(DatePart):
+                return None  # "a weekly reminder to take it out by Thursday"
+            lacking = lacking or phrase.has(MonthDays)
+        if not lacking or (schedule.has(parts.Period) and schedule.is_dated and place is Place.ASKED):
+            return False
+        if phrase.end <= schedule.start:  # "prepare for tomorrow's exam at 8pm"
+            is_owned = self.text[phrase.end] == "'" or self.text.endswith("the ", 0, phrase.start)
+            is_owned |= phrase.start > self.end and self.text[phrase.end] == "的" and "," in self.text[: schedule.start]
+            return None if is_owned and self.frame.lead in ("to", "") else True
+        if self.places[phrase] is Place.REPORTED and place < Place.TIED:  # unless only a rhythm was asked for
+            return None if phrase.is_timed and schedule.repeats and not schedule.has(DatePart) else False
+        if place is Place.ASKED:
+            return None if phrase.is_timed and not (self.frame.span or schedule.repeats) else False
+        return True if phrase.is_timed and not self.frame.lead else None
+
+    def limits(self, schedule: Phrase, phrase: Phrase) -> bool | None:
+        """The same for a bound, which is the text's in "arrive 10 minutes early" and "mail from today"."""
+        own, is_shift = self.places[phrase], phrase.has(parts.Shift)
+        if phrase in self.stated and schedule.is_whole and not (schedule.repeats or phrase.has(parts.Limit)):
+            return False  # "it is open till 10, remind me tomorrow at 8"
+        starts = self.text.startswith("from", phrase.start) or Mark.ONWARDS in phrase.parts
+        has_begun = starts and phrase in self.stated and re.search("了| been ", self.wordless[: self.start])
+        if has_begun and not phrase.has(Day | Relative | Offset | Clock):
+            return None  # the day may be past: 我从5号开始吃药了，每天8点提醒我
+        is_days = any(not part.length.seconds for part in phrase.parts if isinstance(part, parts.Shift))
+        if own is Place.ASKED and is_days and schedule.repeats and phrase.start > self.frame.head > 0:
+            return phrase in self.closing or self.sentence.language == "en" or None  # 每周五提醒我提前一天备课
+        if own is Place.ASKED or (own >= Place.TIED and not (is_shift and not schedule.repeats)):
+            return own is Place.ASKED
+        lastings = [part for part in phrase.parts if isinstance(part, Lasting)]
+        if phrase.end <= schedule.start:  # "keep backups for 30 days every night" is no bound
+            outlasts = any(each.length.rough_seconds > schedule.period for each in lastings)
+            is_nightly = not schedule.is_dated and any(each.period for each in lastings)
+            may_repeat = schedule.repeats or is_nightly or Mark.FROM in schedule.parts
+            is_long = self.frame.reminder and outlasts and may_repeat
+            may_bound = None if is_long or self.text.startswith(("for the next", "for next"), phrase.start) else False
+            return not (lastings and self.wordless[: phrase.start].strip()) or may_bound
+        clocks = [other.start for other in self.phrases if other.has(Clock)]
+        if is_shift and not schedule.repeats and min(clocks, default=0) > phrase.end and phrase not in self.closing:
+            return None  # "remind me tomorrow to leave 30 minutes before my flight at 3pm"
+        apart = phrase in self.clauses or BLANK.fullmatch(self.unframed, schedule.end, phrase.start) is not None
+        ends_the_deed = phrase.has(Clock) and schedule.has(Clock) and not (schedule.beat or phrase.is_dated)
+        if phrase not in self.closing or ends_the_deed:  # "daily at 8, study until 10"
+            return False
+        if is_shift and not apart:  # it may move an event's time: "the game is at 7, remind me to leave an hour before"
+            return None if self.wordless[: schedule.start].strip() else False
+        if not apart and self.text.startswith(("from", "从"), phrase.start):
+            is_ahead = any(isinstance(part, Day | Relative) and part.ahead > 0 for part in phrase.parts)
+            is_a_date = is_ahead or (phrase.has(parts.Months) and phrase.has(MonthDays))
+            may_bound = None if is_a_date and self.frame.reminder and schedule.repeats else False
+            return (schedule.beat > 0 and Mark.TO in phrase.parts) or phrase.parts[-1] is Mark.ENDS or may_bound
+        may_be_the_works = _OF_THE_WORK.search(f"{self.text[: phrase.start]}|{self.text[phrase.start :]}")
+        if may_be_the_works and schedule.repeats and not (apart or self.frame.reminder):
+            return None
+        match phrase.parts if schedule.repeats and not (apart or schedule.beat) else None:
+            case [_, Clock(), Mark.TO, Clock()] if not self.frame.reminder:
+                return None  # "every Monday find free slots between 2 and 5"
+            case [Lasting(length)] if length.rough_seconds > schedule.period and not self.frame.reminder:
+                return None  # "every day at 8 mute the channel for 3 days"
+            case [parts.Count()] if self.text.startswith(("times", "twice"), phrase.end - 5):
+                return None  # "daily, do squats 20 times"
+        may_be_a_course = any(apart or not (each.period or each.length.months) for each in lastings)
+        if may_be_a_course and self.frame.reminder and not schedule.repeats:
+            # 明天9点提醒我吃药，连续5天 may say how long the deed takes.
+            return False if self.is_text(phrase.tokens[0], phrase, schedule) else None
+        typed = self.sentence.typed[: self.sentence.origins[phrase.start] + 3]
+        if phrase.has(parts.Zone) and not apart and (_RUNS_ON.search(typed) or _SETS.search(self.text, *phrase.span)):
+            return None  # it may be the task's: "list my meetings in Pacific time", 告诉我纽约时间
+        return schedule.repeats or is_shift or phrase.has(parts.Zone)
+
+    def _is_a_course(self, token: Token, length: parts.Length, phrase: Phrase, schedule: Phrase) -> bool:
+        """Whether some days make one time a course of runs. After the text, they may be the event's."""
+        if length.months and token.trust is not parts.Trust.FIRM:
+            return False  # "renew the gym, 12 months"
+        is_first = BLANK.fullmatch(self.wordless, 0, max(token.start, self.frame.head)) is not None
+        is_first |= self.text.startswith("wake") and token.end <= self.end  # "wake me" is frame and text alike
+        comes_first = is_first and phrase.has(Clock) and self.frame.lead in ("to", "")
+        is_a_prompt = not (self.frame.reminder or BLANK.fullmatch(self.wordless))
+        if comes_first and is_a_prompt and schedule.is_dated and not schedule.has_a_start:
+            # It may as well be the deed's: "tomorrow at 6pm for 2 days, turn on my auto-reply".
+            raise Refusal(Reason.LEFT_OVER, self.sentence.typed_between(token.start, token.end))
+        if comes_first or (self.frame.lead == "to" and self.frame.head < token.start < self.end):
+            return True
+        if schedule.has(parts.Weekdays) and Mark.FROM not in phrase.parts:
+            return length.rough_seconds > 7 * DAY
+        return phrase in self.clauses or Mark.FROM in schedule.parts or not schedule.is_dated
+
+    def is_text(self, token: Token, phrase: Phrase, schedule: Phrase) -> bool:
+        """Whether it is a word at the phrase's edge that such a schedule has no use for, as in 9点开始写."""
+        match token.part if token in (phrase.tokens[0], phrase.tokens[-1]) else None:
+            case Lasting(length, period) if not schedule.repeats:
+                may_run = length.rough_seconds > DAY and (period or schedule.has(Clock | parts.Period))
+                return not (may_run and self._is_a_course(token, length, phrase, schedule))
+            case Lasting(length):
+                one_run = length.rough_seconds <= schedule.period  # "every Sunday, meal prep for 5 days"
+                if one_run and length.rough_seconds > DAY and token != phrase.tokens[0]:
+                    raise Refusal(Reason.TWO_READINGS)
+                return one_run
+            case parts.Count() | Mark.ENDS:
+                return not schedule.repeats and token.part != parts.Count(1)
+            case Mark.ONWARDS:
+                after_a_date = Mark.FROM in phrase.parts or isinstance(phrase.parts[-2], DatePart)
+                dated = phrase.has(Day | Relative | MonthDays) and not phrase.repeats
+                return not (schedule.repeats and (schedule.beat or after_a_date or dated))
+            case Mark.FILLER if token.trust is parts.Trust.NOUN:
+                word_follows = self.unframed[token.end : token.end + 2].strip()[:1].isalnum()
+                return word_follows and not isinstance(phrase.parts[-2], DatePart)
+            case parts.Period() if (
+                token.trust is parts.Trust.NOUN
+                and not self.frame.reminder
+                and re.search(r"\d ?[ap]m $", self.text[: token.start])
+            ):
+                return Phrase([token]).is_noun(self.text)  # "7am morning briefing"
+            case Relative(unit, 0) if len(phrase.tokens) == 1 and schedule.repeats and phrase not in self.closing:
+                # It would leave one run: 本周总结每周五发.
+                is_one_round = parts.UNITS[unit].rough_seconds <= schedule.period
+                return is_one_round and self.wordless[token.end : token.end + 2].strip()[:1].isalpha()
+            case parts.Vague.EVENT:
+                return schedule.is_timed and not 0 < schedule.beat < _DOSES
+        return False
