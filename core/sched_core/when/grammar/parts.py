@@ -320,6 +320,11 @@ def name(pattern: str, build: Callable[[Found], Parts | None]) -> Rule:
     return replace(rule(pattern, build), is_name=True)
 
 
+def shifts_days(part: Part) -> bool:
+    """As "the day before" does, and "an hour before" does not."""
+    return isinstance(part, Shift) and not part.length.seconds
+
+
 def quarter_edge(ahead: int | None, *, is_end: bool) -> Parts:
     """The first or last day of a calendar quarter: of any, or of this or a later one."""
     months = Months(tuple(range(3 if is_end else 1, 13, 3)), whichever=True)

@@ -1,7 +1,6 @@
 """Words that can be meant in two ways, spelt out each way so that the speaker can be asked."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
@@ -9,7 +8,7 @@ from sched_core.model.duration import DAY
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.cues import before_mark
 from sched_core.when.grammar.habits import may_be_a_habit, rhythm_in_a_name
-from sched_core.when.grammar.parts import Clock, Either, Half, Mark, Nth, Part, Token
+from sched_core.when.grammar.parts import Clock, Mark, Token
 from sched_core.when.grammar.resolve.lists import A_DAY
 from sched_core.when.grammar.resolve.repeating import MONTHS_AHEAD
 from sched_core.when.grammar.scan.compounds import AN_AMOUNT, COUNTS, OF_THE_DAY
@@ -17,12 +16,10 @@ from sched_core.when.grammar.scan.nagging import AN_ANSWER, UNTIL
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.grouping import find_phrases
-from sched_core.when.grammar.select.leftovers import doubtful_clauses
-from sched_core.when.grammar.select.phrases import BLANK, CLOSED, Phrase, Span, masked
+from sched_core.when.grammar.select.phrases import BLANK, CLOSED, Phrase, masked
 from sched_core.when.reading import Reason, Refusal
 
 Tokens = tuple[Token, ...]
-_HALVES: tuple[Half, ...] = ("am", "pm")
 # This asks for a whole series, and not for one of its runs.
 _SETS_UP = re.compile(r"(?:please |can you )?(?:schedule|set up) an? (?:dai|week|month)ly (?!.* this )")
 _HELD_BACK = re.compile(
@@ -360,63 +357,3 @@ def _nagging(sentence: Sentence, choice: Choice) -> Choice | None:
                 once = rest.tokens or (replace(token, part=parts.Offset(length)),)
                 return replace(choice, tokens=once, nag=length.rough_seconds)
     return replace(choice, nag=_NAG_SECONDS)
-
-
-def with_doubts_as_text(sentence: Sentence, found: list[Choice], reason: Reason) -> Iterator[tuple[Choice, list[Span]]]:
-    """Ways to take a refused prompt, each with the doubtful words that it leaves in the text.
-
-    A reminder has none, unless it is a form: its text is short, so what looks like more of its schedule mostly is.
-    """
-    is_a_doubt = reason in (Reason.LEFT_OVER, Reason.UNREAD, Reason.TWO_READINGS)
-    if not is_a_doubt or (any(choice.frame.reminder for choice in found) and not sentence.is_a_form):
-        return
-    spans = {span for choice in found for span in choice.spans}
-    whole = found if reason is Reason.LEFT_OVER and len(found) == 1 else []
-    for choice in (*whole, *(alone for each in found for alone in _repetitions_alone(sentence.plain, each))):
-        said, doubts = choice.said, [*spans.difference(choice.spans), *doubtful_clauses(sentence, choice)]
-        if doubts and (said.is_timed or (said.repeats and said.has(parts.Period))):
-            yield choice, doubts
-
-
-def _repetitions_alone(text: str, choice: Choice) -> Iterator[Choice]:
-    """A repetition with a clause to itself may be all of the schedule."""
-    for start, end in choice.spans:
-        phrase = Phrase(token for token in choice.tokens if start <= token.start < end)
-        gaps = [text[min(end, b) : max(start, a)] for a, b in choice.spans if a != start]
-        is_apart = gaps and all(re.search("[,.;。]", gap) for gap in gaps)
-        if is_apart and phrase.repeats:
-            yield replace(choice, tokens=phrase.tokens, spans=(phrase.span,))
-
-
-def spelt_out(tokens: Tokens, reason: Reason, year: int) -> Iterator[Tokens]:
-    """The tokens with their first doubt settled, in each way. Nothing, if the refusal had another cause."""
-    for at, token in enumerate(tokens):
-        if token.part is Mark.OR and 0 < at < len(tokens) - 1:
-            yield from _either_side(tokens[:at], tokens[at + 1 :])
-            return
-        if meanings := _meanings(token.part, reason, year):
-            for meaning in meanings:
-                yield (*tokens[:at], *(replace(token, part=part) for part in meaning), *tokens[at + 1 :])
-            return
-
-
-def _meanings(part: Part, reason: Reason, year: int) -> list[tuple[Part, ...]]:
-    match part:
-        case Either(meanings):
-            return list(meanings)
-        case Clock(half=None, period=None, literal=False) if reason is Reason.WHICH_HALF:
-            return [(replace(part, half=half),) for half in _HALVES]
-        case parts.Relative("year", ahead) if reason is Reason.WHICH_YEAR:
-            return [(parts.Year(year + ahead - 1),), (parts.Year(year + ahead),)]
-        case Nth((place,), int(weekday)) if reason is Reason.TWO_READINGS and place > 1:  # "every second Friday"
-            weeks = parts.Interval(parts.ONE_WEEK * place), parts.Weekdays((weekday,))
-            return [weeks, (parts.Interval(parts.ONE_MONTH), part)]
-    return []
-
-
-def _either_side(left: Tokens, right: Tokens) -> Iterator[Tokens]:
-    """In "tomorrow at 3pm or 4pm", each side borrows the kind of part that only the other has."""
-    for own, other in ((left, right), (right, left)):
-        kinds = [kind for kind in (parts.DatePart, Clock, parts.Period) if any(isinstance(t.part, kind) for t in own)]
-        borrowed = [token for token in other if not any(isinstance(token.part, kind) for kind in kinds)]
-        yield tuple(sorted((*own, *borrowed), key=lambda token: token.start))

@@ -23,7 +23,7 @@ def take_bounds(tokens: list[parts.Token], plan: Plan, habits: set[int]) -> list
         runs_on = at > 0 and tokens[at - 1].end >= token.start  # with not even a space before it
         if bound and bound is plan.excluded and token.start > tokens[at - 1].end + _LONGEST_LINK:
             bound = bound if token.listed else None  # the task came between: "except at weekends, remind me on Fridays"
-        is_shift = isinstance(part, parts.Shift) and not part.length.seconds
+        is_shift = parts.shifts_days(part)
         if bound is not None and (is_shift or part == _WEEKEND) and (runs_on or not bound):
             bound.parts.append(part)  # "starting a week from Friday", "until next weekend"
         elif is_shift and following and following.part in (parts.Mark.ONWARDS, parts.Mark.ENDS):

@@ -94,7 +94,7 @@ def check_wording(text: str, tokens: list[parts.Token], plan: Plan) -> None:
     if parts.THIS_TIME in said.parts and said.has(parts.Clock) and any(token.added for token in tokens):
         raise Refusal(Reason.TWO_READINGS)  # "at this time and at 8pm"
     for at, part in enumerate(said.parts):
-        is_days = isinstance(part, parts.Shift) and not part.length.seconds and tokens[at].listed
+        is_days = parts.shifts_days(part) and tokens[at].listed
         if is_days and Clause(said.parts[:at]).has(parts.Clock) and Clause(said.parts[at:]).has(parts.Clock):
             raise Refusal(Reason.INEXPRESSIBLE)  # "Friday at 9, and the day before at 5"
     days = sum(len(each.all(parts.Day) or each.values(MonthDays) or each.values(Weekdays)) for each in plan.groups)

@@ -90,8 +90,7 @@ def _choosers(sentence: Sentence, phrases: list[Phrase]) -> list["_Chooser"]:
 
 def _is_on_another_day(phrase: Phrase) -> bool:
     """As "the day before at 6pm" and "that morning" are, which take only their day from an event."""
-    is_days = isinstance(first := phrase.parts[0], parts.Shift) and not first.length.seconds
-    return is_days and bool(phrase.times) and not phrase.has(DatePart)
+    return parts.shifts_days(phrase.parts[0]) and bool(phrase.times) and not phrase.has(DatePart)
 
 
 def _less_an_events_hour(layout: Layout) -> Iterator[Phrase]:

@@ -162,7 +162,7 @@ class Joiner(Layout):
         has_begun = starts and phrase in self.stated and re.search("了| been ", self.wordless[: self.start])
         if has_begun and not phrase.has(Day | Relative | Offset | Clock):
             return None  # the day may be past: 我从5号开始吃药了，每天8点提醒我
-        is_days = any(not part.length.seconds for part in phrase.parts if isinstance(part, parts.Shift))
+        is_days = any(map(parts.shifts_days, phrase.parts))
         if own is Place.ASKED and is_days and schedule.repeats and phrase.start > self.frame.head > 0:
             return phrase in self.closing or self.sentence.language == "en" or None  # 每周五提醒我提前一天备课
         if own is Place.ASKED or (own >= Place.TIED and not (is_shift and not schedule.repeats)):

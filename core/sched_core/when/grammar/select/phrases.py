@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from itertools import takewhile
 from types import UnionType
 
@@ -63,7 +64,7 @@ class Phrase:
         """Its parts before the first bound."""
         return list(takewhile(lambda part: part not in parts.OPENS_A_BOUND, self.parts))
 
-    @property
+    @cached_property
     def times(self) -> list[int]:
         """The seconds of the day that its one clock time, or part of the day, can mean."""
         with suppress(Refusal):

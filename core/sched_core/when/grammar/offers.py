@@ -1,0 +1,76 @@
+"""What can still be offered for a refused sentence: its doubt settled each way, or its doubtful words as text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sched_core.when.grammar import parts
+from sched_core.when.grammar.parts import Clock, Either, Half, Mark, Nth, Part
+from sched_core.when.grammar.readings import Tokens
+from sched_core.when.grammar.scan.scanner import Sentence
+from sched_core.when.grammar.select.choice import Choice
+from sched_core.when.grammar.select.leftovers import doubtful_clauses
+from sched_core.when.grammar.select.phrases import Phrase, Span
+from sched_core.when.reading import Reason
+
+_HALVES: tuple[Half, ...] = ("am", "pm")
+
+
+def with_doubts_as_text(sentence: Sentence, found: list[Choice], reason: Reason) -> Iterator[tuple[Choice, list[Span]]]:
+    """Ways to take a refused prompt, each with the doubtful words that it leaves in the text.
+
+    A reminder has none, unless it is a form: its text is short, so what looks like more of its schedule mostly is.
+    """
+    is_a_doubt = reason in (Reason.LEFT_OVER, Reason.UNREAD, Reason.TWO_READINGS)
+    if not is_a_doubt or (any(choice.frame.reminder for choice in found) and not sentence.is_a_form):
+        return
+    spans = {span for choice in found for span in choice.spans}
+    whole = found if reason is Reason.LEFT_OVER and len(found) == 1 else []
+    for choice in (*whole, *(alone for each in found for alone in _repetitions_alone(sentence.plain, each))):
+        said, doubts = choice.said, [*spans.difference(choice.spans), *doubtful_clauses(sentence, choice)]
+        if doubts and (said.is_timed or (said.repeats and said.has(parts.Period))):
+            yield choice, doubts
+
+
+def _repetitions_alone(text: str, choice: Choice) -> Iterator[Choice]:
+    """A repetition with a clause to itself may be all of the schedule."""
+    for start, end in choice.spans:
+        phrase = Phrase(token for token in choice.tokens if start <= token.start < end)
+        gaps = [text[min(end, b) : max(start, a)] for a, b in choice.spans if a != start]
+        is_apart = gaps and all(re.search("[,.;。]", gap) for gap in gaps)
+        if is_apart and phrase.repeats:
+            yield replace(choice, tokens=phrase.tokens, spans=(phrase.span,))
+
+
+def spelt_out(tokens: Tokens, reason: Reason, year: int) -> Iterator[Tokens]:
+    """The tokens with their first doubt settled, in each way. Nothing, if the refusal had another cause."""
+    for at, token in enumerate(tokens):
+        if token.part is Mark.OR and 0 < at < len(tokens) - 1:
+            yield from _either_side(tokens[:at], tokens[at + 1 :])
+            return
+        if meanings := _meanings(token.part, reason, year):
+            for meaning in meanings:
+                yield (*tokens[:at], *(replace(token, part=part) for part in meaning), *tokens[at + 1 :])
+            return
+
+
+def _meanings(part: Part, reason: Reason, year: int) -> list[tuple[Part, ...]]:
+    match part:
+        case Either(meanings):
+            return list(meanings)
+        case Clock(half=None, period=None, literal=False) if reason is Reason.WHICH_HALF:
+            return [(replace(part, half=half),) for half in _HALVES]
+        case parts.Relative("year", ahead) if reason is Reason.WHICH_YEAR:
+            return [(parts.Year(year + ahead - 1),), (parts.Year(year + ahead),)]
+        case Nth((place,), int(weekday)) if reason is Reason.TWO_READINGS and place > 1:  # "every second Friday"
+            weeks = parts.Interval(parts.ONE_WEEK * place), parts.Weekdays((weekday,))
+            return [weeks, (parts.Interval(parts.ONE_MONTH), part)]
+    return []
+
+
+def _either_side(left: Tokens, right: Tokens) -> Iterator[Tokens]:
+    """In "tomorrow at 3pm or 4pm", each side borrows the kind of part that only the other has."""
+    for own, other in ((left, right), (right, left)):
+        kinds = [kind for kind in (parts.DatePart, Clock, parts.Period) if any(isinstance(t.part, kind) for t in own)]
+        borrowed = [token for token in other if not any(isinstance(token.part, kind) for kind in kinds)]
+        yield tuple(sorted((*own, *borrowed), key=lambda token: token.start))
