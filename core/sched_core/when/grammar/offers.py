@@ -17,10 +17,12 @@ _HALVES: tuple[Half, ...] = ("am", "pm")
 
 
 def with_doubts_as_text(sentence: Sentence, found: list[Choice], reason: Reason) -> Iterator[tuple[Choice, list[Span]]]:
-    """Ways to take a refused prompt, each with the doubtful words that it leaves in the text.
+    """Ways to take a refused sentence, each with the doubtful words that it leaves in the text.
 
-    A reminder has none, unless it is a form: its text is short, so what looks like more of its schedule mostly is.
+    A reminder has few, unless it is a form: its text is short, so what looks like more of its schedule mostly is.
     """
+    if reason is Reason.TWO_READINGS:
+        yield from _without_the_rivals(found)
     is_a_doubt = reason in (Reason.LEFT_OVER, Reason.UNREAD, Reason.TWO_READINGS)
     if not is_a_doubt or (any(choice.frame.reminder for choice in found) and not sentence.is_a_form):
         return
@@ -29,6 +31,18 @@ def with_doubts_as_text(sentence: Sentence, found: list[Choice], reason: Reason)
     for choice in (*whole, *(alone for each in found for alone in _repetitions_alone(sentence.plain, each))):
         said, doubts = choice.said, [*spans.difference(choice.spans), *doubtful_clauses(sentence, choice)]
         if doubts and (said.is_timed or (said.repeats and said.has(parts.Period))):
+            yield choice, doubts
+
+
+def _without_the_rivals(found: list[Choice]) -> Iterator[tuple[Choice, list[Span]]]:
+    """Of several ways to divide it, only one may give a schedule. An event before a repetition mostly bounds that."""
+    for choice in found:
+        own = {token.start for token in choice.tokens}
+        rivals = (Phrase(token for token in other.tokens if token.start not in own) for other in found)
+        needless = (rival for rival in rivals if rival.tokens and (choice.said.is_timed or rival.repeats))
+        unsafe = parts.Vague if choice.said.repeats else parts.Vague | Clock  # a second hour may make a list
+        doubts = [rival.span for rival in needless if not rival.has(unsafe)]
+        if doubts and not (choice.said.repeats and min(doubts) < choice.spans[0]):
             yield choice, doubts
 
 

@@ -35,9 +35,10 @@ from sched_core.when.grammar.resolve.planning import make_plan
 from sched_core.when.grammar.resolve.repeating import repeating_schedule
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select import chinese, english
-from sched_core.when.grammar.select.choice import Choice, choices
+from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.form import states_a_rule
 from sched_core.when.grammar.select.leftovers import EDGES, check_leftovers, closing_remark
+from sched_core.when.grammar.select.mere_words import divisions
 from sched_core.when.grammar.select.phrases import Phrase, Span, masked
 from sched_core.when.grammar.select.task_text import task_text
 from sched_core.when.reading import Note, Reading, Reason, Refusal, Unsure, said_in
@@ -117,7 +118,7 @@ class _Reader:
         found: list[Choice] = []
         try:
             month = self.wall.month
-            found = [each for choice in choices(self.sentence) for each in repetitions(self.sentence, choice, month)]
+            found = [each for choice in divisions(self.sentence) for each in repetitions(self.sentence, choice, month)]
             if self.given.old and repeats(self.given.old):  # an edit keeps a repetition unless it clearly ends it
                 found = [choice for choice in found if choice.repeats is not False] or found
             elif not self.given.old:
@@ -142,7 +143,7 @@ class _Reader:
     def offers(self) -> Iterator[Reading]:
         """With any doubtful clauses taken as text."""
         with suppress(Refusal):
-            for choice in choices(self.sentence):
+            for choice in divisions(self.sentence):
                 yield self.reading(choice, is_offered=True)
 
     def reading(self, choice: Choice, *, is_offered: bool = False) -> Reading:

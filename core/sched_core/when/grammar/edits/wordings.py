@@ -86,7 +86,7 @@ _WORDINGS: list[tuple[str, _Change]] = [
         Edit.add,
     ),
     (
-        f"[再另也]?(?:[增添]?加(?:上|一?[个次])?|还有)(.+?)|(.+?)(?:也要{_ZH_RUN}?|也{_ZH_RUN}|(?:也来|[也再]?加)上?(?:一?[个次])?)",
+        f"[再另也]?(?:[增添]?加(?:上|一?[个次])?|还有|包[括含]|含)(.+?)|(.+?)(?:也要{_ZH_RUN}?|也{_ZH_RUN}|(?:也来|[也再]?加)上?(?:一?[个次])?)",
         Edit.add,
     ),
     ("(?:not|no(?: more)?|remove|drop|delete|cancel|without|stop|except|but not) (.+)|(.+) off", Edit.remove),

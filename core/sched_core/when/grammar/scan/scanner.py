@@ -53,6 +53,7 @@ class Sentence:
     language: Language
     misspelt: list[tuple[int, int]]  # where a plain word is not the one that was typed
     labels: list[Label]  # of a form's fields
+    rescanned: tuple[Token, ...] | None = None  # in place of the tokens that the tables give
 
     @classmethod
     def of_request(cls, typed: str) -> "Sentence":
@@ -106,11 +107,11 @@ class Sentence:
     def mentions(self) -> list[tuple[int, int]]:
         """Where each @name stands."""
         found = re.finditer(r"(?<![A-Za-z0-9])@(?!\d|noon|midnight)[^\s@,，、:：。]+", self.typed)
-        return [(bisect_left(self.origins, name.start()), bisect_left(self.origins, name.end())) for name in found]
+        return [(self.position_of(name.start()), self.position_of(name.end())) for name in found]
 
     @cached_property
     def tokens(self) -> tuple[Token, ...]:
-        return tuple(_scan(self))
+        return tuple(_scan(self)) if self.rescanned is None else self.rescanned
 
     @cached_property
     def names(self) -> list[re.Match[str]]:
@@ -138,6 +139,9 @@ class Sentence:
         return "\n" in self.typed and not re.search(
             r"[\w#*:：【-]", before.rpartition("\n")[2] + after.partition("\n")[0]
         )
+
+    def position_of(self, typed: int) -> int:
+        return bisect_left(self.origins, typed)
 
     def typed_between(self, start: int, end: int) -> str:
         return self.typed[self.origins[start] : self.origins[end - 1] + 1] if start < end else ""

@@ -294,7 +294,7 @@ RULES = [
     words(rf"but (?:only|just)|but(?=(?: on)? {_DAYS}(?:(?:,|,? and| to) {_DAYS})* only)"),
     words(rf"but(?=(?: on| also)+ {_DAYS}| {_DAYS} (?:too|as well))", parts.Vague.TIME),  # and these may do either
     words(
-        rf"except(?: for)?|excl(?:uding|\.)?|but not|but|other than|apart from|(?:but )?skip(?:ping)?"
+        rf"except(?: for)?|excl(?:uding|\.)?|not including|but not|but|other than|apart from|(?:but )?skip(?:ping)?"
         rf"|unless it(?:'s| is)(?: an?)?"
         rf"|not(?= (?:on|in|this|next|today|weekends?|{TOMORROW}|{WEEKDAY}s?)\b)",
         parts.Mark.EXCEPT,

@@ -63,7 +63,7 @@ RULES = [
     words(r"every(?:-[a-z]+)+|(?:every )?week-(?:end|day)s?|every non-[a-z]+", parts.Vague.TIME),
     words(rf"on the (?:first|last) {NUMBER} (?:{WORKDAY}|day)s(?= of (?:every|each) )", parts.Vague.TIME),
     # These days are named, but not picked out.
-    words(rf"(?:including|even|especially) (?:on |at )?(?:the )?(?:weekends?|{WEEKDAY}s?)"),
+    words(rf"especially (?:on |at )?(?:the )?(?:weekends?|{WEEKDAY}s?)"),
     words(
         rf"(?:(?:a few|a couple(?: of)?|some) {UNIT}s|a (?:bit|little)|just|right|shortly) before(?= \d| noon| mid)",
         parts.Vague.TIME,
