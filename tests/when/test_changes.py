@@ -14,6 +14,8 @@ from sched_core.when.reading import TwoReadings
 from tests.when.helpers import HERE, NOW, TZ, instant, short, upcoming
 
 CHANGES = """
+daily at 8am until March 20 | extend by a week | Every day at 08:00, until Fri 27 Mar 2026 | 03-12 08:00
+每天早上8点到3月20日 | 延长两天 | Every day at 08:00, until Sun 22 Mar 2026 | 03-12 08:00
 daily at 8am | 9:30 | Every day at 09:30 | 03-12 09:30
 Friday at midnight | 11pm | Once, on Fri 13 Mar 2026 at 23:00 | 03-13 23:00
 Friday at 1am | 9:30 | Once, on Fri 13 Mar 2026 at 09:30 | 03-13 09:30
@@ -228,6 +230,10 @@ def test_an_exception_that_does_not_fit_is_refused(old):
         ("daily at 8am", "9am just for tomorrow", "one_run"),
         ("daily at 8am", "只有明天改到9点", "one_run"),
         ("daily at 8am until March 20", "3 more days", "no_such_change"),
+        ("daily at 8am", "extend by a week", "no_such_change"),
+        ("daily at 8am and 8pm", "once a day", "no_clocks"),
+        ("每天早上8点和晚上8点", "改成一天一次", "no_clocks"),
+        ("every 30 minutes", "look at the last 2 hours", "no_time"),
         ("3月20日下午5点", "推迟到下周", "no_such_change"),
         ("每天晚上8点", "明天改到9点", "one_run"),
         ("每天晚上8点", "明天推迟一小时", "one_run"),

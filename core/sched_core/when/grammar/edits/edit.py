@@ -126,6 +126,14 @@ class Edit:
             raise Refusal(Reason.NO_SUCH_CHANGE)
         return self.later(times)
 
+    def extend(self, times: Times) -> Schedule | None:
+        match times.parts:
+            case [parts.Lasting(length)] if repeats(self.old):
+                if self.old.until is None or length.seconds:
+                    raise Refusal(Reason.NO_SUCH_CHANGE)
+                return replace(self.old, until=self.context.moved(self.old.until, length, 1))
+        return self.later(times)
+
     def earlier(self, times: Times) -> Schedule | None:
         return self.later(times, -1)
 

@@ -43,6 +43,7 @@ _DUSK, _LATE = 18 * HOUR, 22 * HOUR
 _WAKING_HOURS = range(6 * HOUR, 22 * HOUR)
 _NEAR_DAYS = 10
 _FEW_TIMES = 6  # more runs in a day than this are a beat, which a new interval replaces
+_ONCE_A_DAY = {parts.Frequency(1), parts.Interval(parts.ONE_DAY, counted=True)}
 
 
 def changed(plan: Plan, context: Context) -> Schedule | None:
@@ -68,6 +69,12 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
     is_once = runs or (names_days and not _names_a_pattern(plan, old))
     if is_once and 1 < len(times) <= _FEW_TIMES and not (sets_time or names_rhythm):
         plan.groups[0].parts += map(exact_clock, times)
+    if (
+        1 < len(times) <= _FEW_TIMES
+        and not (sets_time or beat_of(old))
+        and not _ONCE_A_DAY.isdisjoint(plan.whole.parts)
+    ):
+        raise Refusal(Reason.NO_CLOCKS)  # it does not say which of its times stays
     _keep_half_of_day(old, plan.groups[0], times, context)
     _keep_hour(plan.groups[0], times, context)
     if not (names_days or names_rhythm or plan.repeats or plan.excluded):

@@ -1,6 +1,7 @@
 """Lunar dates, festivals and counted working days, in both languages."""
 
 import re
+from functools import partial
 
 from sched_core.when.days import DayRule, Festival, LunarDate
 from sched_core.when.grammar import parts
@@ -12,10 +13,13 @@ _CHINA = parts.Workdays("CN")
 
 
 def _festivals(names: dict[str, str], pattern: str) -> list[Rule]:
-    return [
-        words(pattern.format(said), parts.CalendarDay(DayRule(Festival(name))), trust=parts.Trust.NOUN)
-        for name, said in names.items()
-    ]
+    return [rule(pattern.format(said), partial(_festival, name), parts.Trust.NOUN) for name, said in names.items()]
+
+
+def _festival(name: str, found: Found) -> Parts:
+    """Right after a lunar date, it only names that: 农历八月十五中秋节."""
+    names_it = parts.follows(found, f"(?:{_LUNAR}{zh.SMALL}|[正腊])月{_DAY}|月{_LUNAR_DAY}")
+    return () if names_it else (parts.CalendarDay(DayRule(Festival(name))),)
 
 
 def _lunar(month: int | None, day: int, *, leap: bool = False) -> parts.CalendarDay:

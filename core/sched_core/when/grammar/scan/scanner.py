@@ -92,6 +92,8 @@ class Sentence:
                 piece = folded if len(folded) == 1 else found[0]
             if found["word"] and piece != folded:
                 misspelt.append((len(plain), len(plain) + len(piece)))
+            if language == "zh" and len(piece) > 3 and re.search(r"\d:\d\d$", plain):  # 14:00Teams
+                plain, origins = f"{plain} ", [*origins, found.start()]
             last = found.end() - 1 if found["word"] else found.start()
             origins += [*(min(found.start() + at, last) for at in range(len(piece) - 1)), last]
             plain += piece

@@ -9,7 +9,8 @@ from sched_core.when.grammar.scan.scanner import Sentence
 _CAPITALISED = r"[A-Z][A-Za-z'’]+"
 _TITLE = re.compile(rf"\b(?!me |us )[a-z]+ ({_CAPITALISED}(?: {_CAPITALISED})+)")
 _ALSO_A_WORD = re.compile("(?:on )?s(?:un|at)")
-_AFTER_A_WORD = re.compile(r"(?:[a-z] (?<!\bme )(?<!\bus )|(?![我你们请])[\u4e00-\u9fff])$")
+_AFTER_A_WORD = re.compile(r"[a-z] (?<!\bme )(?<!\bus )$")
+_OF_THE_TASK = re.compile(r"(?![我你们请提叫])[\u4e00-\u9fff]")
 
 
 def find_titles(sentence: Sentence) -> Iterator[tuple[int, int]]:
@@ -18,9 +19,8 @@ def find_titles(sentence: Sentence) -> Iterator[tuple[int, int]]:
         start, end = map(sentence.position_of, found.span(1))
         if _is_a_title(sentence, start, end, [token for token in times if token.start < end and start < token.end]):
             yield start, end
-    for token in times:
-        if _AFTER_A_WORD.search(sentence.plain, 0, token.start) and _may_be_a_word(sentence, token, times):
-            yield token.start, token.end
+    is_a_word = _is_a_loan if sentence.language == "zh" else _is_also_a_word
+    yield from ((token.start, token.end) for token in times if is_a_word(sentence, token, times))
 
 
 def _is_a_title(sentence: Sentence, start: int, end: int, inside: list[Token]) -> bool:
@@ -34,15 +34,23 @@ def _is_a_title(sentence: Sentence, start: int, end: int, inside: list[Token]) -
     return inside[-1].end < end or (start < first.start and (isinstance(first.part, Interval) or first.part == Day(0)))
 
 
-def _may_be_a_word(sentence: Sentence, token: Token, times: list[Token]) -> bool:
-    """As in "study for SAT", "put on sun cream", "set the heating at 20" and 交weekly."""
+def _is_also_a_word(sentence: Sentence, token: Token, times: list[Token]) -> bool:
+    """As in "study for SAT", "put on sun cream" and "set the heating at 20"."""
     plain, typed = sentence.plain[token.start : token.end], sentence.typed_between(token.start, token.end)
+    if not _AFTER_A_WORD.search(sentence.plain, 0, token.start):
+        return False
     if _ALSO_A_WORD.fullmatch(plain) and typed.isupper() and not sentence.typed.isupper():
         return sum(isinstance(other.part, Weekdays) for other in times) == 1
     if any(0 <= token.start - other.end <= 1 or 0 <= other.start - token.end <= 1 for other in times):
         return False
-    if sentence.language == "zh":
-        return token.trust is Trust.NOUN and isinstance(token.part, Interval) and plain.isascii()
     if _ALSO_A_WORD.fullmatch(plain):
         return re.match(" (?!to |and )[a-z]", sentence.plain[token.end :]) is not None
     return isinstance(token.part, Clock) and token.part.hour > 12 and re.fullmatch(r"at \d\d", plain) is not None
+
+
+def _is_a_loan(sentence: Sentence, token: Token, times: list[Token]) -> bool:
+    """Among Chinese words, an English rhythm is mostly a report or a meeting: 交weekly, daily站会."""
+    if not (isinstance(token.part, Interval) and sentence.plain[token.start : token.end].endswith("ly")):
+        return False
+    beside = (at for at in (token.start - 1, token.end) if at >= 0 and not any(t.start <= at < t.end for t in times))
+    return any(_OF_THE_TASK.match(sentence.plain, at) for at in beside)

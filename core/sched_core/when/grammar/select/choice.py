@@ -20,9 +20,9 @@ from sched_core.when.reading import Reason, Refusal
 
 # After these a time sets nothing: it is asked about, a condition, a destination or the name of a thing that exists.
 _SETS_NOTHING = re.compile(
-    r"^(?:what|which|where|who|how|is|are|did|(?:do|have|am) i)\b|^ *(?:if |如果)[^,]*$|(?:\bto |[到至成])$"
+    r"^(?:what|which|where|who|how|is|are|did|(?:do|have|am) i)\b|^ *(?:if (?!.*remind me)|如果)[^,]*$"
     r"|\b(?:my|the|all|any|have an) (?:\S+ ){0,2}(?:alarm|reminder)s? (?:set )?(?:for|from) $|\b(?:my|all) alarms $"
-    rf"|\b(?:before|after) (?:my|the) $|^(?:{english.UNDOES}) an? (?:alarm|reminder)"
+    rf"|\b(?:before|after) (?:my|the) $|^(?:{english.UNDOES}) an? (?:alarm|reminder)|(?:\bto |[到至成])$"
 )
 # Right before a frame, or as the whole text, these call the request off or only ask about it.
 _NO_REQUEST = re.compile(
@@ -90,7 +90,7 @@ def _choosers(sentence: Sentence, phrases: list[Phrase]) -> list["_Chooser"]:
 
 def _is_on_another_day(phrase: Phrase) -> bool:
     """As "the day before at 6pm" and "that morning" are, which take only their day from an event."""
-    return parts.shifts_days(phrase.parts[0]) and bool(phrase.times) and not phrase.has(DatePart)
+    return any(map(parts.shifts_days, phrase.parts)) and bool(phrase.times) and not phrase.has(DatePart)
 
 
 def _less_an_events_hour(layout: Layout) -> Iterator[Phrase]:
@@ -98,7 +98,7 @@ def _less_an_events_hour(layout: Layout) -> Iterator[Phrase]:
     is_told = layout.wordless[: layout.frame.head].strip(PUNCTUATION)
     for phrase in layout.phrases:
         if is_told and phrase.is_dated and phrase.end <= min(own.start, layout.frame.head):
-            if own.parts[0] == parts.THAT_DAY and phrase.times and phrase.times[0] <= own.times[0]:
+            if parts.THAT_DAY in own.parts and phrase.times and phrase.times[0] <= own.times[0]:
                 raise Refusal(Reason.UNREAD)  # the usual hour would be too late
             hours = [token for token in phrase.tokens if isinstance(token.part, parts.TimePart | parts.Zone)]
             phrase = Phrase(replace(token, part=Mark.FILLER) if token in hours else token for token in phrase.tokens)

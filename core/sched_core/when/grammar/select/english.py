@@ -34,7 +34,7 @@ TELL = (
 # Courtesies and thanks are dropped even with no head. From a clause's start, so are small words, or a few up to "you".
 COURTESY = (
     r"please|pl[sz]|kindly|(?:can|could|would) (?:you|u)|i(?:'d like| would like| want| need) you to|make sure to"
-    rf"|(?:hey|hi|ok|okay)(?=,| §)|{HOLE}"
+    rf"|(?:hey|hi|ok|okay)(?=,| §)|^if possible|{HOLE}"
 )
 THANKS = r"please|pl[sz]|(?:and )?(?:thanks|thank you)(?: [a-z]+ (?:much|lot))?|thx|for me"
 TAG = rf"[,.] (?:ok(?:ay)?|{_MODAL} you(?: do (?:it|th(?:at|is)))?(?: for (?:me|us))?)(?:,? please)?\?$"
@@ -108,7 +108,7 @@ MILD = (
     # Whatever the verb, "an alarm" is a new one, and so is one that is to ring.
     rf"{_OPENS}(?!send|there|{UNDOES})[a-z]+{_PARTICLES} (?!an? (?:new )?alarm clock(?! for §))(?:(?={_NEW}){_KIND}"
     rf"|(?:the |my )?(?=alarms? (?:(?:to )?{_RINGS}|{_MODAL}|on for §))){_NOUN}",
-    rf"{_UNTIMED}(?:add(?! up)|put(?! together)|jot down|^i need(?! to| you)(?=.* added ))"
+    rf"{_UNTIMED}(?:add(?! up)|(?:put|write|note|jot) down|put(?! together)|^i need(?! to| you|.* wh))"
     rf" (?:it |that |this |an item |([^,]*?) ?)(?:added )?{CALENDAR}(?!.* remind me {HOLE})",
     rf"^((?:the|my) [^,]*?) (?:needs|has) to be (?:added|put) {CALENDAR}",
     rf"{_ALONE}(?:(?:{_SETS}|need|want) {_KIND}|(?=calendar ))(?:calendar (?:entry|invite)|event)"

@@ -126,7 +126,8 @@ class Joiner(Layout):
             is_its_day |= self.frame.lead in ("about", "of") and "'" in self.text[phrase.end : schedule.start][:1]
             opens = phrase.start == 0 and self.text.startswith("'s ", phrase.end)  # "Friday's demo at 3pm"
             may_be = (opens or self.frame.lead in ("about", "of", "for")) and phrase.has(parts.Weekdays)
-            if schedule.is_dated or not (is_its_day or (may_be and phrase.end <= schedule.start)):
+            lacks_a_day = not schedule.is_dated or (schedule.period == 7 * DAY and not schedule.has(DatePart))
+            if not (lacks_a_day and (is_its_day or (may_be and phrase.end <= schedule.end))):
                 return False
             return True if is_its_day and self.frame.lead not in ("to", "") else None
         if (
@@ -150,7 +151,8 @@ class Joiner(Layout):
         if self.places[phrase] is Place.REPORTED and place < Place.TIED:  # unless only a rhythm was asked for
             return None if phrase.is_timed and schedule.repeats and not schedule.has(DatePart) else False
         if place is Place.ASKED:
-            return None if phrase.is_timed and not (self.frame.span or schedule.repeats) else False
+            is_its_reason = phrase.is_dated and self.text.endswith(("叫我,", "叫醒我,"), 0, phrase.start)  # 周六的飞机
+            return None if is_its_reason or (phrase.is_timed and not (self.frame.span or schedule.repeats)) else False
         return True if phrase.is_timed and not self.frame.lead else None
 
     def limits(self, schedule: Phrase, phrase: Phrase) -> bool | None:

@@ -76,8 +76,6 @@ _A_SEASON_OR_YEAR = re.compile(
     rf"\b(?:(?:all|this|in|over|during|through(?:out)?)(?: the| this)? {TIME_OF_YEAR}(?: long)?|for 20\d\d)\W*$"
 )
 _OF_THE_PAST = re.compile(r"(?:\bthe (?:last|past|previous) (?:\d+ )?|过去的?)$")  # "the last 7 daily backups"
-# In "the last 5 emails", "the last" is no day of a month.
-_SO_MANY_LAST = re.compile(rf"the last {_MANY} (?![a-z]*(?:day|week|weekend|month)s?\b)[a-z]")
 _ADJECTIVE = re.compile("(?:[a-z]+ly|morning|evening) (?!and |or |too|as )[a-z]")
 _NOW_TOO = re.compile(r"\bnow,? and(?: then)? §+(?=\W*$| to )")
 _STATES = (" is ", " be ", "是", "为")
@@ -175,7 +173,6 @@ class _Leftovers:
         phrase = Phrase([token])
         describes = phrase.describes(self.text) and not self.text.endswith(" is a ", 0, token.start)
         is_past = not phrase.has(parts.DatePart) and _OF_THE_PAST.search(self.text, 0, token.start)
-        is_past = is_past or _SO_MANY_LAST.match(self.text, token.start)
         if describes or phrase.looks_back or is_past or self.unframed[token.start] == " ":
             return False
         if token.trust is parts.Trust.NUMBER and isinstance(token.part, Clock):

@@ -68,6 +68,10 @@ RULES = [
         f"(?<=,)[当那]天(?P<period>{any_of(_PERIODS)})(?=提醒|叫我)",
         lambda m: (parts.THAT_DAY, _PERIODS[m["period"]]) if follows(m, _A_DAY) else None,
     ),
+    rule(
+        f"(?<=,)(?:第二天|次日)(?=(?:{any_of(_PERIODS)}[^,]{{0,5}})?(?:提醒|叫我))",
+        lambda m: (parts.Shift(parts.ONE_DAY, 1),) if follows(m, _A_DAY) else None,
+    ),
     rule(rf"[早晚](?={SMALL}[点时:]|\d\d?{TO})", lambda m: (SHORT_PERIODS[m[0]],)),
     rule(
         "(?<=[一二三四五六日天号末])[早晚](?![餐饭会点报安起睡班盘市自到退操读课宴八])",
@@ -82,7 +86,9 @@ RULES = [
     ),
     words(r"(?<=[点半分\d]到)\d+(?=[楼层号])"),  # a place, and not the end of a range
     words("早中晚", parts.Period.MORNING, parts.Period.NOON, parts.Period.EVENING, trust=parts.Trust.NOUN),
+    words("早晚(?=[4四]点)", parts.Period.MORNING, parts.Period.DUSK),  # 晚上4点 would be that morning again
     words("早晚", parts.Period.MORNING, parts.Period.EVENING, trust=parts.Trust.NOUN),
+    rule("(?<=[点半分])[ap]m", lambda m: (parts.Period.MORNING if m[0] == "am" else parts.Period.AFTERNOON,)),
     words("(?:每个?|每逢|逢)整点", parts.Interval(parts.ONE_HOUR), parts.Minutes((0,))),
     words("整点", parts.Minutes((0,))),
     words("(?:每个?|每逢|逢)?半点", parts.Minutes((30,))),

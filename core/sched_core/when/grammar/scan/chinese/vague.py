@@ -26,7 +26,7 @@ RULES = [
         "[之以]前|[之以]后(?!天)|前(?![往台端去进面来任门海辈列三五十\\d])|后(?![台端勤续面厨院])|[之以]?内(?![部容存网测科衣训审])",
         parts.Mark.BEHIND,
     ),
-    words("或者?|还是|要么|不对|改成", parts.Mark.OR),
+    words("或者?|还是|要么|不对|(?<=[点半分号])[哦啊噢]不|改成", parts.Mark.OR),
     words("(?<!是)不是(?=[^,是]{2,12},?而?是)", parts.Mark.FILLER),
     rule("而?是", lambda m: (parts.Mark.OR,) if follows(m, "(?<!是)不是[^,是]+,?") else None),
     words(

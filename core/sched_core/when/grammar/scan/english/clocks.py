@@ -89,6 +89,12 @@ def _to(found: Found) -> Parts | None:
     return (replace(_clock(found), minute=-_minutes(found["past"])),)
 
 
+def _to_or_range(found: Found) -> Parts:
+    """At 10 to 5 is 4:50, or the hours from 10."""
+    first, last = parts.Clock(int(found["past"])), _clock(found)
+    return (parts.Either(((replace(last, minute=-first.hour),), (first, parts.Mark.TO, last))),)
+
+
 def _item_number(found: Found) -> Parts | None:
     """It is one of a numbered list, which counts up from 1."""
     numbers = "".join(_ITEM.findall(found.string))
@@ -146,6 +152,7 @@ RULES = [
     rule(rf"{_AT}?{_MINUTES_PAST}[ -](?:past|after)[ -]{_NAMED_HOUR}", _past),
     rule(rf"(?:{_AT}|(?<=for ))(?P<past>half) (?!{LENGTH}){_NAMED_HOUR}", _past),
     rule(rf"(?:{_AT}|for (?=\d\d? min\w* to \d))?{_MINUTES_TO} (?:to|till?|before|of) {_NAMED_HOUR}", _to),
+    rule(r"at (?P<past>5|10) to (?P<hour>1[0-2]|[1-9])(?=\W*$| (?:to|on|today|tomorrow)\b)", _to_or_range),
     words(rf"{_AT}?(?:(?:12(?::00)?|twelve){_OCLOCK}? ?|high )?(?:noon(?:-?ish)?|mid[ -]?day)", parts.NOON),
     words(rf"{_AT}?(?:(?:12(?::00)?|twelve){_OCLOCK}? ?)?mid[ -]?night", MIDNIGHT),
     words(

@@ -14,6 +14,7 @@ from sched_core.when.grammar.scan.english.words import (
     MONTH,
     NOTICE,
     NUMBER,
+    NUMBER_WORD,
     ORDINAL,
     TOMORROW,
     UNIT,
@@ -64,6 +65,15 @@ _TIMES = rf"(?P<times>once|twice|thrice|{NUMBER} ?(?:more )?(?:times|x))"
 def _offset(found: Found) -> Parts:
     offsets = tuple(map(parts.Offset, lengths(found["n"])))
     return (parts.Vague.TIME,) if offsets[1:] and " and " not in found["n"] else offsets  # "in 3 days, 30 day trial"
+
+
+def _bare_offset(found: Found) -> Parts | None:
+    """With no unit, "in 10" is minutes, but "in 2" may be hours. After "in 14 days" it may be days."""
+    if re.search(rf"\b{UNIT}s?\b", found.string[: found.start()]):
+        return None
+    amount = number(found["n"])
+    minutes, hours = ((parts.Offset(unit * amount),) for unit in (parts.ONE_MINUTE, parts.ONE_HOUR))
+    return (parts.Either((minutes, hours)),) if amount < 5 or amount % 12 == 0 or amount % 5 else minutes
 
 
 def _lasting(found: Found) -> Parts:
@@ -160,6 +170,11 @@ RULES = [
         _offset,
     ),
     rule(rf"(?:when|once) (?P<n>{LENGTH}) (?:ha(?:s|ve) (?:passed|elapsed)|(?:is|are) up)", _offset),
+    rule(  # with no task, "remind me in 15" is a snooze, which has its own unit
+        rf"(?:(?<=me )|(?<=me up ))(?!(?<=remind me )in \S+$)in (?P<n>[1-9]\d?|{NUMBER_WORD})"
+        rf"(?=\W*$| to (?!{NUMBER}\b))",
+        _bare_offset,
+    ),
     rule(rf"\+(?P<n>{LENGTH})", _offset, parts.Trust.NOUN),
     # Several lead times
     words(rf"{NUMBER} (?P<unit>{UNIT})s? and {NUMBER} (?P=unit)s? {_BEFOREHAND}", parts.Vague.TIME),

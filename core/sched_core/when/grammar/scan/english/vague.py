@@ -20,6 +20,7 @@ from sched_core.when.grammar.scan.english.words import (
 )
 
 _PM = r"\d(?::\d\d)? ?pm"
+_REQUEST_ENDS = r"(?=\W*$| to | at \d)"
 
 
 def _end_of_day(found: Found) -> Parts:
@@ -30,11 +31,19 @@ def _end_of_day(found: Found) -> Parts:
     return (parts.Period.AFTERNOON if has_a_clock and re.match("at the end", found[0]) else parts.Vague.EVENT,)
 
 
+def _from_its_event(found: Found) -> Parts | None:
+    """As in "the exam is on Friday at 2, remind me that morning"."""
+    if not re.search(rf"{A_DAY}|{MONTH} \d", found.string[: found.start()]):
+        return None
+    shift = parts.Shift(parts.ONE_DAY, 1) if found["next"] else parts.THAT_DAY
+    if found["period"]:
+        return shift, PERIODS[found["period"]]
+    return (shift,) if found["next"] or found.string.startswith(" at ", found.end()) else None
+
+
 RULES = [
-    rule(  # after its event: "the exam is on Friday at 2, remind me that morning"
-        rf"(?<=remind me )that {PERIOD}(?=\W*$| to )",
-        lambda m: (parts.THAT_DAY, PERIODS[m["period"]]) if re.search(A_DAY, m.string[: m.start()]) else None,
-    ),
+    rule(rf"(?<=remind me )(?:that|the (?P<next>next|following)) (?:{PERIOD}|day){_REQUEST_ENDS}", _from_its_event),
+    rule(rf"(?<=remind me )(?:on )?the (?P<next>){PERIOD} of(?=\W*$| to )", _from_its_event),
     words(
         r"(?:(?<=remind me )|(?<=an alarm )(?=when i))(?:(?:right|just|shortly) )?(?:before|after|when)(?= )",
         parts.Vague.TIME,
