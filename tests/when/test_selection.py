@@ -13,7 +13,7 @@ from sched_core.when.describe import describe, describe_choices
 from sched_core.when.grammar.parts import Shift
 from sched_core.when.grammar.readings import repetitions
 from sched_core.when.grammar.scan.scanner import Sentence
-from sched_core.when.grammar.select.choice import choices
+from sched_core.when.grammar.select.mere_words import divisions
 from sched_core.when.grammar.select.task_text import cuts_of, task_text
 from sched_core.when.reader import read_instant, read_sentence
 from sched_core.when.reading import Refusal, TwoReadings
@@ -289,7 +289,7 @@ def test_an_event_beside_a_request_never_moves_it_in_silence(words):
 def divisions(sentence):
     for each in filter(None, (sentence, sentence.as_stated())):
         with suppress(Refusal):
-            for choice in choices(each):
+            for choice in divisions(each):
                 yield each, choice
                 yield from ((each, settled) for settled in repetitions(each, choice, month=3))
 

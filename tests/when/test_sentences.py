@@ -256,3 +256,22 @@ def test_a_list_runs_at_each_of_its_items(frame, joint, kinds):
         items = sorted(rng.sample(pool, rng.randint(2, 3)), key=pool.index)
         each = [read_sentence(frame.format(item), NOW, TZ).schedule.at for item in items]
         assert upcoming(read_sentence(frame.format(joint.join(items)), NOW, TZ).schedule, NOW, 4) == each, items
+
+
+@pytest.mark.parametrize(
+    ("requests", "stresses"),
+    [
+        (
+            ["remind me daily at 9am to run", "remind me hourly from 9 to 5 to run", "remind me daily to run but Wed"],
+            [", including weekends", " (even on Sundays)", ", Saturday too", ", don't skip weekends"],
+        ),
+        (
+            ["每天8点提醒我跑步", "每2小时提醒我跑步", "每天8点提醒我跑步，周一除外"],
+            ["，包括周末", "（含周六）", "，周日也要", "，周末别忘了", "，节假日照常"],
+        ),
+    ],
+)
+def test_days_that_are_stressed_never_narrow_a_schedule(requests, stresses):
+    for request, stress in product(requests, stresses):
+        runs = outcome(request + stress).split(" |")[0]
+        assert runs == outcome(request).split(" |")[0] or runs.startswith("refused"), request + stress

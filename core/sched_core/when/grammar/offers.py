@@ -39,11 +39,18 @@ def _without_the_rivals(found: list[Choice]) -> Iterator[tuple[Choice, list[Span
     for choice in found:
         own = {token.start for token in choice.tokens}
         rivals = (Phrase(token for token in other.tokens if token.start not in own) for other in found)
-        needless = (rival for rival in rivals if rival.tokens and (choice.said.is_timed or rival.repeats))
-        unsafe = parts.Vague if choice.said.repeats else parts.Vague | Clock  # a second hour may make a list
-        doubts = [rival.span for rival in needless if not rival.has(unsafe)]
+        doubts = [rival.span for rival in rivals if _may_be_text(rival, choice.said)]
         if doubts and not (choice.said.repeats and min(doubts) < choice.spans[0]):
             yield choice, doubts
+
+
+def _may_be_text(rival: Phrase, said: Phrase) -> bool:
+    """Not if a one-off lacks the day that it names, or if it is a second hour, which may make a list."""
+    if not rival.tokens or rival.has(parts.Vague):
+        return False
+    if said.repeats:
+        return said.is_timed
+    return not rival.has(Clock) and (rival.repeats or said.is_whole or said.contradicts(rival))
 
 
 def _repetitions_alone(text: str, choice: Choice) -> Iterator[Choice]:

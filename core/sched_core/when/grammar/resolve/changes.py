@@ -43,7 +43,6 @@ _DUSK, _LATE = 18 * HOUR, 22 * HOUR
 _WAKING_HOURS = range(6 * HOUR, 22 * HOUR)
 _NEAR_DAYS = 10
 _FEW_TIMES = 6  # more runs in a day than this are a beat, which a new interval replaces
-_ONCE_A_DAY = {parts.Frequency(1), parts.Interval(parts.ONE_DAY, counted=True)}
 
 
 def changed(plan: Plan, context: Context) -> Schedule | None:
@@ -69,12 +68,8 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
     is_once = runs or (names_days and not _names_a_pattern(plan, old))
     if is_once and 1 < len(times) <= _FEW_TIMES and not (sets_time or names_rhythm):
         plan.groups[0].parts += map(exact_clock, times)
-    if (
-        1 < len(times) <= _FEW_TIMES
-        and not (sets_time or beat_of(old))
-        and not _ONCE_A_DAY.isdisjoint(plan.whole.parts)
-    ):
-        raise Refusal(Reason.NO_CLOCKS)  # it does not say which of its times stays
+    if 1 < len(times) <= _FEW_TIMES and _is_once_a_day(plan.whole) and not (sets_time or beat_of(old)):
+        raise Refusal(Reason.NO_SUCH_CHANGE)  # it does not say which of its times stays
     _keep_half_of_day(old, plan.groups[0], times, context)
     _keep_hour(plan.groups[0], times, context)
     if not (names_days or names_rhythm or plan.repeats or plan.excluded):
@@ -101,6 +96,11 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
     elif old.at is None and _names_a_pattern(plan, old):
         _keep_rhythm(old, plan, context)
     return None
+
+
+def _is_once_a_day(whole: Clause) -> bool:
+    daily = [interval for interval in whole.all(parts.Interval) if interval.length == parts.ONE_DAY]
+    return any(interval.counted or parts.Frequency(1) in whole.parts for interval in daily)
 
 
 def _as_it_was_meant(old: Schedule, group: Clause, context: Context) -> Schedule:

@@ -19,7 +19,8 @@ def _festivals(names: dict[str, str], pattern: str) -> list[Rule]:
 def _festival(name: str, found: Found) -> Parts:
     """Right after a lunar date, it only names that: 农历八月十五中秋节."""
     names_it = parts.follows(found, f"(?:{_LUNAR}{zh.SMALL}|[正腊])月{_DAY}|月{_LUNAR_DAY}")
-    return () if names_it else (parts.CalendarDay(DayRule(Festival(name))),)
+    is_counted_from = re.match("[之的]?[前后]", found.string[found.end() :])  # 腊月三十春节前一天
+    return (parts.Mark.FILLER if names_it and not is_counted_from else parts.CalendarDay(DayRule(Festival(name))),)
 
 
 def _lunar(month: int | None, day: int, *, leap: bool = False) -> parts.CalendarDay:

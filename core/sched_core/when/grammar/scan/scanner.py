@@ -11,7 +11,7 @@ from itertools import pairwise
 from sched_core.model.language import Language, language_of
 from sched_core.when.grammar import scan as tables
 from sched_core.when.grammar.parts import Interval, Mark, Period, Rule, Token, Trust, Vague
-from sched_core.when.grammar.scan import calendars, english, zones
+from sched_core.when.grammar.scan import calendars, english, stresses, zones
 from sched_core.when.grammar.scan.compounds import start_of_split_word
 from sched_core.when.grammar.scan.labels import Label, fields_used, find_labels, find_statements
 from sched_core.when.grammar.scan.nagging import find_nagging
@@ -240,6 +240,7 @@ def _rules(language: Language, *, lettered: bool) -> list[Rule]:
     """Chinese sentences borrow English forms freely: 明天3pm. With no letters they can borrow only 9:30."""
     shared = [*calendars.ENGLISH, *english.RULES, *zones.RULES]
     if language == "en":
-        return shared
+        return [*shared, *stresses.RULES]
     chinese = tables.chinese
-    return [*calendars.CHINESE, *chinese.RULES, *(shared if lettered else [*english.clocks.RULES, *zones.RULES])]
+    borrowed = shared if lettered else [*english.clocks.RULES, *zones.RULES]
+    return [*calendars.CHINESE, *chinese.RULES, *borrowed, *stresses.RULES]

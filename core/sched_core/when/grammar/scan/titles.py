@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from sched_core.when.grammar.parts import Clock, Day, Interval, Mark, Period, Token, Trust, Weekdays
+from sched_core.when.grammar.parts import Clock, DatePart, Day, Interval, Mark, Period, Token, Trust, Weekdays
+from sched_core.when.grammar.scan.english.clocks import PERIODS
 from sched_core.when.grammar.scan.scanner import Sentence
 
 _CAPITALISED = r"[A-Z][A-Za-z'’]+"
 _TITLE = re.compile(rf"\b(?!me |us )[a-z]+ ({_CAPITALISED}(?: {_CAPITALISED})+)")
-_ALSO_A_WORD = re.compile("(?:on )?s(?:un|at)")
-_AFTER_A_WORD = re.compile(r"[a-z] (?<!\bme )(?<!\bus )$")
-_OF_THE_TASK = re.compile(r"(?![我你们请提叫])[\u4e00-\u9fff]")
+_ENDS_IN_A_WORD = re.compile(r"\b(?!(?:me|us|in|the|an?|and) $)[a-z]+ $")
+_OF_THE_TASK = re.compile(r"(?![我你们请提叫])[\u4e00-\u9fff]|(?<=ly) [a-z]")
 
 
 def find_titles(sentence: Sentence) -> Iterator[tuple[int, int]]:
@@ -31,26 +31,31 @@ def _is_a_title(sentence: Sentence, start: int, end: int, inside: list[Token]) -
     first = inside[0]
     if first.start < start and not isinstance(first.part, Clock):
         return False  # "on Friday Night Bob is out"
-    return inside[-1].end < end or (start < first.start and (isinstance(first.part, Interval) or first.part == Day(0)))
+    word_follows = inside[-1].end < end and sentence.plain[inside[-1].end] != "'"
+    return word_follows or (start < first.start and (isinstance(first.part, Interval) or first.part == Day(0)))
 
 
 def _is_also_a_word(sentence: Sentence, token: Token, times: list[Token]) -> bool:
-    """As in "study for SAT", "put on sun cream" and "set the heating at 20"."""
-    plain, typed = sentence.plain[token.start : token.end], sentence.typed_between(token.start, token.end)
-    if not _AFTER_A_WORD.search(sentence.plain, 0, token.start):
+    """As in "study for SAT", "put on sun cream", "parents evening" and "set the heating at 20"."""
+    before, after = sentence.plain[: token.start], sentence.plain[token.end :]
+    typed, others = sentence.typed_between(token.start, token.end), [each for each in times if each is not token]
+    if not _ENDS_IN_A_WORD.search(before) or any(each.end == token.start - 1 for each in sentence.tokens):
         return False
-    if _ALSO_A_WORD.fullmatch(plain) and typed.isupper() and not sentence.typed.isupper():
-        return sum(isinstance(other.part, Weekdays) for other in times) == 1
-    if any(0 <= token.start - other.end <= 1 or 0 <= other.start - token.end <= 1 for other in times):
+    if typed in ("SAT", "SUN") and not sentence.typed.isupper():
+        return not (any(isinstance(each.part, Weekdays) for each in others) or re.match(r" \d", after))
+    if any(0 <= each.start - token.end <= 1 for each in others):
         return False
-    if _ALSO_A_WORD.fullmatch(plain):
-        return re.match(" (?!to |and )[a-z]", sentence.plain[token.end :]) is not None
-    return isinstance(token.part, Clock) and token.part.hour > 12 and re.fullmatch(r"at \d\d", plain) is not None
+    if re.fullmatch("(?:on )?s(?:un|at)", typed):
+        return re.match(" (?!to )[a-z]", after) is not None
+    has_just_a_day = all(isinstance(each.part, DatePart) or each.part is Period.EVENING for each in others)
+    is_a_setting = re.fullmatch("at (?:1[3-9]|2[0-4])", typed) and re.search(r"\b(?:the \w+|it) $", before)
+    return has_just_a_day and bool(is_a_setting or (typed in PERIODS and not after) or re.match(r"at \d+-[A-Z]", typed))
 
 
 def _is_a_loan(sentence: Sentence, token: Token, times: list[Token]) -> bool:
     """Among Chinese words, an English rhythm is mostly a report or a meeting: 交weekly, daily站会."""
-    if not (isinstance(token.part, Interval) and sentence.plain[token.start : token.end].endswith("ly")):
+    is_english = isinstance(token.part, Interval) and sentence.plain.endswith("ly", 0, token.end)
+    if not is_english or re.match("的?(?:提醒|闹|叫)", sentence.plain[token.end :]):
         return False
     beside = (at for at in (token.start - 1, token.end) if at >= 0 and not any(t.start <= at < t.end for t in times))
     return any(_OF_THE_TASK.match(sentence.plain, at) for at in beside)

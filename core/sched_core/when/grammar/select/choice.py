@@ -20,7 +20,7 @@ from sched_core.when.reading import Reason, Refusal
 
 # After these a time sets nothing: it is asked about, a condition, a destination or the name of a thing that exists.
 _SETS_NOTHING = re.compile(
-    r"^(?:what|which|where|who|how|is|are|did|(?:do|have|am) i)\b|^ *(?:if (?!.*remind me)|如果)[^,]*$"
+    r"^(?:what|which|where|who|how|is|are|did|(?:do|have|am) i)\b|^ *(?:if (?!possible)|如果)[^,]*$"
     r"|\b(?:my|the|all|any|have an) (?:\S+ ){0,2}(?:alarm|reminder)s? (?:set )?(?:for|from) $|\b(?:my|all) alarms $"
     rf"|\b(?:before|after) (?:my|the) $|^(?:{english.UNDOES}) an? (?:alarm|reminder)|(?:\bto |[到至成])$"
 )
@@ -90,7 +90,8 @@ def _choosers(sentence: Sentence, phrases: list[Phrase]) -> list["_Chooser"]:
 
 def _is_on_another_day(phrase: Phrase) -> bool:
     """As "the day before at 6pm" and "that morning" are, which take only their day from an event."""
-    return any(map(parts.shifts_days, phrase.parts)) and bool(phrase.times) and not phrase.has(DatePart)
+    is_one_time = phrase.times and not (phrase.has(DatePart) or phrase.repeats or phrase.has_a_start)
+    return bool(is_one_time) and any(map(parts.shifts_days, phrase.parts))
 
 
 def _less_an_events_hour(layout: Layout) -> Iterator[Phrase]:
@@ -98,7 +99,8 @@ def _less_an_events_hour(layout: Layout) -> Iterator[Phrase]:
     is_told = layout.wordless[: layout.frame.head].strip(PUNCTUATION)
     for phrase in layout.phrases:
         if is_told and phrase.is_dated and phrase.end <= min(own.start, layout.frame.head):
-            if parts.THAT_DAY in own.parts and phrase.times and phrase.times[0] <= own.times[0]:
+            is_ahead = parts.THAT_DAY in own.parts and (parts.Period.MORNING in own.parts or not own.has(Clock))
+            if is_ahead and phrase.times and phrase.times[0] <= own.times[0]:
                 raise Refusal(Reason.UNREAD)  # the usual hour would be too late
             hours = [token for token in phrase.tokens if isinstance(token.part, parts.TimePart | parts.Zone)]
             phrase = Phrase(replace(token, part=Mark.FILLER) if token in hours else token for token in phrase.tokens)
@@ -234,6 +236,8 @@ class _Chooser(Joiner):
 
     def _shared(self, event: Phrase, schedule: Phrase) -> list[Token]:
         """The event's day, week, month or repetition, if the schedule names none: 下周五面试，周四提醒我."""
+        if schedule.lacks_its_weekday and not event.looks_back:
+            return [token for token in event.tokens if isinstance(token.part, parts.Weekdays)]  # "weekly, it is Friday"
         if schedule.repeats or schedule.has(Day | Offset | Relative | parts.Months):
             return []
         before = schedule.leads_up_to(event) if schedule.has(Clock) and event.has(Clock) else []

@@ -126,8 +126,10 @@ class Joiner(Layout):
             is_its_day |= self.frame.lead in ("about", "of") and "'" in self.text[phrase.end : schedule.start][:1]
             opens = phrase.start == 0 and self.text.startswith("'s ", phrase.end)  # "Friday's demo at 3pm"
             may_be = (opens or self.frame.lead in ("about", "of", "for")) and phrase.has(parts.Weekdays)
-            lacks_a_day = not schedule.is_dated or (schedule.period == 7 * DAY and not schedule.has(DatePart))
-            if not (lacks_a_day and (is_its_day or (may_be and phrase.end <= schedule.end))):
+            may_be |= not (self.frame.span or phrase.describes(self.text)) and self.text.endswith("day", 0, phrase.end)
+            if (schedule.is_dated and not (is_its_day and schedule.lacks_its_weekday)) or not (
+                is_its_day or (may_be and phrase.end <= schedule.start)
+            ):
                 return False
             return True if is_its_day and self.frame.lead not in ("to", "") else None
         if (
@@ -138,10 +140,7 @@ class Joiner(Layout):
         ):
             return None  # "feed the cat for May 3 to May 6" bounds it, unlike "find flights for May 3 to May 6"
         lacking = not schedule.is_dated if phrase.is_dated and not phrase.is_timed else not schedule.is_timed
-        if schedule.period > DAY and schedule.repeats and phrase.has(MonthDays | parts.Weekdays):
-            if phrase.has(parts.Weekdays) and not schedule.has(DatePart):
-                return None  # "a weekly reminder to take it out by Thursday"
-            lacking = lacking or phrase.has(MonthDays)
+        lacking |= schedule.period > DAY and schedule.repeats and phrase.has(MonthDays)
         if not lacking or (schedule.has(parts.Period) and schedule.is_dated and place is Place.ASKED):
             return False
         if phrase.end <= schedule.start:  # "prepare for tomorrow's exam at 8pm"
@@ -181,6 +180,10 @@ class Joiner(Layout):
         if is_shift and not schedule.repeats and min(clocks, default=0) > phrase.end and phrase not in self.closing:
             return None  # "remind me tomorrow to leave 30 minutes before my flight at 3pm"
         apart = phrase in self.clauses or BLANK.fullmatch(self.unframed, schedule.end, phrase.start) is not None
+        is_another_day = len(schedule.weekdays) == 1 and phrase.weekdays and schedule.weekdays[0] not in phrase.weekdays
+        is_after_text = self.wordless[schedule.end : phrase.start].strip(PUNCTUATION)
+        if is_another_day and is_after_text and schedule.period > DAY and phrase.parts[0] is Mark.EXCEPT:
+            return False  # "every Monday count the hours, excluding weekends"
         ends_the_deed = phrase.has(Clock) and schedule.has(Clock) and not (schedule.beat or phrase.is_dated)
         if phrase not in self.closing or ends_the_deed:  # "daily at 8, study until 10"
             return False
@@ -247,11 +250,7 @@ class Joiner(Layout):
             case Mark.FILLER if token.trust is parts.Trust.NOUN:
                 word_follows = self.unframed[token.end : token.end + 2].strip()[:1].isalnum()
                 return word_follows and not isinstance(phrase.parts[-2], DatePart)
-            case parts.Period() if (
-                token.trust is parts.Trust.NOUN
-                and not self.frame.reminder
-                and re.search(r"\d ?[ap]m $", self.text[: token.start])
-            ):
+            case parts.Period() if re.search(r"\d ?[ap]m $", self.text[: token.start]):
                 return Phrase([token]).is_noun(self.text)  # "7am morning briefing"
             case Relative(unit, 0) if len(phrase.tokens) == 1 and schedule.repeats and phrase not in self.closing:
                 # It would leave one run: 本周总结每周五发.

@@ -58,6 +58,7 @@ _JOINS = re.compile(
     r" ?(?:[+&/|]|(?:and |, ?)?(?:plus|also|as well as|not|instead of)|, actually[a-z ]*|n|跟|还有|以及|加上?) ?"
 )
 _AND = re.compile("^(?:and )?(?:then )?")
+_NOT_ON = re.compile(r"\b(?:not|besides|aside from|save for|exc?ept) (?:on )?$")
 _OFF = re.compile(r"(?: off|休息?|放假|不[上开].)\W*$")
 _AMENDS = re.compile(r"\b(?:actually(?: make it)?|first one) $")
 _SECOND_REQUEST = re.compile(r"remind me|[醒叫]我|^and at (?:[^ ]+ to |[^ ]* ?[ap]m (?!the |my |an? )[a-z])")
@@ -320,9 +321,7 @@ class _Leftovers:
         is_hours = token.part is parts.Vague.TIME or self.text.endswith(("before ", "after "), 0, token.start)
         if is_hours and is_daily_reminder and self.schedule.beat and token.part is not parts.Vague.EVENT:
             return closes  # "every hour, remind me to stand up during work hours"
-        is_bare = closes and self.sentence.language == "en" and Phrase([token]).is_a_bare_word(self.text)
-        is_bare = is_bare and not self.text.endswith("by ", 0, token.start)
-        is_off = is_bare or self.text.endswith("not ", 0, token.start) or _OFF.match(self.text, token.end)
+        is_off = _NOT_ON.search(self.text, 0, token.start) or _OFF.match(self.text, token.end)
         if is_off and is_daily_reminder and isinstance(token.part, parts.Weekdays):
             return True  # "daily at 6 to run sundays off"
         may_start = isinstance(token.part, parts.DatePart) and self.text.endswith("after ", 0, token.start)

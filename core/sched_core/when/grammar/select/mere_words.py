@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from sched_core.model.duration import DAY
 from sched_core.when.grammar import parts
@@ -12,7 +13,9 @@ from sched_core.when.grammar.scan.stresses import STRESS
 from sched_core.when.grammar.scan.titles import find_titles
 from sched_core.when.grammar.select.choice import Choice, choices
 from sched_core.when.grammar.select.phrases import Phrase, Span
-from sched_core.when.reading import Refusal
+from sched_core.when.reading import Reason, Refusal
+
+_EXCEPTIONS = {Mark.EXCEPT, Mark.EXCEPTED}
 
 
 def divisions(sentence: Sentence) -> list[Choice]:
@@ -22,18 +25,30 @@ def divisions(sentence: Sentence) -> list[Choice]:
     # The scanner has read the one in 到周六（含周六）.
     read = [(token.start, token.end) for token in sentence.tokens if token.part is Mark.FILLER]
     stresses = [each for each in STRESS.finditer(unquoted(sentence.plain)) if not _meets(each.span(), read)]
-    spans, led = [each.span() for each in stresses], [each for each in stresses if each["lead"]]
+    spans, included = [each.span() for each in stresses], [each.span() for each in stresses if each["included"]]
     found = _unless_refused(_by_titles, _rescanned(sentence, spans, Mark.FILLER)) if stresses else []
-    if found and all(_is_daily(each.said) for each in found):
+    named = Phrase(token for token in sentence.tokens if _meets((token.start, token.end), spans))
+    if found and all(_runs_on(named, each.said) for each in found):
         return [_less_clauses(each, sentence.plain, spans) for each in found]
-    if any(each.frame.reminder and each.said.repeats and each.said.has(parts.Weekdays) for each in found):
-        return _by_titles(_rescanned(sentence, [each.span("lead") for each in led], Mark.FILLER))
-    return _by_titles(_rescanned(sentence, [each.span() for each in led]))
+    rounds = [each.said for each in found if each.frame.reminder and each.said.repeats]
+    if doubts := [span for said in rounds for span in spans if span not in included or _lists_weekdays(said)]:
+        raise Refusal(Reason.LEFT_OVER, sentence.typed_between(*doubts[0]))
+    return _by_titles(_rescanned(sentence, included))
 
 
-def _is_daily(said: Phrase) -> bool:
-    has_days = any(isinstance(part, parts.Weekdays | parts.Nth) for part in said.unbounded) or said.has(parts.Workdays)
-    return said.repeats and said.period <= DAY and not has_days and {Mark.EXCEPT, Mark.EXCEPTED}.isdisjoint(said.parts)
+def _runs_on(days: Phrase, said: Phrase) -> bool:
+    """Whether the schedule is sure to have those days, which are holidays if they are no weekdays."""
+    if not said.repeats or said.has(parts.Workdays) or not _EXCEPTIONS.isdisjoint(said.parts):
+        return False
+    return not days.has(parts.Weekdays) or (said.period <= DAY and not _lists_weekdays(said))
+
+
+def _lists_weekdays(said: Phrase) -> bool:
+    """Several to run on, unlike "every Monday", "until Friday" and "except Sunday"."""
+    plain = [part for part in said.parts if not isinstance(part, parts.Relative)]
+    leads = [lead for lead, part in pairwise([None, *plain]) if isinstance(part, parts.Weekdays | parts.Nth)]
+    is_listed = any(lead not in (Mark.UNTIL, Mark.EXCEPT) for lead in leads) and Mark.EXCEPTED not in plain
+    return said.period < 7 * DAY and is_listed
 
 
 def _less_clauses(choice: Choice, text: str, stresses: list[Span]) -> Choice:
@@ -43,11 +58,12 @@ def _less_clauses(choice: Choice, text: str, stresses: list[Span]) -> Choice:
 
 
 def _by_titles(sentence: Sentence) -> list[Choice]:
-    titles = list(find_titles(sentence))
+    """A title matters only if it gave the schedule some words, and is no part of the request: "a Daily Alarm"."""
+    found = list(choices(sentence))
+    used, framing = [span for each in found for span in each.spans], [cut for each in found for cut in each.frame.cuts]
+    titles = [title for title in find_titles(sentence) if _meets(title, used) and not _meets(title, framing)]
     as_words = _unless_refused(choices, _rescanned(sentence, titles)) if titles else []
-    as_times = _unless_refused(choices, sentence) if as_words else choices(sentence)
-    as_times = [each for each in as_times if not as_words or any(_meets(title, each.spans) for title in titles)]
-    return [*(_with_whole_titles(each, titles) for each in as_times), *as_words]
+    return [*(_with_whole_titles(each, titles) for each in found), *as_words]
 
 
 def _with_whole_titles(choice: Choice, titles: list[Span]) -> Choice:

@@ -39,8 +39,8 @@ class Phrase:
         self.looks_back = any(isinstance(part, Day | Relative) and part.ahead < 0 for part in self.parts)
         # The seconds between runs, if it repeats within a day; else 0.
         self.beat = max((part.length.seconds for part in self.parts if isinstance(part, Interval)), default=0)
-        weekdays = sum(len(part.values) for part in self.parts if isinstance(part, Weekdays))
-        self.repeats = weekdays > 1 or Mark.EVERY in self.parts or self.has(Interval | parts.Workdays)
+        self.weekdays = [day for part in self.parts if isinstance(part, Weekdays) for day in part.values]
+        self.repeats = len(self.weekdays) > 1 or Mark.EVERY in self.parts or self.has(Interval | parts.Workdays)
         soon = any(isinstance(part, Offset) and part.length.seconds for part in self.parts)
         self.is_timed = soon or self.has(Clock) or self.beat > 0  # it settles the time of day
         self.is_dated = self.has(DatePart | Offset | parts.Either) or self.repeats
@@ -81,6 +81,10 @@ class Phrase:
         lengths = [part.length.rough_seconds for part in self.parts if isinstance(part, Interval)]
         cycle = min(lengths, default=7 * DAY if weekdays and Mark.TO not in own else DAY)
         return cycle / len(weekdays) if weekdays and cycle > DAY else cycle
+
+    @property
+    def lacks_its_weekday(self) -> bool:
+        return self.period % (7 * DAY) == 0 and not self.has(DatePart)
 
     def less_bounds_of(self, other: "Phrase") -> "Phrase":
         """If that one repeats, the date in "at 7 starting May 5" only bounds it, and leaves room for its days."""

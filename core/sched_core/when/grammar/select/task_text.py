@@ -2,12 +2,12 @@
 
 import re
 
-from sched_core.when.grammar.parts import Shift
+from sched_core.when.grammar.parts import CalendarDay, Months, Shift, Token
 from sched_core.when.grammar.scan.labels import fields_used
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.english import IT_IS
-from sched_core.when.grammar.select.phrases import COPULA, POSSESSIVE, PUNCTUATION, Span, masked
+from sched_core.when.grammar.select.phrases import BLANK, COPULA, POSSESSIVE, PUNCTUATION, Phrase, Span, masked
 
 _BREAKS = " \t\r\n\u3000,;:，；：、"
 _COMMAS = {"en": ", ", "zh": "，"}
@@ -38,6 +38,7 @@ def cuts_of(sentence: Sentence, choice: Choice) -> list[Span]:
     shifts = {(token.start, token.end) for token in choice.tokens if isinstance(token.part, Shift)}
     inside = {(a, b) for a, b in shifts if text[:a][-2:-1].isalpha() and re.match(" [a-z]", text[b:])}
     inside |= {(a, b) for a, b in shifts if text[a] in "前后" and _HALF_A_WORD.search(text, 0, a)}
+    inside |= {(token.start, token.end) for token in choice.tokens if _is_its_subject(text, token, choice)}
     times = [_widened(text, *span, choice.spans) for span in {*choice.spans} - inside]
     cuts = [*choice.frame.cuts, *_labels(sentence, choice), *times]
     for start, end in (span for span in choice.spans if span[1] <= choice.frame.head):
@@ -45,6 +46,13 @@ def cuts_of(sentence: Sentence, choice: Choice) -> list[Span]:
             kept = range(verb.start(), min([end, *(at for at, _ in shifts if at > start)]))
             cuts = [(kept.stop if a in kept else a, b) for a, b in cuts if a not in kept or b > kept.stop]
     return sorted(cuts)
+
+
+def _is_its_subject(text: str, token: Token, choice: Choice) -> bool:
+    """As the festival is in "remind me every year about Halloween" and 提醒我过母亲节."""
+    is_a_festival = isinstance(token.part, Months | CalendarDay) and Phrase([token]).is_a_bare_word(text)
+    ends_the_text = choice.frame.span and choice.frame.span[1] <= token.start and BLANK.fullmatch(text, token.end)
+    return bool(is_a_festival and ends_the_text) and not re.search(r"\d", text[token.start : token.end])
 
 
 def _labels(sentence: Sentence, choice: Choice) -> list[Span]:

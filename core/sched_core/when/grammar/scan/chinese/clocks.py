@@ -19,10 +19,10 @@ _PERIODS = {
 _A_DAY = rf"(?:{NAMED_WEEKDAY}|[明后]天|\d[号日]).*"
 _COUNTED_THING = (
     "(?![个位名份杯片粒颗件张条本块元斤克米楼栋幢号层岁人次遍组道篇页月天日周年点时%]"
-    "|届|节[气课]|路(?:公交|车)|公[里斤]|毫升|分钟|小时)"
+    "|届|节[气课]|路(?:公交|车)|公[里斤]|毫[升克]|单位|分钟|小时)"
 )
 _MINUTE = (
-    rf"(?:(?P<half>半)(?!小时|个)|过?(?P<quarters>[一三13])刻钟?|[过零]?(?P<minute>{SMALL})分钟?"
+    rf"(?:(?P<half>半)(?!小时|[个粒颗]|片(?!区))|过?(?P<quarters>[一三13])刻钟?|[过零]?(?P<minute>{SMALL})分钟?"
     rf"(?:(?P<second>{SMALL})秒)?"
     rf"|(?P<bare>(?![012]\d:\d\d)\d\d(?!\d)|[二三四五]?十[一二三四五六七八九]?+|[零〇][一二三四五六七八九]){_COUNTED_THING})"
 )
@@ -43,6 +43,11 @@ def _clock(found: Found) -> Parts:
 
 def _short_clock(found: Found) -> Parts:
     return (parts.Clock(number(found["hour"]), period=SHORT_PERIODS[found["period"]]),)
+
+
+def _half(found: Found) -> Parts:
+    morning = parts.Period.SMALL_HOURS if follows(found, "(?:12|十二)点.{0,4}") else parts.Period.MORNING
+    return (morning if found[0] == "am" else parts.Period.AFTERNOON,)
 
 
 RULES = [
@@ -88,7 +93,7 @@ RULES = [
     words("早中晚", parts.Period.MORNING, parts.Period.NOON, parts.Period.EVENING, trust=parts.Trust.NOUN),
     words("早晚(?=[4四]点)", parts.Period.MORNING, parts.Period.DUSK),  # 晚上4点 would be that morning again
     words("早晚", parts.Period.MORNING, parts.Period.EVENING, trust=parts.Trust.NOUN),
-    rule("(?<=[点半分])[ap]m", lambda m: (parts.Period.MORNING if m[0] == "am" else parts.Period.AFTERNOON,)),
+    rule("(?<=[点半分])[ap]m(?=$|[,。]|提醒|叫我)", _half),  # before another word, PM may be a job
     words("(?:每个?|每逢|逢)整点", parts.Interval(parts.ONE_HOUR), parts.Minutes((0,))),
     words("整点", parts.Minutes((0,))),
     words("(?:每个?|每逢|逢)?半点", parts.Minutes((30,))),

@@ -92,7 +92,7 @@ def _holiday(found: Found) -> Parts:
     month, day = (_HOLIDAYS | _SHORT_HOLIDAYS)[found["name"]]
     before = re.search(f"({SMALL})月({SMALL})[日号]$", found.string[: found.start()])
     if before and (*map(number, before.groups()),) == (month, day):
-        return ()  # it only names that date: 10月1日国庆节
+        return (parts.Mark.FILLER,)  # it only names that date: 10月1日国庆节
     return parts.Months((month,)), parts.MonthDays((day,))
 
 

@@ -182,6 +182,10 @@ RULES = [
         rf"(?:(?<=,)|(?<=开始))(?:连续?|一?共|总共|先|要)?{_VERB}[够满]?(?P<n>{LENGTH}){_CLAUSE_ENDS}",
         _echoing(_measured(parts.Lasting)),
     ),
+    rule(
+        rf"(?:还?要|一?共|总共)?(?![每个天日周月年]){_VERB}(?P<n>{LENGTH})(?<=[天周月])$",
+        _echoing(_measured(parts.Lasting)),
+    ),
     rule(rf"开始{_VERB}{_CLAUSE_ENDS}", _echoing(lambda _: (parts.Mark.ONWARDS,))),
     rule(rf"(?<=,)(?:一直)?{_VERB}到", _echoing(lambda _: (parts.Mark.UNTIL,))),
     rule(

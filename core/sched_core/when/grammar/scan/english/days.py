@@ -51,8 +51,8 @@ _NOT_A_DATE = (
 _DATE_ENDS = (
     rf"(?=$|[,.!?-]| (?:of|at|and|to|through|every|each|in|next|this|remind|that|about|i|{NUMBER}(?:[ap]m)?)\b)"
 )
-_ALSO_COUNT = ("first", "last", "final")
-_AFTER_AN_HOUR = rf"(?:[ap]\.?m|o'?clock|in|at|to|of|and|remind|{NUMBER_WORD}|(?:day|week|weekend|month)s of)\b"
+# "The last 5 emails" names no day of a month.
+_SO_MANY_LAST = re.compile(rf"last {NUMBER} (?![ap]\.?m\b|(?:[a-z]*day|week|weekend|month)s?\b)[a-z]")
 _MONTH_EDGE = (
     rf"(?P<edge>end|start|beginning)(?: of(?: the)? month"
     rf"|(?= of (?:(?:this|next|every|each) (?:month|quarter)|{MONTH})\b))"
@@ -114,8 +114,8 @@ def _end_of_range(found: Found) -> Parts | None:
 
 def _day_of_month(found: Found) -> Parts | None:
     """Alone, "first" and "final" are more often ordinary words."""
-    if re.match(rf" {NUMBER} (?!{_AFTER_AN_HOUR})[a-z]", found.string[found.end() :]) and found["place"] in _ALSO_COUNT:
-        return None  # "the last 5 emails"
+    if _SO_MANY_LAST.match(found.string, found.start("place")):
+        return None
     is_bare = found[0].isalpha() and not found.string.startswith((" of ", " and "), found.end())
     if is_bare and not follows(found, r"^|(?:every|each|on|and|,|day) "):
         return None
@@ -143,7 +143,7 @@ def _month(found: Found) -> Parts | None:
 
 
 def _weekday(found: Found) -> Parts | None:
-    if found["day"] in ("sun", "sat", "wed") and follows(found, r"\b(?:the|some|more|i|we|he|she|they) "):
+    if found["day"] in ("sun", "sat", "wed") and follows(found, r"\b(?:the|some|more|i|we|he|she|they|mrs?|ms|dr)\.? "):
         return None
     day = parts.Weekdays((WEEKDAYS[found["day"]],), coming=bool(found["this"]))
     return (parts.Mark.EVERY, day) if found["plural"] else (day,)

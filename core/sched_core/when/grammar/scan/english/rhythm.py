@@ -171,7 +171,7 @@ RULES = [
     ),
     rule(rf"(?:when|once) (?P<n>{LENGTH}) (?:ha(?:s|ve) (?:passed|elapsed)|(?:is|are) up)", _offset),
     rule(  # with no task, "remind me in 15" is a snooze, which has its own unit
-        rf"(?:(?<=me )|(?<=me up ))(?!(?<=remind me )in \S+$)in (?P<n>[1-9]\d?|{NUMBER_WORD})"
+        rf"(?:(?<=\bme )|(?<=\bme up ))(?!(?<=remind me )in \S+$)in (?P<n>[1-9]\d?|{NUMBER_WORD})"
         rf"(?=\W*$| to (?!{NUMBER}\b))",
         _bare_offset,
     ),

@@ -71,8 +71,6 @@ RULES = [
     words(rf"(?:for )?{LENGTH} (?:sooner|later than)", parts.Vague.TIME),
     words(r"every(?:-[a-z]+)+|(?:every )?week-(?:end|day)s?|every non-[a-z]+", parts.Vague.TIME),
     words(rf"on the (?:first|last) {NUMBER} (?:{WORKDAY}|day)s(?= of (?:every|each) )", parts.Vague.TIME),
-    # These days are named, but not picked out.
-    words(rf"especially (?:on |at )?(?:the )?(?:weekends?|{WEEKDAY}s?)"),
     words(
         rf"(?:(?:a few|a couple(?: of)?|some) {UNIT}s|a (?:bit|little)|just|right|shortly) before(?= \d| noon| mid)",
         parts.Vague.TIME,
