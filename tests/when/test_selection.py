@@ -10,10 +10,10 @@ import pytest
 
 from sched_core.model.errors import BadInput
 from sched_core.when.describe import describe, describe_choices
-from sched_core.when.grammar.parts import Shift
+from sched_core.when.grammar.parts import CalendarDay, MonthDays, Nth, Shift
 from sched_core.when.grammar.readings import repetitions
 from sched_core.when.grammar.scan.scanner import Sentence
-from sched_core.when.grammar.select.mere_words import divisions
+from sched_core.when.grammar.select import mere_words
 from sched_core.when.grammar.select.task_text import cuts_of, task_text
 from sched_core.when.reader import read_instant, read_sentence
 from sched_core.when.reading import Refusal, TwoReadings
@@ -289,7 +289,7 @@ def test_an_event_beside_a_request_never_moves_it_in_silence(words):
 def divisions(sentence):
     for each in filter(None, (sentence, sentence.as_stated())):
         with suppress(Refusal):
-            for choice in divisions(each):
+            for choice in mere_words.divisions(each):
                 yield each, choice
                 yield from ((each, settled) for settled in repetitions(each, choice, month=3))
 
@@ -315,8 +315,15 @@ def test_schedule_frame_and_text_make_up_the_sentence(name):
         shifts = {at for t in choice.tokens if isinstance(t.part, Shift) for at in range(t.start, t.end)}
         events = [span for span in choice.spans if span[1] <= choice.frame.head]
         placed = {at for a, b in events if sentence.plain.endswith((" to ", "在", "到"), 0, a) for at in range(a, b)}
-        # "The week before her birthday" may serve both, and so may the time in "it moved to 4pm, remind me".
-        assert schedule - shifts - placed <= cut, text
+        last = choice.tokens[-1]
+        is_a_festival = last.end == len(sentence.plain) and not re.search(r"\d", sentence.plain[last.start :])
+        named = (
+            {*range(last.start, last.end)}
+            if is_a_festival and isinstance(last.part, MonthDays | Nth | CalendarDay)
+            else set()
+        )
+        # These may serve both: "the week before her birthday", "it moved to 4pm, remind me", "about Halloween".
+        assert schedule - shifts - placed - named <= cut, text
         assert not any(schedule.intersection(range(*span)) for span in choice.frame.cuts), text
         rest = "".join(letter for at, letter in enumerate(sentence.plain) if at not in cut)
         assert re.findall(r"\w", rest) == re.findall(r"\w", Sentence.of(reading.text).plain), text

@@ -36,7 +36,7 @@ def _is_a_title(sentence: Sentence, start: int, end: int, inside: list[Token]) -
 
 
 def _is_also_a_word(sentence: Sentence, token: Token, times: list[Token]) -> bool:
-    """As in "study for SAT", "put on sun cream", "parents evening" and "set the heating at 20"."""
+    """As in "study for SAT", "put on sun cream", "about parents evening" and "set the heating at 20"."""
     before, after = sentence.plain[: token.start], sentence.plain[token.end :]
     typed, others = sentence.typed_between(token.start, token.end), [each for each in times if each is not token]
     if not _ENDS_IN_A_WORD.search(before) or any(each.end == token.start - 1 for each in sentence.tokens):
@@ -49,7 +49,8 @@ def _is_also_a_word(sentence: Sentence, token: Token, times: list[Token]) -> boo
         return re.match(" (?!to )[a-z]", after) is not None
     has_just_a_day = all(isinstance(each.part, DatePart) or each.part is Period.EVENING for each in others)
     is_a_setting = re.fullmatch("at (?:1[3-9]|2[0-4])", typed) and re.search(r"\b(?:the \w+|it) $", before)
-    return has_just_a_day and bool(is_a_setting or (typed in PERIODS and not after) or re.match(r"at \d+-[A-Z]", typed))
+    is_an_event = typed in PERIODS and not after and re.search(r"\babout \w+ $", before)
+    return has_just_a_day and bool(is_a_setting or is_an_event or re.match(r"at \d+-[A-Z]", typed))
 
 
 def _is_a_loan(sentence: Sentence, token: Token, times: list[Token]) -> bool:

@@ -236,7 +236,7 @@ class _Chooser(Joiner):
 
     def _shared(self, event: Phrase, schedule: Phrase) -> list[Token]:
         """The event's day, week, month or repetition, if the schedule names none: 下周五面试，周四提醒我."""
-        if schedule.lacks_its_weekday and not event.looks_back:
+        if schedule.lacks_its_weekday and len(event.weekdays) == 1 and not event.looks_back:
             return [token for token in event.tokens if isinstance(token.part, parts.Weekdays)]  # "weekly, it is Friday"
         if schedule.repeats or schedule.has(Day | Offset | Relative | parts.Months):
             return []

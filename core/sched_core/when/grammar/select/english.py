@@ -108,7 +108,7 @@ MILD = (
     # Whatever the verb, "an alarm" is a new one, and so is one that is to ring.
     rf"{_OPENS}(?!send|there|{UNDOES})[a-z]+{_PARTICLES} (?!an? (?:new )?alarm clock(?! for §))(?:(?={_NEW}){_KIND}"
     rf"|(?:the |my )?(?=alarms? (?:(?:to )?{_RINGS}|{_MODAL}|on for §))){_NOUN}",
-    rf"{_UNTIMED}(?:add(?! up)|(?:write|note|jot) down(?! wh| all | every)|put(?! together)"
+    rf"{_UNTIMED}(?:add(?! up)|(?:write|note) down(?! what | all | every)|jot down|put(?! together)"
     rf"|^i need(?! to| you)(?=.* added ))"
     rf" (?:it |that |this |an item |([^,]*?) ?)(?:added )?{CALENDAR}(?!.* remind me {HOLE})",
     rf"^((?:the|my) [^,]*?) (?:needs|has) to be (?:added|put) {CALENDAR}",

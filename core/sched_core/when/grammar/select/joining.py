@@ -126,7 +126,9 @@ class Joiner(Layout):
             is_its_day |= self.frame.lead in ("about", "of") and "'" in self.text[phrase.end : schedule.start][:1]
             opens = phrase.start == 0 and self.text.startswith("'s ", phrase.end)  # "Friday's demo at 3pm"
             may_be = (opens or self.frame.lead in ("about", "of", "for")) and phrase.has(parts.Weekdays)
-            may_be |= not (self.frame.span or phrase.describes(self.text)) and self.text.endswith("day", 0, phrase.end)
+            # With no frame it may follow its event: "half day friday pick up at 1pm".
+            is_loose = not (self.frame.span or phrase.describes(self.text)) and " " in self.text[: phrase.start].strip()
+            may_be |= is_loose and len(phrase.weekdays) == 1 and self.text.endswith("day", 0, phrase.end)
             if (schedule.is_dated and not (is_its_day and schedule.lacks_its_weekday)) or not (
                 is_its_day or (may_be and phrase.end <= schedule.start)
             ):
@@ -249,7 +251,8 @@ class Joiner(Layout):
                 return not (schedule.repeats and (schedule.beat or after_a_date or dated))
             case Mark.FILLER if token.trust is parts.Trust.NOUN:
                 word_follows = self.unframed[token.end : token.end + 2].strip()[:1].isalnum()
-                return word_follows and not isinstance(phrase.parts[-2], DatePart)
+                is_a_festival = self.text.endswith("节", 0, token.end)  # 10月1日国庆节
+                return is_a_festival or (word_follows and not isinstance(phrase.parts[-2], DatePart))
             case parts.Period() if re.search(r"\d ?[ap]m $", self.text[: token.start]):
                 return Phrase([token]).is_noun(self.text)  # "7am morning briefing"
             case Relative(unit, 0) if len(phrase.tokens) == 1 and schedule.repeats and phrase not in self.closing:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
 
 from sched_core.model.duration import DAY
 from sched_core.when.grammar import parts
@@ -31,7 +30,8 @@ def divisions(sentence: Sentence) -> list[Choice]:
     if found and all(_runs_on(named, each.said) for each in found):
         return [_less_clauses(each, sentence.plain, spans) for each in found]
     rounds = [each.said for each in found if each.frame.reminder and each.said.repeats]
-    if doubts := [span for said in rounds for span in spans if span not in included or _lists_weekdays(said)]:
+    may_add = any(_lists_weekdays(said) or said.lacks_its_weekday for said in rounds)
+    if rounds and (doubts := [span for span in spans if may_add or span not in included]):
         raise Refusal(Reason.LEFT_OVER, sentence.typed_between(*doubts[0]))
     return _by_titles(_rescanned(sentence, included))
 
@@ -44,17 +44,22 @@ def _runs_on(days: Phrase, said: Phrase) -> bool:
 
 
 def _lists_weekdays(said: Phrase) -> bool:
-    """Several to run on, unlike "every Monday", "until Friday" and "except Sunday"."""
+    """Several to run on, unlike "every Monday", "starting Friday" and "except Sunday"."""
     plain = [part for part in said.parts if not isinstance(part, parts.Relative)]
-    leads = [lead for lead, part in pairwise([None, *plain]) if isinstance(part, parts.Weekdays | parts.Nth)]
-    is_listed = any(lead not in (Mark.UNTIL, Mark.EXCEPT) for lead in leads) and Mark.EXCEPTED not in plain
-    return said.period < 7 * DAY and is_listed
+    is_listed = any(
+        following is Mark.TO or not (lead in parts.OPENS_A_BOUND or following in parts.CLOSES_A_BOUND)
+        for lead, part, following in zip([None, *plain], plain, [*plain[1:], None], strict=False)
+        if isinstance(part, parts.Weekdays | parts.Nth)
+    )
+    return said.period < 7 * DAY and is_listed and Mark.EXCEPTED not in plain
 
 
 def _less_clauses(choice: Choice, text: str, stresses: list[Span]) -> Choice:
     """A reminder's text has no use for a stress that is set off from it."""
     apart = [(a, b) for a, b in stresses if choice.frame.reminder and text[:a].rstrip().endswith(tuple(",.(。"))]
-    return replace(choice, spans=tuple(sorted([*choice.spans, *(s for s in apart if not _meets(s, choice.spans))])))
+    apart = [span for span in apart if not _meets(span, choice.spans)]
+    frame = replace(choice.frame, cuts=tuple(cut for cut in choice.frame.cuts if not _meets(cut, apart)))  # 别忘了
+    return replace(choice, spans=tuple(sorted([*choice.spans, *apart])), frame=frame)
 
 
 def _by_titles(sentence: Sentence) -> list[Choice]:
@@ -68,8 +73,8 @@ def _by_titles(sentence: Sentence) -> list[Choice]:
 
 def _with_whole_titles(choice: Choice, titles: list[Span]) -> Choice:
     """A time that has more of its title after it stays in the text, even where it is the schedule's."""
-    spans = tuple((a, b) for a, b in choice.spans if not any(start <= a and b < end for start, end in titles))
-    return replace(choice, spans=spans or choice.spans)
+    spans = ((a, a if any(start <= a and b < end for start, end in titles) else b) for a, b in choice.spans)
+    return replace(choice, spans=tuple(spans))
 
 
 def _rescanned(sentence: Sentence, spans: list[Span], *meaning: Mark) -> Sentence:

@@ -41,6 +41,13 @@ def _echoing(build: Callable[[Found], Parts]) -> Callable[[Found], Parts | None]
     return lambda found: build(found) if found["verb"] in found.string[: found.start()] else None
 
 
+def _run_on_course(found: Found) -> Parts | None:
+    """As in 每天吃药吃7天. A word that led a length before is no verb: 近7天和近30天."""
+    before, verb = found.string[: found.start()], found["verb"]
+    is_echo = re.search(f"(?:每[天日早晚]|小时).*{verb}", before) and not re.search(f"{verb}{NUMBER}[天周]", before)
+    return _measured(parts.Lasting)(found) if is_echo else None
+
+
 def _each(found: Found) -> Parts:
     return (parts.Interval(UNITS[found["unit"]]),)
 
@@ -182,10 +189,7 @@ RULES = [
         rf"(?:(?<=,)|(?<=开始))(?:连续?|一?共|总共|先|要)?{_VERB}[够满]?(?P<n>{LENGTH}){_CLAUSE_ENDS}",
         _echoing(_measured(parts.Lasting)),
     ),
-    rule(
-        rf"(?:还?要|一?共|总共)?(?![每个天日周月年]){_VERB}(?P<n>{LENGTH})(?<=[天周月])$",
-        _echoing(_measured(parts.Lasting)),
-    ),
+    rule(rf"(?:还?要|一?共|总共)?{_VERB}(?P<n>{LENGTH})(?<=[天周月])$", _run_on_course),
     rule(rf"开始{_VERB}{_CLAUSE_ENDS}", _echoing(lambda _: (parts.Mark.ONWARDS,))),
     rule(rf"(?<=,)(?:一直)?{_VERB}到", _echoing(lambda _: (parts.Mark.UNTIL,))),
     rule(

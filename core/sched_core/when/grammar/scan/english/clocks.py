@@ -145,7 +145,8 @@ RULES = [
     rule(rf"{_SPOKEN}{_SHORT_HALF}?(?:-?ish)?{_NO_MORE_DIGITS}", _plain, parts.Trust.NUMBER),
     rule(rf"{_AT}(?P<hour>[1-9])(?P<minute>[0-5]\d)(?=$|[,.]| (?:to|on|in|every|this|tom|ton|tod))", _plain),
     rule(
-        r"(?P<hour>(?:(?<=for |and )|(?<=to |il |me )|(?<=me up ))[1-9]|[01]\d|2[0-3])h?(?P<minute>[0-5]\d)",
+        r"(?P<hour>(?:(?<=for |and )|(?<=to |il )|(?<=remind me )|(?<=me up ))[1-9]|[01]\d|2[0-3])"
+        r"h?(?P<minute>[0-5]\d)",
         _plain,
         parts.Trust.NUMBER,
     ),

@@ -143,7 +143,7 @@ def _month(found: Found) -> Parts | None:
 
 
 def _weekday(found: Found) -> Parts | None:
-    if found["day"] in ("sun", "sat", "wed") and follows(found, r"\b(?:the|some|more|i|we|he|she|they|mrs?|ms|dr)\.? "):
+    if found["day"] in ("sun", "sat", "wed") and follows(found, r"\b(?:the|some|more|i|we|he|she|they|mr)\.? "):
         return None
     day = parts.Weekdays((WEEKDAYS[found["day"]],), coming=bool(found["this"]))
     return (parts.Mark.EVERY, day) if found["plural"] else (day,)
