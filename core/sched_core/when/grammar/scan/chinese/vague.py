@@ -64,6 +64,7 @@ RULES = [
         f"(?=[那当]天|{HALF_OF_DAY}|{SMALL}[点:])",
         parts.Vague.TIME,
     ),
+    words(r"^\d\d?-\d\d?(?=[^\d点时:每号日天]+$)", parts.Vague.TIME),  # a date, or some hours
     rule(r"^(?P<first>\d\d?)\.(?P<second>\d\d)(?=提醒|叫我)", _date_or_clock),
     words("[早晚]一?[点些]儿?(?=再?(?:提醒|叫|喊|通知))|[早晚]些时候|改天", parts.Vague.TIME),
     rule(
