@@ -3,6 +3,7 @@
 import random
 import signal
 from collections import defaultdict
+from itertools import chain
 
 import psutil
 import psycopg
@@ -75,7 +76,9 @@ def test_a_commit_that_goes_unconfirmed_neither_repeats_nor_loses_work(cluster, 
     with LossyRelay(postgres.port) as relay:
         url = cluster.url.replace(f":{postgres.port}/", f":{relay.port}/")
         daemon = cluster.machine().daemon(env={"SCHED_DATABASE": url})
-        relay.losses = iter(random.Random(1).choices([True, False], k=1000))
+        # Any write may come first, and only the scheduler's is logged. So all are lost until one of those has been.
+        at_first = iter(lambda: "Work is on hold" not in daemon.log, False)
+        relay.losses = chain(at_first, random.Random(1).choices([True, False], k=1000))
         cluster.add_together({"id": name, "at": 1, "command": f"echo {name} | tee -a ran"} for name in names)
         until(lambda: cluster.column("SELECT status FROM deliveries") == ["sent"] * 3, 60)
 
