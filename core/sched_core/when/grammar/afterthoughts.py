@@ -58,7 +58,7 @@ def _last_clauses(sentence: Sentence) -> Iterator["_Clause"]:
     """What follows each of the last few breaks, if there are time words on both sides."""
     if sentence.is_a_form or not (tokens := sentence.tokens):
         return
-    words = masked(unquoted(sentence.plain), [(token.start, token.end) for token in tokens], "_")
+    words = masked(unquoted(sentence.plain), [token.span for token in tokens], "_")
     breaks = list(_BREAK.finditer(words.rstrip(PUNCTUATION)))
     for found in breaks[-_MOST_CLAUSES:]:
         if tokens[0].end <= found.start() < tokens[-1].start:

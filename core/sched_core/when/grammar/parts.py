@@ -286,6 +286,10 @@ class Token:
     listed: bool = False  # a comma or "and" parts it from the token before
     added: bool = False  # "and" does, and not just a comma, which may only set a remark off
 
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
+
 
 # What a language's table is made of.
 Found = re.Match[str]

@@ -73,7 +73,7 @@ def repetitions(sentence: Sentence, choice: Choice, month: int) -> list[Choice]:
         return [choice, replace(choice, repeats=True)]
     of_the_time = parts.TimePart | parts.Frequency | parts.Zone
     days = [token for token in choice.tokens if not (isinstance(token.part, of_the_time) or token.part is Mark.FILLER)]
-    spans = [(token.start, token.end) for token in choice.tokens]
+    spans = [token.span for token in choice.tokens]
     single = [isinstance(token.part, parts.Weekdays) and len(token.part.values) == 1 for token in days]
     if single == [True, True] and _may_be_of_one_week(masked(text, spans), *days):
         listed = tuple(replace(token, listed=True) if token is days[1] else token for token in choice.tokens)
@@ -154,7 +154,7 @@ def _courses(text: str, choice: Choice) -> list[Choice]:
     for token in choice.unused:
         if not isinstance(token.part, parts.Lasting) or token.trust is not parts.Trust.FIRM or token.part.period:
             continue
-        spans = tuple(sorted((*choice.spans, (token.start, token.end))))
+        spans = tuple(sorted((*choice.spans, token.span)))
         unused = tuple(each for each in choice.unused if each is not token)
         course = replace(choice, tokens=(*choice.tokens, token), spans=spans, unused=unused)
         rest, length = masked(text, (*spans, *choice.frame.cuts)), token.part.length
@@ -266,7 +266,7 @@ def _with_an_amount(text: str, choice: Choice) -> Choice | None:
 def _seasons(text: str, choice: Choice) -> list[Choice]:
     """The months in "daily from May to June" may be this year's or every year's. Those that start it come once."""
     said = choice.said
-    is_settled = {Mark.EXCEPT, Mark.EXCEPTED}.intersection(said.parts) or said.has(parts.Year | parts.Relative)
+    is_settled = said.has_an_exception or said.has(parts.Year | parts.Relative)
     months = [token for token in choice.tokens if isinstance(token.part, parts.Months)]
     rhythms = {part.length for part in said.parts if isinstance(part, parts.Interval) and not part.length.seconds}
     if is_settled or not said.repeats or len(months) != 2 or not rhythms <= {parts.ONE_DAY, parts.ONE_WEEK}:
@@ -295,7 +295,7 @@ def _may_be_of_one_week(text: str, first: Token, second: Token) -> bool:
 def _on_the_coming_day(choice: Choice) -> Choice | None:
     """With no plural and no "every" of its own, the day in "remind me hourly on Friday" may be just the coming one."""
     said = choice.said
-    is_open = not said.has(parts.Limit) and {Mark.EVERY, Mark.EXCEPT, Mark.EXCEPTED}.isdisjoint(said.parts)
+    is_open = not (said.has(parts.Limit) or said.has_an_exception or Mark.EVERY in said.parts)
     match [token for token in choice.tokens if isinstance(token.part, parts.DatePart | parts.Interval)]:
         case [_, _] as both if said.beat and is_open and choice.frame.reminder:
             for day in both:

@@ -36,7 +36,7 @@ class Times(Phrase):
         self.words = lead + words
         sentence = Sentence.of(self.words)
         super().__init__(sentence.tokens)
-        others = masked(sentence.plain, [(token.start, token.end) for token in self.tokens])
+        others = masked(sentence.plain, [token.span for token in self.tokens])
         self.is_whole = bool(self.tokens) and all(map(GLUE.fullmatch, others.split()))
         is_coming = any(part.coming for part in self.parts if isinstance(part, parts.Weekdays))
         self.is_one_day = is_coming or self.has(parts.Day | parts.Relative | parts.Offset)

@@ -106,7 +106,7 @@ def amendment_in(text: str, *, is_the_new_time: bool) -> Literal["runs", "bound"
                 return "runs" if is_lasting and times.has(parts.DatePart) and not times.is_one_day else None
             case Edit.start | Edit.end:
                 return "bound" if times.is_dated and not (is_one_run or text.startswith("end of")) else None
-            case Edit.put if marks & {parts.Mark.EXCEPT, parts.Mark.EXCEPTED}:
+            case Edit.put if times.has_an_exception:
                 return "runs" if times.has(parts.DatePart) and not times.is_one_day else None
             case Edit.put if parts.Mark.UNTIL in marks:
                 return "bound"

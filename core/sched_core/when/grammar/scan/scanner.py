@@ -156,7 +156,7 @@ def unquoted(text: str) -> str:
 def _reads_as_a_form(sentence: Sentence) -> bool:
     """Fields are only text beside a request with its own time: "at 8 send the ticket. Date: May 5"."""
     tokens, labels = [token for token in sentence.tokens if token.trust is not Trust.NUMBER], sentence.labels
-    times = [(t.start, t.end) for t in tokens if not (isinstance(t.part, Vague) or t.part in (Mark.BEFORE, Mark.TO))]
+    times = [t.span for t in tokens if not (isinstance(t.part, Vague) or t.part in (Mark.BEFORE, Mark.TO))]
     rounds = (found.start() for found in _A_ROUND.finditer(sentence.plain, labels[0].start))
     if not fields_used(labels, times) or any(not any(each.start <= at < each.end for each in labels) for at in rounds):
         return False
@@ -171,7 +171,7 @@ def _reads_as_a_form(sentence: Sentence) -> bool:
         is_before = token.start < first and not any(each.start <= token.start < each.end for each in fields)
         opened = max((each.start for each in labels if each.start <= token.start), default=-1)
         is_asked = any(opened < ask.start() <= token.end for ask in asks)
-        if is_before or (is_asked and not fields_used(labels, [(token.start, token.end)])):
+        if is_before or (is_asked and not fields_used(labels, [token.span])):
             return False
     return True
 

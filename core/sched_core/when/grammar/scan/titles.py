@@ -20,7 +20,7 @@ def find_titles(sentence: Sentence) -> Iterator[tuple[int, int]]:
         if _is_a_title(sentence, start, end, [token for token in times if token.start < end and start < token.end]):
             yield start, end
     is_a_word = _is_a_loan if sentence.language == "zh" else _is_also_a_word
-    yield from ((token.start, token.end) for token in times if is_a_word(sentence, token, times))
+    yield from (token.span for token in times if is_a_word(sentence, token, times))
 
 
 def _is_a_title(sentence: Sentence, start: int, end: int, inside: list[Token]) -> bool:
@@ -38,7 +38,7 @@ def _is_a_title(sentence: Sentence, start: int, end: int, inside: list[Token]) -
 def _is_also_a_word(sentence: Sentence, token: Token, times: list[Token]) -> bool:
     """As in "study for SAT", "put on sun cream", "about parents evening" and "set the heating at 20"."""
     before, after = sentence.plain[: token.start], sentence.plain[token.end :]
-    typed, others = sentence.typed_between(token.start, token.end), [each for each in times if each is not token]
+    typed, others = sentence.typed_between(*token.span), [each for each in times if each is not token]
     if not _ENDS_IN_A_WORD.search(before) or any(each.end == token.start - 1 for each in sentence.tokens):
         return False
     if typed in ("SAT", "SUN") and not sentence.typed.isupper():

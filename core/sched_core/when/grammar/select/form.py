@@ -84,7 +84,7 @@ def doubtful_fields(sentence: Sentence, schedule: Phrase, spans: Sequence[Span])
 def states_a_rule(sentence: Sentence) -> bool:
     """Whether some field is a repetition or a bound, and all time words. A date may just be some event's."""
     for label in sentence.labels:
-        times = [(token.start, token.end) for token in sentence.tokens if label.value < token.end <= label.end]
+        times = [token.span for token in sentence.tokens if label.value < token.end <= label.end]
         rest = masked(sentence.plain, times)[label.value : label.end]
         if label.field != "time" and times and not any(map(str.isalnum, rest)):
             return True

@@ -128,7 +128,7 @@ def _is_timer(text: str, token: Token, opens: bool) -> bool:
     named = text.startswith((" timer", " alarm", "的闹", "的计时", "的定时"), token.end)
     is_notice = text.startswith((" reminder", " warning"), token.end)  # so long before something else
     asked = opens and (compact or re.search("timer|alarm|remind|闹钟|提醒|叫我|时器", text))
-    return bool((named or asked) and not is_notice) or (token.start, token.end) == (0, len(text))
+    return bool((named or asked) and not is_notice) or token.span == (0, len(text))
 
 
 def _moves_a_day(text: str, token: Token, before: list[Token], after: list[Token], opens: bool) -> bool:

@@ -121,19 +121,8 @@ class Joiner(Layout):
         """A tied phrase is the text's, unless the schedule is not sure of its own place, or lacks its clock time."""
         if schedule.has(parts.Shift):  # "10 minutes before" needs the event's time
             return phrase.has(DatePart) or not phrase.is_noun(self.unframed)
-        if phrase.is_noun(self.unframed):  # "my Monday class at 3pm"
-            is_its_day = phrase.has(parts.Weekdays) and self.text.endswith(("my ", "our "), 0, phrase.start)
-            is_its_day |= self.frame.lead in ("about", "of") and "'" in self.text[phrase.end : schedule.start][:1]
-            opens = phrase.start == 0 and self.text.startswith("'s ", phrase.end)  # "Friday's demo at 3pm"
-            may_be = (opens or self.frame.lead in ("about", "of", "for")) and phrase.has(parts.Weekdays)
-            # With no frame it may follow its event: "half day friday pick up at 1pm".
-            is_loose = not (self.frame.span or phrase.describes(self.text)) and " " in self.text[: phrase.start].strip()
-            may_be |= is_loose and len(phrase.weekdays) == 1 and self.text.endswith("day", 0, phrase.end)
-            if (schedule.is_dated and not (is_its_day and schedule.lacks_its_weekday)) or not (
-                is_its_day or (may_be and phrase.end <= schedule.start)
-            ):
-                return False
-            return True if is_its_day and self.frame.lead not in ("to", "") else None
+        if phrase.is_noun(self.unframed):
+            return self._dates_its_event(schedule, phrase)
         if (
             schedule.repeats
             and phrase.is_dated
@@ -155,6 +144,20 @@ class Joiner(Layout):
             is_its_reason = phrase.is_dated and self.text.endswith(("叫我,", "叫醒我,"), 0, phrase.start)  # 周六的飞机
             return None if is_its_reason or (phrase.is_timed and not (self.frame.span or schedule.repeats)) else False
         return True if phrase.is_timed and not self.frame.lead else None
+
+    def _dates_its_event(self, schedule: Phrase, day: Phrase) -> bool | None:
+        """Whether a day that starts a name is the schedule's too: "my Monday class at 3pm"."""
+        is_its_day = day.has(parts.Weekdays) and self.text.endswith(("my ", "our "), 0, day.start)
+        is_its_day |= self.frame.lead in ("about", "of") and "'" in self.text[day.end : schedule.start][:1]
+        if is_its_day and (not schedule.is_dated or schedule.lacks_its_weekday):
+            return True if self.frame.lead not in ("to", "") else None
+        if schedule.is_dated or day.end > schedule.start or not day.has(parts.Weekdays):
+            return False
+        opens = day.start == 0 and self.text.startswith("'s ", day.end)  # "Friday's demo at 3pm"
+        # With no frame it may follow its event: "half day friday pick up at 1pm".
+        is_loose = not (self.frame.span or day.describes(self.text)) and " " in self.text[: day.start].strip()
+        follows = is_loose and len(day.weekdays) == 1 and self.text.endswith("day", 0, day.end)
+        return None if opens or follows or self.frame.lead in ("about", "of", "for") else False
 
     def limits(self, schedule: Phrase, phrase: Phrase) -> bool | None:
         """The same for a bound, which is the text's in "arrive 10 minutes early" and "mail from today"."""
@@ -225,7 +228,7 @@ class Joiner(Layout):
         is_a_prompt = not (self.frame.reminder or BLANK.fullmatch(self.wordless))
         if comes_first and is_a_prompt and schedule.is_dated and not schedule.has_a_start:
             # It may as well be the deed's: "tomorrow at 6pm for 2 days, turn on my auto-reply".
-            raise Refusal(Reason.LEFT_OVER, self.sentence.typed_between(token.start, token.end))
+            raise Refusal(Reason.LEFT_OVER, self.sentence.typed_between(*token.span))
         if comes_first or (self.frame.lead == "to" and self.frame.head < token.start < self.end):
             return True
         if schedule.has(parts.Weekdays) and Mark.FROM not in phrase.parts:

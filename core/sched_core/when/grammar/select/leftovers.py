@@ -154,7 +154,7 @@ def _unread_end(sentence: Sentence, choice: Choice) -> str:
     said = choice.said
     if not said.repeats or said.has(parts.Limit | Lasting) or parts.Mark.UNTIL in said.parts:
         return ""
-    times = [(token.start, token.end) for token in sentence.tokens if token.trust is not parts.Trust.NUMBER]
+    times = [token.span for token in sentence.tokens if token.trust is not parts.Trust.NUMBER]
     text = unquoted(sentence.plain)
     found = _A_TOTAL.search(masked(text, times, "§")) or _A_SEASON_OR_YEAR.search(text)
     return sentence.typed_between(*found.span()).strip(EDGES) if found else ""
@@ -187,7 +187,7 @@ class _Leftovers:
         # Neither a time nor a list of them, such as "today and tomorrow", is cut in two.
         joined -= {token.end + 1 for token in self.times if self.text.startswith(" and", token.end)}
         inside = {at for token in self.times for at in range(token.start + 1, token.end)}
-        wordless = masked(self.unframed, [(token.start, token.end) for token in self.times])
+        wordless = masked(self.unframed, [token.span for token in self.times])
         for start, end in pairwise(sorted({*firm, *joined, len(self.text)} - inside)):
             if not BLANK.fullmatch(self.unframed, start, end):
                 times = Phrase(token for token in self.times if start <= token.start < end)
@@ -199,7 +199,7 @@ class _Leftovers:
         yield from doubtful_fields(self.sentence, self.schedule, self.choice.spans)
         if self.frame.span and self.frame.lead == "to":  # inside the request, no time word is the text's
             inside = (token for token in self.times if self.frame.head < token.start < self.frame.span[1])
-            yield from ((token.start, token.end) for token in inside if not self._only_describes(token))
+            yield from (token.span for token in inside if not self._only_describes(token))
         clauses = list(self.clauses())
         asked, _ = min(self.choice.spans[0], self.frame.span or self.choice.spans[0])
         plain = [clause for clause in clauses if clause.words and not _BOUND.match(clause.text)]
@@ -348,7 +348,7 @@ class _Leftovers:
         yield from self._in_chinese(rest) if self.sentence.language == "zh" else self._in_english(rest)
         yield from self._hours(rest)
         kinds = Clock | Offset | Shift | Lasting | Day | parts.Period
-        times = [(t.start, t.end) for t in self.choice.unused if isinstance(t.part, kinds) and rest[t.start] != " "]
+        times = [t.span for t in self.choice.unused if isinstance(t.part, kinds) and rest[t.start] != " "]
         if self.frame.reminder and times:  # its text is never just more time: "an alarm for 7am and a second for 7:30"
             is_bare = BLANK.fullmatch(masked(rest, times).replace("§", " "))
             yield re.search(r"([^ §](?:[^§]*[^ §])?)", rest) if is_bare else None
@@ -367,7 +367,7 @@ class _Leftovers:
         yield _SO_MANY.match(rest, end) if self.repeats and self.frame.lead == "for" else None
         if self.frame.span and not self.frame.lead and rest[head] == " ":
             yield _IN_THE_REQUEST.match(rest, end)
-            yield _CORRECTED.match(masked(rest, [(token.start, token.end) for token in self.times], "¤"), end)
+            yield _CORRECTED.match(masked(rest, [token.span for token in self.times], "¤"), end)
             if "§" in rest[:head] and not BLANK.fullmatch(rest[:start].replace("§", " ")):
                 yield _A_FEW_WORDS.match(rest, end)  # "it is at 3pm, remind me a bit earlier"
 

@@ -14,19 +14,19 @@ from sched_core.when.grammar.select.choice import Choice, choices
 from sched_core.when.grammar.select.phrases import Phrase, Span
 from sched_core.when.reading import Reason, Refusal
 
-_EXCEPTIONS = {Mark.EXCEPT, Mark.EXCEPTED}
-
 
 def divisions(sentence: Sentence) -> list[Choice]:
     """Days that are stressed add nothing to a daily schedule. To a reminder for some days of the week, they may."""
     if sentence.is_a_form:
         return list(choices(sentence))
     # The scanner has read the one in 到周六（含周六）.
-    read = [(token.start, token.end) for token in sentence.tokens if token.part is Mark.FILLER]
+    read = [token.span for token in sentence.tokens if token.part is Mark.FILLER]
     stresses = [each for each in STRESS.finditer(unquoted(sentence.plain)) if not _meets(each.span(), read)]
+    if not stresses:
+        return _by_titles(sentence)
     spans, included = [each.span() for each in stresses], [each.span() for each in stresses if each["included"]]
-    found = _unless_refused(_by_titles, _rescanned(sentence, spans, Mark.FILLER)) if stresses else []
-    named = Phrase(token for token in sentence.tokens if _meets((token.start, token.end), spans))
+    found = _unless_refused(_by_titles, _rescanned(sentence, spans, Mark.FILLER))
+    named = Phrase(token for token in sentence.tokens if _meets(token.span, spans))
     if found and all(_runs_on(named, each.said) for each in found):
         return [_less_clauses(each, sentence.plain, spans) for each in found]
     rounds = [each.said for each in found if each.frame.reminder and each.said.repeats]
@@ -38,7 +38,7 @@ def divisions(sentence: Sentence) -> list[Choice]:
 
 def _runs_on(days: Phrase, said: Phrase) -> bool:
     """Whether the schedule is sure to have those days, which are holidays if they are no weekdays."""
-    if not said.repeats or said.has(parts.Workdays) or not _EXCEPTIONS.isdisjoint(said.parts):
+    if not said.repeats or said.has(parts.Workdays) or said.has_an_exception:
         return False
     return not days.has(parts.Weekdays) or (said.period <= DAY and not _lists_weekdays(said))
 
@@ -72,14 +72,14 @@ def _by_titles(sentence: Sentence) -> list[Choice]:
 
 
 def _with_whole_titles(choice: Choice, titles: list[Span]) -> Choice:
-    """A time that has more of its title after it stays in the text, even where it is the schedule's."""
+    """A time that has more of its title after it stays in the text, so its span marks only its place."""
     spans = ((a, a if any(start <= a and b < end for start, end in titles) else b) for a, b in choice.spans)
     return replace(choice, spans=tuple(spans))
 
 
 def _rescanned(sentence: Sentence, spans: list[Span], *meaning: Mark) -> Sentence:
     """With the words there meaning only that, or nothing."""
-    kept = [token for token in sentence.tokens if not _meets((token.start, token.end), spans)]
+    kept = [token for token in sentence.tokens if not _meets(token.span, spans)]
     tokens = [*kept, *(Token(mark, *span) for span in spans for mark in meaning)]
     return replace(sentence, rescanned=tuple(sorted(tokens, key=lambda token: token.start)))
 

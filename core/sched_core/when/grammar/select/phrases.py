@@ -47,6 +47,7 @@ class Phrase:
         # Whether it lacks neither its days nor its time of day.
         self.is_whole = self.is_timed and (self.has(DatePart | Offset) or (self.repeats and self.period <= DAY))
         self.has_a_start = Mark.FROM in self.parts or Mark.ONWARDS in self.parts
+        self.has_an_exception = Mark.EXCEPT in self.parts or Mark.EXCEPTED in self.parts
         self.is_a_stretch = all(isinstance(part, Relative | parts.Months) for part in self.parts)
         # Whether it only bounds a schedule that is given elsewhere.
         self.only_limits = all(isinstance(part, parts.Limit) or part is Mark.FILLER for part in self.parts)

@@ -35,10 +35,10 @@ def cuts_of(sentence: Sentence, choice: Choice) -> list[Span]:
     """All that is not text, in order."""
     text = masked(sentence.plain, choice.frame.cuts)
     # Inside the text, a shift reads on into its object: "buy a gift the week before her birthday".
-    shifts = {(token.start, token.end) for token in choice.tokens if isinstance(token.part, Shift)}
+    shifts = {token.span for token in choice.tokens if isinstance(token.part, Shift)}
     inside = {(a, b) for a, b in shifts if text[:a][-2:-1].isalpha() and re.match(" [a-z]", text[b:])}
     inside |= {(a, b) for a, b in shifts if text[a] in "前后" and _HALF_A_WORD.search(text, 0, a)}
-    inside |= {(token.start, token.end) for token in choice.tokens if _is_its_subject(text, token, choice)}
+    inside |= {token.span for token in choice.tokens if _is_its_subject(text, token, choice)}
     times = [_widened(text, *span, choice.spans) for span in {*choice.spans} - inside]
     cuts = [*choice.frame.cuts, *_labels(sentence, choice), *times]
     for start, end in (span for span in choice.spans if span[1] <= choice.frame.head):

@@ -35,15 +35,16 @@ def _from_its_event(found: Found) -> Parts | None:
     """As in "the exam is on Friday at 2, remind me that morning"."""
     if not re.search(rf"{A_DAY}|{MONTH} \d", found.string[: found.start()]):
         return None
-    shift = parts.Shift(parts.ONE_DAY, 1) if found["next"] else parts.THAT_DAY
+    is_next = found.groupdict().get("next")
+    shift = parts.Shift(parts.ONE_DAY, 1) if is_next else parts.THAT_DAY
     if found["period"]:
         return shift, PERIODS[found["period"]]
-    return (shift,) if found["next"] or found.string.startswith(" at ", found.end()) else None
+    return (shift,) if is_next or found.string.startswith(" at ", found.end()) else None
 
 
 RULES = [
     rule(rf"(?<=remind me )(?:that|the (?P<next>next|following)) (?:{PERIOD}|day){_REQUEST_ENDS}", _from_its_event),
-    rule(rf"(?<=remind me )(?:on )?the (?P<next>){PERIOD} of(?=\W*$| to )", _from_its_event),
+    rule(rf"(?<=remind me )(?:on )?the {PERIOD} of(?=\W*$| to )", _from_its_event),
     words(
         r"(?:(?<=remind me )|(?<=an alarm )(?=when i))(?:(?:right|just|shortly) )?(?:before|after|when)(?= )",
         parts.Vague.TIME,
