@@ -1,17 +1,18 @@
 """What can still be offered for a refused sentence: its doubt settled each way, or its doubtful words as text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Clock, Either, Half, Mark, Nth, Part
 from sched_core.when.grammar.readings import Tokens
+from sched_core.when.grammar.resolve.plan import Contradiction
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.leftovers import doubtful_clauses
 from sched_core.when.grammar.select.phrases import Phrase, Span
-from sched_core.when.reading import Reason
+from sched_core.when.reading import Reason, Refusal
 
 _HALVES: tuple[Half, ...] = ("am", "pm")
 
@@ -63,7 +64,38 @@ def _repetitions_alone(text: str, choice: Choice) -> Iterator[Choice]:
             yield replace(choice, tokens=phrase.tokens, spans=(phrase.span,))
 
 
-def spelt_out(tokens: Tokens, reason: Reason, year: int) -> Iterator[Tokens]:
+def settled(choice: Choice, refusal: Refusal, year: int) -> Iterator[Choice]:
+    """The choice with the doubt that it was refused for settled, in each way."""
+    if isinstance(refusal, Contradiction):
+        yield from (_with_meanings(choice, way) for way in refusal.ways)
+    elif ways := list(_spelt_out(choice.tokens, refusal.reason, year)):
+        yield from (replace(choice, tokens=tokens) for tokens in ways)
+    elif refusal.reason is Reason.TWO_READINGS:
+        yield from _around_its_event(choice)
+
+
+def _with_meanings(choice: Choice, meanings: Mapping[Part, parts.Parts]) -> Choice:
+    """A phrase that is left with no meaning goes back to the text."""
+    tokens = tuple(replace(old, part=part) for old in choice.tokens for part in meanings.get(old.part, (old.part,)))
+    spans = (span for span in choice.spans if any(span[0] <= token.start <= span[1] for token in tokens))
+    return replace(choice, tokens=tokens, spans=tuple(spans))
+
+
+def _around_its_event(choice: Choice) -> Iterator[Choice]:
+    """The day in "term starts on Monday, wake me daily at 7" may bound the runs in any way, or be text."""
+    event = Phrase(token for token in choice.tokens if token.start < choice.spans[0][1])
+    rest = Phrase(choice.tokens[len(event.tokens) :])
+    day = [token for token in event.tokens if isinstance(token.part, parts.DatePart)]
+    is_told = day and event.end <= choice.frame.head and not (event.repeats or event.has(Mark))
+    if not (is_told and rest.repeats) or rest.has(parts.DatePart) or (event.is_timed and not rest.has(parts.TimePart)):
+        return
+    yield replace(choice, tokens=rest.tokens, spans=choice.spans[1:])
+    runs = [token for token in rest.tokens if token.part not in (Mark.FROM, Mark.ONWARDS)]
+    for mark in (Mark.FROM,) if rest.has_a_start else parts.OPENS_A_BOUND:  # 从那天起 says which
+        yield replace(choice, tokens=(replace(day[0], part=mark), *day, *runs))
+
+
+def _spelt_out(tokens: Tokens, reason: Reason, year: int) -> Iterator[Tokens]:
     """The tokens with their first doubt settled, in each way. Nothing, if the refusal had another cause."""
     for at, token in enumerate(tokens):
         if token.part is Mark.OR and 0 < at < len(tokens) - 1:

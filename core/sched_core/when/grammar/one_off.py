@@ -56,7 +56,7 @@ def one_off_schedule(plan: Plan, context: Context, tz: str, bare_day: BareDay) -
     if shift and shift.length.seconds and not is_exact:
         raise Refusal(Reason.UNREAD)  # five minutes before the evening
     named = [at for group in plan.groups for at in _instants(group, _counted_from(group, shift, context), bare_day)]
-    instants = sorted({context.moved(at, shift.length, shift.sign) if shift else at for at in named})
+    instants = sorted({context.shifted(at, shift) if shift else at for at in named})
     if (frequency := plan.whole.one(Frequency)) and frequency.runs != len(instants):
         raise Refusal(Reason.NO_CLOCKS)  # "set 4 alarms for tonight"
     if len(instants) < len(plan.groups):

@@ -127,6 +127,7 @@ class Shift:
 
     length: Length
     sign: int
+    weekday: int | None = None  # it stops short there: "the Friday before"
 
 
 THAT_DAY = Shift(Length(), -1)  # an event's own day, at another hour
@@ -261,10 +262,17 @@ class Either:
     meanings: "tuple[Parts, ...]"
 
 
+@dataclass(frozen=True)
+class OfEvent:
+    """Part of an event's hour, beside a request that may have its own: "Friday at 2pm, remind me the night before"."""
+
+    part: "Part"
+
+
 DatePart = Day | Relative | Year | Months | MonthDays | Weekdays | Nth | CalendarDay | WorkingDay
 TimePart = Clock | Period | Hours | Minutes
 Limit = Lasting | Count | Zone | Workdays | Shift
-Part = DatePart | TimePart | Limit | Interval | Frequency | Offset | Mark | Vague | Either
+Part = DatePart | TimePart | Limit | Interval | Frequency | Offset | Mark | Vague | Either | OfEvent
 OPENS_A_BOUND = (Mark.FROM, Mark.UNTIL, Mark.EXCEPT)
 CLOSES_A_BOUND = (Mark.ONWARDS, Mark.ENDS, Mark.EXCEPTED)
 

@@ -12,8 +12,9 @@ from sched_core.model.errors import BadInput, quoted
 from sched_core.model.schedule import Schedule
 from sched_core.when.changing import NOTHING_GIVEN, Given, beat_of, repeats
 from sched_core.when.grammar import cues
-from sched_core.when.grammar.offers import spelt_out, with_doubts_as_text
-from sched_core.when.grammar.one_off import is_one_off, one_off_schedule
+from sched_core.when.grammar.leads import each_lead
+from sched_core.when.grammar.offers import settled, with_doubts_as_text
+from sched_core.when.grammar.one_off import at_instants, is_one_off, one_off_schedule
 from sched_core.when.grammar.parts import (
     Clock,
     DatePart,
@@ -22,6 +23,7 @@ from sched_core.when.grammar.parts import (
     Mark,
     Nth,
     Offset,
+    Shift,
     Token,
     Workdays,
     Zone,
@@ -31,6 +33,7 @@ from sched_core.when.grammar.resolve.changes import changed
 from sched_core.when.grammar.resolve.context import Context, zone_meant
 from sched_core.when.grammar.resolve.lists import check_wording
 from sched_core.when.grammar.resolve.once import BareDay
+from sched_core.when.grammar.resolve.plan import Contradiction
 from sched_core.when.grammar.resolve.planning import make_plan
 from sched_core.when.grammar.resolve.repeating import repeating_schedule
 from sched_core.when.grammar.scan.scanner import Sentence
@@ -124,7 +127,7 @@ class _Reader:
             elif not self.given.old:
                 found = [each for choice in found for each in deadlines(self.sentence.plain, choice)]
             if len(found) == 1:
-                return self.reading(found[0])
+                return self.confirmed(found[0])
             readings = self.distinct(found)
             if len(readings) == 1 and all(next(self.every_reading(choice, 0), None) for choice in found):
                 return readings[0]  # they come to the same
@@ -133,6 +136,16 @@ class _Reader:
             raise Refusal(Reason.TWO_READINGS)
         except Refusal as refusal:
             raise self.error(refusal, found) from None
+
+    def confirmed(self, choice: Choice) -> Reading:
+        """Two names of a day are no contradiction if either gives the same schedule: 9月25日中秋节."""
+        try:
+            return self.reading(choice)
+        except Contradiction as doubt:
+            ways = [next(self.every_reading(way, 0), None) for way in settled(choice, doubt, self.wall.year)]
+            if not (ways and ways[0] and all(way and way.schedule == ways[0].schedule for way in ways)):
+                raise
+            return ways[0]
 
     def outcome(self) -> Reading | BadInput:
         try:
@@ -147,7 +160,7 @@ class _Reader:
                 yield self.reading(choice, is_offered=True)
 
     def reading(self, choice: Choice, *, is_offered: bool = False) -> Reading:
-        schedule, notes = self._schedule(choice)
+        schedule, notes = self._with_each_lead(choice)
         check_leftovers(self.sentence, choice, clauses=not is_offered)
         if not (is_offered or self.given.old) and (remark := closing_remark(self.sentence, choice)):
             notes += (said_in(self.sentence.language, Note.ONLY_TEXT.value, detail=quoted(remark)),)
@@ -184,7 +197,20 @@ class _Reader:
                 has_a_task = len(reading.text.strip(EDGES)) > len("".join(words))
                 if has_a_task and all(each in reading.text for each in words):
                     return Refusal(Reason.LEFT_OVER).as_error(" … ".join(words), language, (reading,))
-        return refusal.as_error(understood, language)
+        causes = (self._refusal_of(choice) for choice in reversed(found) if refusal.reason is Reason.TWO_READINGS)
+        cause = next(filter(None, causes), refusal)
+        if cause.reason is Reason.TWO_READINGS and any(token.added for choice in found for token in choice.tokens):
+            cause = Refusal(Reason.INEXPRESSIBLE)  # after "and", both times are meant
+        return cause.as_error(understood, language)
+
+    def _refusal_of(self, choice: Choice) -> Refusal | None:
+        """Why a way to divide the sentence gives no schedule. That says more than a question with no answers."""
+        try:
+            self.reading(choice)
+        except Refusal as refusal:
+            # Without its event, a lead time is past for no fault of the speaker's.
+            return None if refusal.reason is Reason.PAST and choice.said.has(Shift) else refusal
+        return None
 
     def _typed(self, spans: list[Span]) -> list[str]:
         ends = dict(sorted(spans))
@@ -205,8 +231,20 @@ class _Reader:
         try:
             yield self.reading(choice)
         except Refusal as refusal:
-            for tokens in spelt_out(choice.tokens, refusal.reason, self.wall.year) if depth else ():
-                yield from self.every_reading(replace(choice, tokens=tokens), depth - 1)
+            for way in settled(choice, refusal, self.wall.year) if depth else ():
+                yield from self.every_reading(way, depth - 1)
+
+    def _with_each_lead(self, choice: Choice) -> tuple[Schedule, tuple[str, ...]]:
+        """Several lead times make one task, as several times on one day do."""
+        first, *others = found = [self._schedule(replace(choice, tokens=own)) for own in each_lead(choice)]
+        if not others:
+            return first
+        instants = {schedule.at for schedule, _ in found if schedule.at}
+        if self.given.old or len(instants) < len(found):
+            raise Refusal(Reason.INEXPRESSIBLE)
+        context = Context(self.now, self.wall.date(), ZoneInfo(self.tz), self.sentence.language)
+        notes = dict.fromkeys(note for _, own in found for note in own)
+        return at_instants(sorted(instants), context, self.tz), tuple(notes)
 
     def _schedule(self, choice: Choice) -> tuple[Schedule, tuple[str, ...]]:
         if any(isinstance(token.part, Either) for token in choice.tokens):

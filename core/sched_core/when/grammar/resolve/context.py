@@ -62,6 +62,12 @@ class Context:
             instant = instant_of(wall.replace(year=month.year, month=month.month, day=day), self.zone)
         return advance(instant, length.duration, self.zone, sign)
 
+    def shifted(self, instant: float, shift: parts.Shift) -> float:
+        if shift.weekday is None:
+            return self.moved(instant, shift.length, shift.sign)
+        days = (shift.weekday - self.day_of(instant).weekday()) * shift.sign % 7
+        return self.moved(instant, parts.Length(days=days or 7), shift.sign)
+
     def times(self, clocks: list[parts.Clock], *, daily: bool = False) -> list[int]:
         """Seconds after the start of the day, with a note of whatever was assumed."""
         if not clocks and self.usual_times:

@@ -1,6 +1,7 @@
 """Which days a clause names."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, timedelta
 from itertools import islice, takewhile
 
@@ -25,7 +26,7 @@ from sched_core.when.grammar.parts import (
     Year,
 )
 from sched_core.when.grammar.resolve.context import CalendarNote, Context, month_start
-from sched_core.when.grammar.resolve.plan import Clause
+from sched_core.when.grammar.resolve.plan import Clause, Contradiction
 from sched_core.when.reading import Reason, Refusal
 from sched_core.when.workdays import has_workday_data
 
@@ -126,11 +127,14 @@ def rules_of(clause: Clause, context: Context) -> list[DayRule]:
 def _calendar_days(clause: Clause, context: Context, earliest: date) -> Iterator[date]:
     rule, *others = rules_of(clause, context)
     if others:
-        raise Refusal(Reason.TWO_READINGS)
+        as_said = (replace(day, rule=replace(day.rule, shift=0)) for day in clause.all(CalendarDay))
+        raise Contradiction.between(*([day] for day in reversed([*as_said])))
     country, shift = clause.all(CalendarDay)[0].country, rule.shift * _DAY
     span = stretch(clause, context)
     if rule.is_lunar:
-        if clause.has(Months | MonthDays) or (span and not rule.is_yearly):
+        if clause.has(MonthDays):
+            raise Contradiction.between(clause.all(CalendarDay), [*clause.all(Months), *clause.all(MonthDays)])
+        if clause.has(Months) or (span and not rule.is_yearly):
             raise Refusal(Reason.TWO_READINGS)  # "the 1st of next month" by which calendar?
         lunar.check_year((span or (earliest,))[0].year)
         span = span and _year_meant(rule, span, clause, context)

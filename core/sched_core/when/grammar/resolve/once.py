@@ -18,7 +18,7 @@ from sched_core.when.grammar.resolve.clocks import (
     readings,
 )
 from sched_core.when.grammar.resolve.context import Context
-from sched_core.when.grammar.resolve.plan import Clause
+from sched_core.when.grammar.resolve.plan import Clause, Contradiction
 from sched_core.when.reading import Note, Reason, Refusal
 from sched_core.when.wall import clock_text, wall_time
 
@@ -44,7 +44,7 @@ def instant_named(clause: Clause, context: Context, bare_day: BareDay = "usual",
         return instant_named(Clause([*map(_as_it_begins, clause.parts)]), context, "start", after)
     if shift := clause.one(parts.Shift):
         named = instant_named(Clause([part for part in clause.parts if part != shift]), context, bare_day, after)
-        return context.moved(named, shift.length, shift.sign)
+        return context.shifted(named, shift)
     clause = _on_this_day(clause)
     clocks = _only_time(clause)
     if offset := clause.one(parts.Offset):
@@ -169,12 +169,29 @@ def _days(clause: Clause, context: Context, after: float) -> list[date]:
     days = list(islice(candidates, 1))
     if days and days[0] <= context.day_of(after):  # only today's can turn out to be past
         days += islice(candidates, 1)
+    if not days and clause.has(parts.Day):
+        others = (part for part in clause.parts if isinstance(part, parts.DatePart) and type(part) is not parts.Day)
+        raise Contradiction.between(others, clause.all(parts.Day))
     if not days:
-        raise Refusal(Reason.TWO_READINGS if clause.has(parts.Day) else Reason.IMPOSSIBLE)
+        raise Refusal(Reason.IMPOSSIBLE)
     if confirms and (days[0].weekday(),) != clause.values(parts.Weekdays):
-        raise Refusal(Reason.TWO_READINGS)
+        raise _wrong_weekday(clause, days[0], context.today)
     is_this_months_end = [part for part in clause.parts if isinstance(part, parts.DatePart)] == [parts.MonthDays((-1,))]
     return days[:1] if confirms or clause.is_yearly or is_this_months_end else days
+
+
+def _wrong_weekday(clause: Clause, day: date, today: date) -> Contradiction:
+    """The slip is in the weekday, or else in the date, which is then the nearest that has that weekday."""
+    weekday, *others = clause.all(parts.Weekdays)
+    if others or weekday.values[1:]:
+        return Contradiction()
+    dated = [part for part in clause.parts if isinstance(part, parts.DatePart) and part != weekday]
+    instead: dict[parts.Part, parts.Parts] = dict.fromkeys(dated, ())
+    if clause.has(parts.MonthDays):
+        earliest = max(day - timedelta(3), today)
+        meant = earliest + timedelta((weekday.values[0] - earliest.weekday()) % 7)
+        instead[dated[-1]] = parts.Year(meant.year), parts.Months((meant.month,)), parts.MonthDays((meant.day,))
+    return Contradiction({weekday: ()}, instead)
 
 
 def _may_be_midnight(clock: parts.Clock, context: Context) -> bool:

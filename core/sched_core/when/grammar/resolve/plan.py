@@ -1,5 +1,6 @@
 """The chosen parts, sorted into what they govern: the runs themselves, the bounds and the exceptions."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from types import UnionType
 from typing import TypeVar
@@ -9,6 +10,19 @@ from sched_core.when.grammar.parts import Minutes, MonthDays, Months, Part, Week
 from sched_core.when.reading import Reason, Refusal
 
 T = TypeVar("T")
+
+
+class Contradiction(Refusal):
+    """Parts that cannot all hold. Each way out says what some of them would be instead, which may be nothing."""
+
+    def __init__(self, *ways: Mapping[Part, parts.Parts]) -> None:
+        super().__init__(Reason.TWO_READINGS)
+        self.ways = ways
+
+    @classmethod
+    def between(cls, *sides: Iterable[Part]) -> "Contradiction":
+        """Either side may go."""
+        return cls(*(dict.fromkeys(side, ()) for side in sides))
 
 
 @dataclass

@@ -121,7 +121,10 @@ def _count_days(plan: Plan) -> None:
         if country:
             clause.parts = [replace(p, country=country) if isinstance(p, parts.WorkingDay) else p for p in clause.parts]
     counted = all(group.has(parts.CalendarDay) for group in plan.groups)
-    if counted and shift and shift.length == parts.Length(days=shift.length.days):
+    if shift and shift.weekday is not None:
+        if plan.repeats or not plan.groups[0].has(MonthDays | parts.CalendarDay | parts.Nth):
+            raise Refusal(Reason.INEXPRESSIBLE if plan.repeats else Reason.UNREAD)
+    elif counted and shift and shift.length == parts.Length(days=shift.length.days):
         plan.whole.take(parts.Shift)
         for group in plan.groups:
             days = group.all(parts.CalendarDay)

@@ -90,8 +90,9 @@ def _choosers(sentence: Sentence, phrases: list[Phrase]) -> list["_Chooser"]:
 
 def _is_on_another_day(phrase: Phrase) -> bool:
     """As "the day before at 6pm" and "that morning" are, which take only their day from an event."""
-    is_one_time = phrase.times and not (phrase.has(DatePart) or phrase.repeats or phrase.has_a_start)
-    return bool(is_one_time) and any(map(parts.shifts_days, phrase.parts))
+    has_its_hour = phrase.has(Clock | parts.Period) or parts.THAT_DAY in phrase.parts
+    is_one_day = not (phrase.has(DatePart) or phrase.repeats or phrase.has_a_start)
+    return has_its_hour and is_one_day and any(map(parts.shifts_days, phrase.parts))
 
 
 def _less_an_events_hour(layout: Layout) -> Iterator[Phrase]:
@@ -99,11 +100,8 @@ def _less_an_events_hour(layout: Layout) -> Iterator[Phrase]:
     is_told = layout.wordless[: layout.frame.head].strip(PUNCTUATION)
     for phrase in layout.phrases:
         if is_told and phrase.is_dated and phrase.end <= min(own.start, layout.frame.head):
-            is_ahead = parts.THAT_DAY in own.parts and (parts.Period.MORNING in own.parts or not own.has(Clock))
-            if is_ahead and phrase.times and phrase.times[0] <= own.times[0]:
-                raise Refusal(Reason.UNREAD)  # the usual hour would be too late
             hours = [token for token in phrase.tokens if isinstance(token.part, parts.TimePart | parts.Zone)]
-            phrase = Phrase(replace(token, part=Mark.FILLER) if token in hours else token for token in phrase.tokens)
+            phrase = Phrase(replace(t, part=parts.OfEvent(t.part)) if t in hours else t for t in phrase.tokens)
         yield phrase
 
 

@@ -41,6 +41,9 @@ class Joiner(Layout):
         is_other_half = schedule.has(Clock) and not phrase.is_dated and schedule.contradicts(phrase)
         if is_other_half and self.is_aside(phrase, schedule):
             return False  # "at 8pm, charge it so I can mow in the morning"
+        is_an_event = phrase in self.stated and phrase.is_whole and {*map(type, schedule.parts)} == {parts.Period}
+        if is_an_event and (phrase.contradicts(schedule) or schedule.times < phrase.times[:1]):
+            return False  # "the exam is on Friday at 2pm, remind me in the morning"
         if own >= Place.TIED:
             return self._unties(schedule, phrase, place)
         schedule, phrase = schedule.less_bounds_of(phrase), phrase.less_bounds_of(schedule)

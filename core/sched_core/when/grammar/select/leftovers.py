@@ -302,7 +302,8 @@ class _Leftovers:
     def is_stray(self, token: Token, clause: _Clause) -> bool:
         """Whether a time word is the schedule's even in the clause of the task."""
         tied = GOVERNS.search(self.text, 0, token.start) or REPORTS.search(self.unframed, 0, token.start)
-        of_an_event = self.frame.leads_to_an_event(self.schedule)
+        is_stated = token.trust is parts.Trust.FIRM and token.end <= self.frame.head and self.schedule.has(parts.Period)
+        of_an_event = is_stated or self.frame.leads_to_an_event(self.schedule)
         lacking = not (timed := self.schedule.is_timed) and isinstance(token.part, Clock) and not (tied or of_an_event)
         gaps = [self.text[min(end, token.end) : max(start, token.start)] for start, end in self.choice.spans]
         is_listed = clause.text.startswith("and ") and self.frame.lead != "to"

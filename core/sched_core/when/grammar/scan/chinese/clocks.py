@@ -16,7 +16,7 @@ _PERIODS = {
     }.items()
     for name in names.split()
 }
-_A_DAY = rf"(?:{NAMED_WEEKDAY}|[明后]天|\d[号日]).*"
+_A_DAY = rf"(?:{NAMED_WEEKDAY}|[今明后][天晚]|{SMALL}[号日]).*,.*"
 _COUNTED_THING = (
     "(?![个位名份杯片粒颗件张条本块元斤克米楼栋幢号层岁人次遍组道篇页月天日周年点时%]"
     "|届|节[气课]|路(?:公交|车)|公[里斤]|毫[升克]|分钟|小时)"
@@ -50,6 +50,12 @@ def _half(found: Found) -> Parts:
     return (morning if found[0] == "am" else parts.Period.AFTERNOON,)
 
 
+def _from_its_event(found: Found) -> Parts | None:
+    """As in 周五下午3点面试，当天早上提醒我."""
+    shift = parts.Shift(parts.ONE_DAY, 1) if found["next"] else parts.THAT_DAY
+    return (shift,) if follows(found, _A_DAY) else None
+
+
 RULES = [
     rule(rf"(?P<hour>{SMALL})[点时](?:钟|整)?{_MINUTE}", _clock),
     rule(rf"(?P<hour>{SMALL})(?:点钟|[点时]整(?!点)|(?<![到至].)(?<![到至]..)[点时]整)", _clock),
@@ -69,13 +75,10 @@ RULES = [
     words("午夜", parts.Period.EVENING),
     words(f"[深半]夜(?!.*{SMALL}(?:[点时:.]|{TO}))", parts.Vague.EVENT),  # no usual hour
     rule(any_of(_PERIODS), lambda m: (_PERIODS[m[0]],)),
-    rule(  # after its event: 周五下午3点面试，当天早上提醒我
-        f"(?<=,)[当那]天(?P<period>{any_of(_PERIODS)})(?=提醒|叫我)",
-        lambda m: (parts.THAT_DAY, _PERIODS[m["period"]]) if follows(m, _A_DAY) else None,
-    ),
     rule(
-        f"(?<=,)(?:第二天|次日)(?=(?:{any_of(_PERIODS)}[^,]{{0,5}})?(?:提醒|叫我))",
-        lambda m: (parts.Shift(parts.ONE_DAY, 1),) if follows(m, _A_DAY) else None,
+        f"(?<=[,和及、])(?:[当那]天|(?P<next>第二天|次日))"
+        f"(?={any_of(_PERIODS)}?(?:{SMALL}[点:][^,]{{0,3}})?(?:记得|[各都]|分别)?(?:提醒|叫我|[和及、]提?前))",
+        _from_its_event,
     ),
     rule(rf"[早晚](?={SMALL}[点时:]|\d\d?{TO})", lambda m: (SHORT_PERIODS[m[0]],)),
     rule(

@@ -151,6 +151,10 @@ RULES = [
     rule(rf"(?P<days>一三五|二四六)(?=[早晚上下中]|{SMALL}[点:])", _weekdays),
     rule(rf"{WEEK}(?P<a>{DAY_NAME}){TO}(?P<b>{DAY_NAME})(?![点月号])", _weekday_range),
     rule(f"{WEEK}(?P<days>六日)", lambda m: _weekdays(m) if follows(m, "[除了含括过]") else None),  # in an exception
+    rule(  # 5月10号前的那个周五; but after a festival, it is after some days off
+        rf"(?:(?<![以之往])之?前的?(?:那|一|最后一)|(?<=[号日,])之?(?P<after>后)的?(?:那|第?一))个{WEEK}(?P<day>{DAY_NAME})",
+        lambda m: (parts.Shift(parts.ONE_WEEK, 1 if m["after"] else -1, WEEKDAYS[m["day"]]),),
+    ),
     words("周末|双休日?", parts.Weekdays(parts.WEEKEND)),
     words("工作日|平日|上班日", parts.Weekdays(parts.WORKING_WEEK)),
     words("法定的?工作日|国家工作日", parts.Mark.EVERY, parts.Workdays("CN")),

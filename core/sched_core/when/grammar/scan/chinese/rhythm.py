@@ -63,12 +63,15 @@ def _frequency(found: Found) -> Parts:
     )
 
 
-def _offsets(found: Found) -> Parts:
+def _listed(make: Callable[[parts.Length], parts.Part]) -> Callable[[Found], Parts]:
+    return lambda found: tuple(make(each) if each else parts.Vague.TIME for each in _lengths(found["all"]))
+
+
+def _lengths(words: str) -> list[parts.Length | None]:
     """In 1、3、7天后 the last unit holds for each bare number."""
-    items = re.split("[、和]", found["all"])
+    items = re.split("[、和及]", words)
     unit = re.sub(f"^(?:{NUMBER}|半)", "", items[-1])
-    lengths = [length(item + unit if re.fullmatch(NUMBER, item) else item) for item in items]
-    return tuple(parts.Offset(each) if each else parts.Vague.TIME for each in lengths)
+    return [length(item + unit if re.fullmatch(NUMBER, item) else item) for item in items]
 
 
 RULES = [
@@ -88,9 +91,10 @@ RULES = [
         rf"(?P<about>{NUMBER})、(?=(?P<next>{NUMBER})){LENGTH}[之以]?后",
         lambda m: (parts.Vague.TIME,) if number(m["next"]) == number(m["about"]) + 1 else None,
     ),
-    rule(rf"(?P<all>(?:(?:{LENGTH}[、和]){{1,5}}|(?:{NUMBER}[、和]){{2,5}}){LENGTH})[之以]?后", _offsets),
+    rule(rf"(?P<all>(?:(?:{LENGTH}[、和]){{1,5}}|(?:{NUMBER}[、和]){{2,5}}){LENGTH})[之以]?后", _listed(parts.Offset)),
     rule(rf"(?P<n>{LENGTH})[之以]?前", _measured(lambda n: parts.Offset(n * -1))),
-    words(rf"提前{LENGTH}(?:[和及、]{LENGTH})+|结束之?前{LENGTH}|提前一晚上?", parts.Vague.TIME),
+    rule(rf"提前(?P<all>(?:(?:{LENGTH}|{NUMBER})[和及、]){{1,5}}{LENGTH})", _listed(lambda n: parts.Shift(n, -1))),
+    words(rf"结束之?前{LENGTH}|提前一晚上?", parts.Vague.TIME),
     rule(rf"(?:提前|提早|之?前|(?<=,)早)(?P<n>{LENGTH})", _measured(lambda n: parts.Shift(n, -1))),
     rule(rf"(?<![起睡])早(?P<n>{LENGTH})(?=提醒|叫我)", _measured(lambda n: parts.Shift(n, -1))),
     words(rf"(?:推迟|延[后迟]|(?<![每今明昨傍])晚){LENGTH}(?=再?(?:提醒|叫我))", parts.Vague.TIME),
@@ -234,7 +238,7 @@ RULES = [
         lambda m: (parts.Count(number(m["n"])),) if follows(m, "[,我时钟秒]") else None,
     ),
     words(
-        "左右|前后|整|准时|的时候|(?<=[点分半])时(?![间候尚])|的样子|时分|之间|期间|各?[一1]次|都|各(?=提|发|叫)|(?<![点分半])(?:结束|截止|停止)(?=$|[,。])",
+        "左右|前后|整|准时|的时候|(?<=[点分半])时(?![间候尚])|的样子|时分|之间|期间|各?[一1]次|都|(?:各|分别)(?=提|发|叫)|(?<![点分半])(?:结束|截止|停止)(?=$|[,。])",
         parts.Mark.FILLER,
     ),
     # An end is included anyway: 到周六（含周六）

@@ -210,6 +210,12 @@ RULES = [
         _weekday,
         parts.Trust.NOUN,
     ),
+    rule(
+        rf"(?:on )?the (?:first |last )?(?P<day>{WEEKDAY}) (?:before|(?P<after>after))"
+        rf"(?=$|[,.]| (?:to|and|so|about|please)\b| at \d"
+        rf"| {MONTH} \d| (?:the )?\d\d?(?:st|[nr]d|th| {MONTH})| {any_of(_HOLIDAYS)})",
+        lambda m: (parts.Shift(parts.ONE_WEEK, 1 if m["after"] else -1, WEEKDAYS[m["day"]]),),
+    ),
     words(rf"this(?= {WEEKDAY}(?:,? and|,| to| through| ?-) ?{WEEKDAY})", parts.Relative("week", 0)),
     rule(
         rf"(?:on )?next (?P<day>{WEEKDAY})(?:(?<=day)s)?",

@@ -88,6 +88,13 @@ def _shift(found: Found, sign: int = -1) -> Parts:
     return tuple(parts.Shift(each, sign) for each in lengths(found["n"]))
 
 
+def _leads(found: Found) -> Parts:
+    """Few mean 25 hours by "a day and an hour before", but "a week and a day before" may be 8 days."""
+    first, *others = each = [length(term) for term in re.split(",| and ", found["n"]) if term]
+    may_be_a_sum = "," not in found["n"] and all(0 < other.days < first.days for other in others)
+    return (parts.Vague.TIME,) if may_be_a_sum else tuple(parts.Shift(lead, -1) for lead in each)
+
+
 def _nights(found: Found) -> Parts | None:
     lasting = parts.Lasting(parts.ONE_DAY * number(found["n"]), PERIODS[found["period"]])
     return None if _may_be_an_hour(found) else (lasting,)
@@ -177,9 +184,11 @@ RULES = [
     ),
     rule(rf"\+(?P<n>{LENGTH})", _offset, parts.Trust.NOUN),
     # Several lead times
-    words(rf"{NUMBER} (?P<unit>{UNIT})s? and {NUMBER} (?P=unit)s? {_BEFOREHAND}", parts.Vague.TIME),
-    words(rf"(?:a|{NUMBER}) (?:day|week)s?(?:,|,? and) {LENGTH} {_BEFOREHAND}", parts.Vague.TIME),
-    words(rf"and (?:{LENGTH}|the day) {_BEFOREHAND}(?=\W*$| to )", parts.Vague.TIME),
+    rule(rf"(?P<n>(?:a|{NUMBER}) (?:day|week)s?(?:,|,? and) {LENGTH}) {_BEFOREHAND}", _leads),
+    rule(
+        rf"(?P<all>(?:{NUMBER}, ){{0,5}}{NUMBER},? and {NUMBER}) (?P<unit>{UNIT})s? {_BEFOREHAND}",
+        lambda m: tuple(parts.Shift(UNITS[m["unit"]] * number(n), -1) for n in re.findall(NUMBER, m["all"])),
+    ),
     rule(rf"(?P<n>{LENGTH}) ago", lambda m: (*_shift(m), parts.THIS_TIME)),
     rule(
         rf"(?:in (?={LENGTH} advance))?(?P<n>{LENGTH})(?:(?<=min)\.|(?<=mins)\.|(?<=hr)\.|(?<=hrs)\.)? " + _BEFOREHAND,

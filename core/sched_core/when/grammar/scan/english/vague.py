@@ -20,7 +20,11 @@ from sched_core.when.grammar.scan.english.words import (
 )
 
 _PM = r"\d(?::\d\d)? ?pm"
-_REQUEST_ENDS = r"(?=\W*$| to | at \d)"
+_REQUEST_ENDS = r"(?=\W*$| to | at (?:\d|noon)|, | and )"
+_AFTER_AN_EVENT = re.compile(
+    rf"(?:{A_DAY}|tonight|{MONTH} \d|\d(?:st|[nr]d|th| {MONTH})\b).*"
+    r"\b(?:remind|wake) me(?: up)? (?:(?:(?!\bto ).)*(?:\d|[ap]m|noon|and|,) )?$"
+)
 
 
 def _end_of_day(found: Found) -> Parts:
@@ -33,18 +37,15 @@ def _end_of_day(found: Found) -> Parts:
 
 def _from_its_event(found: Found) -> Parts | None:
     """As in "the exam is on Friday at 2, remind me that morning"."""
-    if not re.search(rf"{A_DAY}|{MONTH} \d", found.string[: found.start()]):
+    if not _AFTER_AN_EVENT.search(found.string, 0, found.start()):
         return None
-    is_next = found.groupdict().get("next")
-    shift = parts.Shift(parts.ONE_DAY, 1) if is_next else parts.THAT_DAY
-    if found["period"]:
-        return shift, PERIODS[found["period"]]
-    return (shift,) if is_next or found.string.startswith(" at ", found.end()) else None
+    shift = parts.Shift(parts.ONE_DAY, 1) if found.groupdict().get("next") else parts.THAT_DAY
+    return (shift, PERIODS[found["period"]]) if found["period"] else (shift,)
 
 
 RULES = [
-    rule(rf"(?<=remind me )(?:that|the (?P<next>next|following)) (?:{PERIOD}|day){_REQUEST_ENDS}", _from_its_event),
-    rule(rf"(?<=remind me )(?:on )?the {PERIOD} of(?=\W*$| to )", _from_its_event),
+    rule(rf"(?:on )?(?:that|the (?:same|(?P<next>next|following))) (?:{PERIOD}|day){_REQUEST_ENDS}", _from_its_event),
+    rule(rf"(?:on )?the (?:{PERIOD} of|day of|(?<=on the )day(?: itself)?){_REQUEST_ENDS}", _from_its_event),
     words(
         r"(?:(?<=remind me )|(?<=an alarm )(?=when i))(?:(?:right|just|shortly) )?(?:before|after|when)(?= )",
         parts.Vague.TIME,
@@ -98,7 +99,7 @@ RULES = [
     words(rf"(?:in|after|every) {LENGTH} and (?:a bit|change|then some|a third|two thirds)", parts.Vague.TIME),
     words(rf"(?:in|after) {LENGTH} and {NUMBER}(?=\W*$| to )", parts.Vague.TIME),
     words(
-        rf"the (?:weekend|{WEEKDAY}) (?:before|after)(?=$|[,.]| to )|"
+        rf"the weekend (?:before|after)(?=$|[,.]| to )|"
         rf"(?:this|next|last) (?:quarter|{MONTH}|{WORKDAY})|(?:the )?(?:following|previous) "
         rf"(?:{WEEKDAY}|{UNIT})|after next(?! {WEEKDAY}| {UNIT})|some ?time|every other"
         rf"|(?:odd|even)(?:(?:[ -]numbered)? {UNIT}s|[ -]numbered {WEEKDAY}s?)",

@@ -1,0 +1,76 @@
+"""Reminders that are counted from an event, and days whose two names disagree."""
+
+import random
+from datetime import date, timedelta
+
+import pytest
+
+from sched_core.when.describe import describe
+from sched_core.when.reader import read_sentence
+from sched_core.when.reading import TwoReadings
+from tests.when.helpers import NOW, TZ, short, upcoming
+
+EVENTS = {
+    "the exam is on April {} at 2pm, remind me {}": (
+        " and ",
+        ["a week before", "2 days before", "an hour before", "10 minutes before", "the night before", "that morning"],
+    ),
+    "4月{}号下午2点考试，{}提醒我": (
+        "和",
+        ["提前一周", "提前2天", "提前1小时", "提前10分钟", "前一天晚上", "当天早上"],
+    ),
+}
+
+
+def runs(sentence):
+    return upcoming(read_sentence(sentence, NOW, TZ).schedule, NOW, 10)
+
+
+def readings(sentence):
+    with pytest.raises(TwoReadings) as asked:
+        read_sentence(sentence, NOW, TZ)
+    return asked.value.readings
+
+
+@pytest.mark.parametrize("request_", EVENTS)
+def test_several_lead_times_give_the_runs_of_each_alone(request_):
+    link, leads = EVENTS[request_]
+    dice = random.Random(1)
+    for _ in range(40):
+        day, some = dice.randint(1, 30), dice.sample(leads, dice.randint(2, 3))
+        alone = sorted(at for lead in some for at in runs(request_.format(day, lead)))
+        assert runs(request_.format(day, link.join(some))) == alone, (day, some)
+
+
+@pytest.mark.parametrize(("side", "step"), [("before", -1), ("after", 1)])
+def test_a_weekday_beside_a_date_is_the_nearest_on_that_side(side, step):
+    dice = random.Random(2)
+    for _ in range(40):
+        day = date(2026, 4, 1) + timedelta(dice.randrange(200))
+        meant = day + timedelta(step * dice.randint(1, 7))
+        [at] = runs(f"remind me the {meant:%A} {side} {day:%B} {day.day} to call")
+        assert short(at) == f"{meant:%m-%d} 09:00", day
+
+
+@pytest.mark.parametrize(
+    ("sentence", "days"),
+    [
+        ("remind me on Friday July 20 to call", ["07-20", "07-17"]),
+        ("remind me on Monday March 12 to call", ["03-12", "03-16"]),  # the nearer Monday has passed
+        ("3月12日周五下午2点开会", ["03-12", "03-13"]),
+        ("明天周一上午8点提醒我开会", ["03-12", "03-16"]),
+        ("八月十五中秋节提醒我买月饼", ["08-15", "09-25"]),
+    ],
+)
+def test_two_names_of_a_day_that_disagree_are_both_offered(sentence, days):
+    assert [short(reading.schedule.at)[:5] for reading in readings(sentence)] == days
+
+
+def test_an_events_day_may_bound_a_repetition_in_any_way():
+    offered = readings("the shop shuts on Monday, remind me daily at 7am to bake")
+    assert [describe(reading.schedule, "en") for reading in offered] == [
+        "Every day at 07:00",
+        "Every day at 07:00, from Mon 16 Mar 2026",
+        "Every day at 07:00, until Mon 16 Mar 2026",
+        "Every Tuesday to Sunday at 07:00",
+    ]
