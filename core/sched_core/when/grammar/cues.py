@@ -17,11 +17,12 @@ from sched_core.when.grammar.parts import (
     TimePart,
     Token,
 )
-from sched_core.when.grammar.resolve.clocks import MORNING_FROM
+from sched_core.when.grammar.resolve.clocks import DEFAULT_SECOND, EARLIEST_RISE, MORNING_FROM
 from sched_core.when.grammar.resolve.clocks import readings as halves
 from sched_core.when.grammar.resolve.context import Context
 from sched_core.when.grammar.resolve.once import morning_is_over
 from sched_core.when.grammar.resolve.plan import Plan
+from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.phrases import Phrase, masked
 from sched_core.when.reading import Reason, Refusal
@@ -81,14 +82,20 @@ def is_an_events(text: str, choice: Choice) -> bool:
     return any(isinstance(token.part, Clock) and _AHEAD_OF.search(deed, 0, token.start) for token in said.tokens)
 
 
-def check_ahead(text: str, at: float, said: Phrase, context: Context) -> None:
-    """Said at 20:30, "in the evening" is neither past nor tomorrow's. But "in the morning" is always the next."""
+def check_ahead(sentence: Sentence, at: float, choice: Choice, context: Context) -> None:
+    """Said at 20:30, "in the evening" is neither past nor tomorrow's, unless an event is. "In the morning" is next."""
+    said, told = choice.said, Phrase(token for token in sentence.tokens if token.end <= choice.frame.head)
     is_assumed = not (said.is_timed or said.has(Shift) or context.given.old)
     if at <= context.now:
         raise Refusal(Reason.NO_HOUR if is_assumed and context.day_of(at) == context.today else Reason.PAST)
-    is_next_morning = Period.MORNING in said.parts and "上午" not in text
-    if is_assumed and not (said.is_dated or is_next_morning) and at > context.now + DAY - _UNDER_WAY:
+    is_next_morning = Period.MORNING in said.parts and "上午" not in sentence.plain
+    is_later = said.is_dated or is_next_morning or (told.is_dated and Day(0) not in told.parts)
+    if is_assumed and not is_later and at > context.now + DAY - _UNDER_WAY:
         raise Refusal(Reason.NO_HOUR)
+    event = Phrase(token for token in told.tokens if token in choice.unused)
+    is_early = any(EARLIEST_RISE * HOUR <= begins < DEFAULT_SECOND for begins in event.times)
+    if is_assumed and Period.MORNING in said.parts and is_early and not event.has(DatePart):
+        raise Refusal(Reason.UNREAD)  # "the train is at 7, wake me tomorrow morning"
 
 
 def check_half(text: str, plan: Plan, choice: Choice, context: Context) -> None:

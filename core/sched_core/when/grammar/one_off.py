@@ -59,7 +59,7 @@ def one_off_schedule(plan: Plan, context: Context, tz: str, bare_day: BareDay) -
     instants = sorted({context.shifted(at, shift) if shift else at for at in named})
     if (frequency := plan.whole.one(Frequency)) and frequency.runs != len(instants):
         raise Refusal(Reason.NO_CLOCKS)  # "set 4 alarms for tonight"
-    if len(instants) < len(plan.groups):
+    if len(instants) < len({frozenset(group.parts) for group in plan.groups}):
         raise Refusal(Reason.TWO_READINGS)  # late in a week, "this Monday and next Monday" names one day twice
     return at_instants(instants, context, tz)
 

@@ -127,7 +127,7 @@ class Shift:
 
     length: Length
     sign: int
-    weekday: int | None = None  # it stops short there: "the Friday before"
+    weekday: int | None = None  # of "the Friday before", whose length is then only the most that it can be
 
 
 THAT_DAY = Shift(Length(), -1)  # an event's own day, at another hour
@@ -264,7 +264,7 @@ class Either:
 
 @dataclass(frozen=True)
 class OfEvent:
-    """Part of an event's hour, beside a request that may have its own: "Friday at 2pm, remind me the night before"."""
+    """An event's hour or zone, where the request may have its own: "Friday at 2pm, remind me the night before"."""
 
     part: "Part"
 

@@ -127,7 +127,7 @@ class _Reader:
             elif not self.given.old:
                 found = [each for choice in found for each in deadlines(self.sentence.plain, choice)]
             if len(found) == 1:
-                return self.confirmed(found[0])
+                return self.despite_two_names(found[0])
             readings = self.distinct(found)
             if len(readings) == 1 and all(next(self.every_reading(choice, 0), None) for choice in found):
                 return readings[0]  # they come to the same
@@ -137,7 +137,7 @@ class _Reader:
         except Refusal as refusal:
             raise self.error(refusal, found) from None
 
-    def confirmed(self, choice: Choice) -> Reading:
+    def despite_two_names(self, choice: Choice) -> Reading:
         """Two names of a day are no contradiction if either gives the same schedule: 9月25日中秋节."""
         try:
             return self.reading(choice)
@@ -236,7 +236,9 @@ class _Reader:
 
     def _with_each_lead(self, choice: Choice) -> tuple[Schedule, tuple[str, ...]]:
         """Several lead times make one task, as several times on one day do."""
-        first, *others = found = [self._schedule(replace(choice, tokens=own)) for own in each_lead(choice)]
+        first, *others = found = [
+            self._schedule(replace(choice, tokens=own)) for own in each_lead(self.sentence.plain, choice)
+        ]
         if not others:
             return first
         instants = {schedule.at for schedule, _ in found if schedule.at}
@@ -291,7 +293,7 @@ class _Reader:
             if choice.frame.reminder and cues.starts_with_the_day(choice.said, schedule, context):
                 context.note(Note.ALL_DAY)
         if schedule.at is not None and not self.allow_past:
-            cues.check_ahead(text, schedule.at, Phrase(tokens), context)
+            cues.check_ahead(self.sentence, schedule.at, replace(choice, tokens=tuple(tokens)), context)
         return schedule, tuple(context.notes)
 
     def _of_the_task(self, tokens: list[Token], old: Schedule) -> list[Token]:

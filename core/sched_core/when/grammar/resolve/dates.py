@@ -126,14 +126,14 @@ def rules_of(clause: Clause, context: Context) -> list[DayRule]:
 
 def _calendar_days(clause: Clause, context: Context, earliest: date) -> Iterator[date]:
     rule, *others = rules_of(clause, context)
+    as_said = [replace(day, rule=replace(day.rule, shift=0)) for day in clause.all(CalendarDay)]
     if others:
-        as_said = (replace(day, rule=replace(day.rule, shift=0)) for day in clause.all(CalendarDay))
-        raise Contradiction.between(*([day] for day in reversed([*as_said])))
+        raise Contradiction.between(*([day] for day in reversed(as_said)))
     country, shift = clause.all(CalendarDay)[0].country, rule.shift * _DAY
     span = stretch(clause, context)
     if rule.is_lunar:
         if clause.has(MonthDays):
-            raise Contradiction.between(clause.all(CalendarDay), [*clause.all(Months), *clause.all(MonthDays)])
+            raise Contradiction.between(as_said, [*clause.all(Months), *clause.all(MonthDays)])
         if clause.has(Months) or (span and not rule.is_yearly):
             raise Refusal(Reason.TWO_READINGS)  # "the 1st of next month" by which calendar?
         lunar.check_year((span or (earliest,))[0].year)

@@ -238,6 +238,8 @@ class _Chooser(Joiner):
             return [token for token in event.tokens if isinstance(token.part, parts.Weekdays)]  # "weekly, it is Friday"
         if schedule.repeats or schedule.has(Day | Offset | Relative | parts.Months):
             return []
+        if schedule.parts == [parts.Period.MORNING] and event.parts[:2] == [Day(0), parts.Period.EVENING]:
+            return []  # "I am out tonight, remind me in the morning"
         before = schedule.leads_up_to(event) if schedule.has(Clock) and event.has(Clock) else []
         is_its_reason = before and not event.repeats and "," in self.text[schedule.end : event.start]
         if event.end >= schedule.start and not is_its_reason:

@@ -38,12 +38,13 @@ class Joiner(Layout):
         may_end_a_name = phrase.is_a_bare_word(self.text) or (self.sentence.language == "zh" and not is_clause)
         if own is Place.FREE and may_end_a_name and not earlier and all(p in schedule.parts for p in phrase.parts):
             return False  # "on Tuesday, shop for Taco Tuesday"
-        is_other_half = schedule.has(Clock) and not phrase.is_dated and schedule.contradicts(phrase)
-        if is_other_half and self.is_aside(phrase, schedule):
+        adds_no_half = schedule.contradicts(phrase) or (len(schedule.times) == 1 and phrase.has(parts.Period))
+        if schedule.has(Clock) and not phrase.is_dated and adds_no_half and self.is_aside(phrase, schedule):
             return False  # "at 8pm, charge it so I can mow in the morning"
-        is_an_event = phrase in self.stated and phrase.is_whole and {*map(type, schedule.parts)} == {parts.Period}
-        if is_an_event and (phrase.contradicts(schedule) or schedule.times < phrase.times[:1]):
-            return False  # "the exam is on Friday at 2pm, remind me in the morning"
+        if phrase in self.stated and phrase.is_whole and {*map(type, schedule.parts)} == {parts.Period}:
+            is_ahead_of_it = any(usual < begins for usual in schedule.times for begins in phrase.times[:1])
+            if is_ahead_of_it or phrase.contradicts(schedule):
+                return False  # "the exam is on Friday at 2pm, remind me in the morning"
         if own >= Place.TIED:
             return self._unties(schedule, phrase, place)
         schedule, phrase = schedule.less_bounds_of(phrase), phrase.less_bounds_of(schedule)
@@ -56,8 +57,10 @@ class Joiner(Layout):
         is_a_complaint = phrase in self.stated and self.text[phrase.start : phrase.end] == "天天"
         if is_a_complaint and self.wordless[self.end :].strip(PUNCTUATION):
             return None  # 孩子天天咳嗽，3点提醒我挂号
-        if earlier and self._may_be_its_eve(phrase, schedule):
-            return None
+        follows_text = self.wordless[: schedule.start].strip(PUNCTUATION)
+        is_strange = follows_text and schedule.has(Clock) and schedule.contradicts(phrase)
+        if earlier and (is_strange or self._may_be_its_eve(phrase, schedule)):
+            return None  # 今晚有客人来4点提醒我买菜
         if earlier or follows_on or nags:
             return True
         if own is Place.NOUN:  # 3点提醒我中秋礼盒下单, "tomorrow at 2pm quarterly review"

@@ -270,7 +270,9 @@ class _Leftovers:
             again = text == "twice" or (times.tokens and _AGAIN.search(text))
             second = times.has(Clock | Offset | parts.Period) and _SECOND_REQUEST.search(text)
             asks = (" to ", " remind me") if self.frame.lead == "to" else ("提醒我", " remind me")
-            opens = times.is_dated and _AND.sub("", text).startswith(self.text[times.start : times.end])
+            opens = times.has(parts.DatePart | Offset | Shift) and _AND.sub("", text).startswith(
+                self.text[times.start : times.end]
+            )
             listed = opens and self.text.startswith(asks, times.end)  # "Monday to send it, Friday to call"
             return any((repetition, bare and not is_an_event, ahead, second, listed, again))
         says_until = text.startswith(("until", "till")) or "到" in text[:2]
@@ -302,7 +304,8 @@ class _Leftovers:
     def is_stray(self, token: Token, clause: _Clause) -> bool:
         """Whether a time word is the schedule's even in the clause of the task."""
         tied = GOVERNS.search(self.text, 0, token.start) or REPORTS.search(self.unframed, 0, token.start)
-        is_stated = token.trust is parts.Trust.FIRM and token.end <= self.frame.head and self.schedule.has(parts.Period)
+        later = Phrase(each for each in self.choice.tokens if token.end < each.start and token.end <= self.frame.head)
+        is_stated = token.trust is parts.Trust.FIRM and later.has(parts.Period) and not later.repeats
         of_an_event = is_stated or self.frame.leads_to_an_event(self.schedule)
         lacking = not (timed := self.schedule.is_timed) and isinstance(token.part, Clock) and not (tied or of_an_event)
         gaps = [self.text[min(end, token.end) : max(start, token.start)] for start, end in self.choice.spans]

@@ -64,7 +64,7 @@ def _labels(sentence: Sentence, choice: Choice) -> list[Span]:
 
 def task_text(sentence: Sentence, choice: Choice) -> str:
     text, position, written, frame = "", 0, 0, choice.frame
-    labels = _labels(sentence, choice)
+    labels, is_english = _labels(sentence, choice), sentence.language == "en"
     for start, end in [*cuts_of(sentence, choice), (len(sentence.plain),) * 2]:
         if sentence.plain[position:start].strip(PUNCTUATION):
             piece = sentence.typed_between(position, start)
@@ -73,7 +73,7 @@ def task_text(sentence: Sentence, choice: Choice) -> str:
                 comma = "" if text.endswith((".", "。")) else _COMMAS[sentence.language]
                 text = text.rstrip(_BREAKS) + ("\n" if "\n" in sentence.typed else comma)
                 piece = piece.lstrip(f"{_BREAKS}|｜")
-            elif text and frame.span and frame.lead and frame.span[1] == position and sentence.language == "en":
+            elif text and frame.span and position == (frame.span[1] if frame.lead else frame.head) and is_english:
                 piece = f", {piece.lstrip(_BREAKS)}" if not text.rstrip().endswith((".", "!", "?")) else piece
             elif (
                 text[-1:].isalnum()

@@ -16,7 +16,7 @@ _PERIODS = {
     }.items()
     for name in names.split()
 }
-_A_DAY = rf"(?:{NAMED_WEEKDAY}|[今明后][天晚]|{SMALL}[号日]).*,.*"
+_A_DAY = rf"(?:{NAMED_WEEKDAY}|[今明后][天晚]|{SMALL}[号日]|月[底末初]|节).+"
 _COUNTED_THING = (
     "(?![个位名份杯片粒颗件张条本块元斤克米楼栋幢号层岁人次遍组道篇页月天日周年点时%]"
     "|届|节[气课]|路(?:公交|车)|公[里斤]|毫[升克]|分钟|小时)"
@@ -76,8 +76,8 @@ RULES = [
     words(f"[深半]夜(?!.*{SMALL}(?:[点时:.]|{TO}))", parts.Vague.EVENT),  # no usual hour
     rule(any_of(_PERIODS), lambda m: (_PERIODS[m[0]],)),
     rule(
-        f"(?<=[,和及、])(?:[当那]天|(?P<next>第二天|次日))"
-        f"(?={any_of(_PERIODS)}?(?:{SMALL}[点:][^,]{{0,3}})?(?:记得|[各都]|分别)?(?:提醒|叫我|[和及、]提?前))",
+        f"(?<=[,。请和及、])(?:[当那]天|(?P<next>第二天|次日))"
+        f"(?={any_of(_PERIODS)}?(?:{SMALL}[点:][^,]{{0,3}})?(?:记得|[各都再]|分别)?(?:提醒|叫我|[和及、]提?前))",
         _from_its_event,
     ),
     rule(rf"[早晚](?={SMALL}[点时:]|\d\d?{TO})", lambda m: (SHORT_PERIODS[m[0]],)),

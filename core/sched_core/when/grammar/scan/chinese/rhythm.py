@@ -63,13 +63,18 @@ def _frequency(found: Found) -> Parts:
     )
 
 
+def _about_so_long(found: Found) -> Parts | None:
+    """As in 2、3天后. Before any other length, the number is a list's or that of a line."""
+    return (parts.Vague.TIME,) if number(found["next"]) == number(found["about"]) + 1 else None
+
+
 def _listed(make: Callable[[parts.Length], parts.Part]) -> Callable[[Found], Parts]:
     return lambda found: tuple(make(each) if each else parts.Vague.TIME for each in _lengths(found["all"]))
 
 
 def _lengths(words: str) -> list[parts.Length | None]:
     """In 1、3、7天后 the last unit holds for each bare number."""
-    items = re.split("[、和及]", words)
+    items = re.split("[、和及,]", words)
     unit = re.sub(f"^(?:{NUMBER}|半)", "", items[-1])
     return [length(item + unit if re.fullmatch(NUMBER, item) else item) for item in items]
 
@@ -87,13 +92,14 @@ RULES = [
         rf"(?:再?过|再等|等|(?<=计时)|从现在(?:起|开始)的?(?!{LENGTH}(?:左右)?(?:[之以过]?[后内]|.{{0,6}}一次)))个?(?P<n>{LENGTH})",
         _measured(parts.Offset),
     ),
-    rule(  # 2、3天后 is about so long; before any other length, the number is that of a line
-        rf"(?P<about>{NUMBER})、(?=(?P<next>{NUMBER})){LENGTH}[之以]?后",
-        lambda m: (parts.Vague.TIME,) if number(m["next"]) == number(m["about"]) + 1 else None,
-    ),
+    rule(rf"(?P<about>{NUMBER})、(?=(?P<next>{NUMBER})){LENGTH}[之以]?后", _about_so_long),
     rule(rf"(?P<all>(?:(?:{LENGTH}[、和]){{1,5}}|(?:{NUMBER}[、和]){{2,5}}){LENGTH})[之以]?后", _listed(parts.Offset)),
     rule(rf"(?P<n>{LENGTH})[之以]?前", _measured(lambda n: parts.Offset(n * -1))),
-    rule(rf"提前(?P<all>(?:(?:{LENGTH}|{NUMBER})[和及、]){{1,5}}{LENGTH})", _listed(lambda n: parts.Shift(n, -1))),
+    rule(rf"提前(?P<about>{NUMBER})、(?=(?P<next>{NUMBER})){LENGTH}(?![和及、])", _about_so_long),
+    rule(
+        rf"提前(?P<all>(?:(?:{LENGTH}|{NUMBER})[和及、]|{LENGTH},(?=.*提醒)){{1,5}}{LENGTH})(?!后)",
+        _listed(lambda n: parts.Shift(n, -1)),
+    ),
     words(rf"结束之?前{LENGTH}|提前一晚上?", parts.Vague.TIME),
     rule(rf"(?:提前|提早|之?前|(?<=,)早)(?P<n>{LENGTH})", _measured(lambda n: parts.Shift(n, -1))),
     rule(rf"(?<![起睡])早(?P<n>{LENGTH})(?=提醒|叫我)", _measured(lambda n: parts.Shift(n, -1))),
@@ -238,7 +244,7 @@ RULES = [
         lambda m: (parts.Count(number(m["n"])),) if follows(m, "[,我时钟秒]") else None,
     ),
     words(
-        "左右|前后|整|准时|的时候|(?<=[点分半])时(?![间候尚])|的样子|时分|之间|期间|各?[一1]次|都|(?:各|分别)(?=提|发|叫)|(?<![点分半])(?:结束|截止|停止)(?=$|[,。])",
+        "左右|前后|整|准时|的时候|(?<=[点分半])时(?![间候尚])|的样子|时分|之间|期间|各?[一1]次|都|各(?=提|发|叫)|分别(?=提醒我)|(?<![点分半])(?:结束|截止|停止)(?=$|[,。])",
         parts.Mark.FILLER,
     ),
     # An end is included anyway: 到周六（含周六）
@@ -252,7 +258,7 @@ RULES = [
         "[当那]一?天",
         lambda m: (
             parts.Mark.FILLER
-            if follows(m, rf"(?:{SMALL}[号日]|{NAMED_WEEKDAY}|[月年][底末初]|最后一天|[明后]天|节).*")
+            if follows(m, rf"(?:{SMALL}[号日]|{NAMED_WEEKDAY}|[月年][底末初]|最后一天|[明后]天|节).*(?<![和及、])")
             else parts.Vague.TIME,
         ),
     ),

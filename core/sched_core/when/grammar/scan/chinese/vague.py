@@ -45,7 +45,7 @@ RULES = [
     ),
     words(
         rf"倒数第{SMALL}个?{NAMED_WEEKDAY}|最后(?![一1][天日]|[一1]个?{NAMED_WEEKDAY}){SMALL}个?(?:天|{WEEK})"
-        rf"|(?<=天)[和及、]当天|(?:假期|长假)(?:的|后)?(?:最后一天|第{SMALL}天)|第(?![一1]天){SMALL}天|那个?{WEEK}(?=的|{WEEK})",
+        rf"|(?:假期|长假)(?:的|后)?(?:最后一天|第{SMALL}天)|第(?![一1]天){SMALL}天|那个?{WEEK}(?=的|{WEEK})",
         parts.Vague.TIME,
     ),
     words(f"(?<=[到至]){_HOLIDAY_ENDS}|{_HOLIDAY_ENDS}(?=[之以]?后?(?:每|再?提醒|叫我))", parts.Vague.TIME),

@@ -88,10 +88,10 @@ def _shift(found: Found, sign: int = -1) -> Parts:
     return tuple(parts.Shift(each, sign) for each in lengths(found["n"]))
 
 
-def _leads(found: Found) -> Parts:
+def _listed_shifts(found: Found) -> Parts:
     """Few mean 25 hours by "a day and an hour before", but "a week and a day before" may be 8 days."""
-    first, *others = each = [length(term) for term in re.split(",| and ", found["n"]) if term]
-    may_be_a_sum = "," not in found["n"] and all(0 < other.days < first.days for other in others)
+    each = [length(term) for term in re.split(",| and ", found["n"]) if term]
+    may_be_a_sum = "," not in found["n"] and len(_shift(found)) == 1 and not each[-1].seconds
     return (parts.Vague.TIME,) if may_be_a_sum else tuple(parts.Shift(lead, -1) for lead in each)
 
 
@@ -184,7 +184,7 @@ RULES = [
     ),
     rule(rf"\+(?P<n>{LENGTH})", _offset, parts.Trust.NOUN),
     # Several lead times
-    rule(rf"(?P<n>(?:a|{NUMBER}) (?:day|week)s?(?:,|,? and) {LENGTH}) {_BEFOREHAND}", _leads),
+    rule(rf"(?P<n>(?:a|{NUMBER}) (?:day|week|month)s?(?:,|,? and) {LENGTH}) {_BEFOREHAND}", _listed_shifts),
     rule(
         rf"(?P<all>(?:{NUMBER}, ){{0,5}}{NUMBER},? and {NUMBER}) (?P<unit>{UNIT})s? {_BEFOREHAND}",
         lambda m: tuple(parts.Shift(UNITS[m["unit"]] * number(n), -1) for n in re.findall(NUMBER, m["all"])),

@@ -20,10 +20,10 @@ from sched_core.when.grammar.scan.english.words import (
 )
 
 _PM = r"\d(?::\d\d)? ?pm"
-_REQUEST_ENDS = r"(?=\W*$| to | at (?:\d|noon)|, | and )"
+_REQUEST_ENDS = r"(?=\W*$| (?:to|about|so|please)\b| at (?:\d|noon)|, | and )"
 _AFTER_AN_EVENT = re.compile(
     rf"(?:{A_DAY}|tonight|{MONTH} \d|\d(?:st|[nr]d|th| {MONTH})\b).*"
-    r"\b(?:remind|wake) me(?: up)? (?:(?:(?!\bto ).)*(?:\d|[ap]m|noon|and|,) )?$"
+    r"\b(?:remind|wake|ping|alert|notify|nudge) me(?: up)? (?:(?:(?!\bto ).)*(?:\d|[ap]m|noon|and|,) )?$"
 )
 
 
