@@ -215,6 +215,7 @@ class Clock:
 
 
 NOON = Clock(12, literal=True)
+CLOSE_OF_BUSINESS = Clock(17, literal=True, assumed=True)
 
 
 @dataclass(frozen=True)

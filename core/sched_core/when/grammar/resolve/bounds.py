@@ -21,7 +21,11 @@ def take_bounds(tokens: list[parts.Token], plan: Plan, habits: set[int]) -> list
     for at, (token, following) in enumerate(zip_longest(tokens, tokens[1:])):
         part = token.part
         runs_on = at > 0 and tokens[at - 1].end >= token.start  # with not even a space before it
-        if bound and bound is plan.excluded and token.start > tokens[at - 1].end + _LONGEST_LINK:
+        if (
+            bound
+            and (bound is plan.excluded or isinstance(part, Weekdays))
+            and token.start > tokens[at - 1].end + _LONGEST_LINK
+        ):
             bound = bound if token.listed else None  # the task came between: "except at weekends, remind me on Fridays"
         is_shift = parts.shifts_days(part)
         if bound is not None and (is_shift or part == _WEEKEND) and (runs_on or not bound):

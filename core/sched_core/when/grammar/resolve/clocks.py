@@ -4,7 +4,18 @@ from contextlib import suppress
 from dataclasses import replace
 
 from sched_core.model.duration import DAY, HOUR, MINUTE
-from sched_core.when.grammar.parts import NOON, ONE_WEEK, Clock, DatePart, Interval, Mark, Period, Token, Weekdays
+from sched_core.when.grammar.parts import (
+    CLOSE_OF_BUSINESS,
+    NOON,
+    ONE_WEEK,
+    Clock,
+    DatePart,
+    Interval,
+    Mark,
+    Period,
+    Token,
+    Weekdays,
+)
 from sched_core.when.reading import Reason, Refusal
 
 DEFAULT_SECOND = 9 * HOUR
@@ -13,7 +24,7 @@ MORNING_FROM = 7  # with no am or pm, an earlier hour may as well be in the afte
 _LATE_EVENING = 19 * HOUR  # after this, 12 is midnight
 _USUAL_HOURS = {Period.MORNING: 9, Period.NOON: 12, Period.AFTERNOON: 15, Period.DUSK: 18}
 _USUAL_HOURS |= dict.fromkeys((Period.EVENING, Period.BEFORE_MIDNIGHT), 20)
-_AROUND = {hour: period.hours for period, hour in _USUAL_HOURS.items()}
+_AROUND = {hour: period.hours for period, hour in _USUAL_HOURS.items()} | {CLOSE_OF_BUSINESS.hour: range(17, 18)}
 # The hours that each part of the day can mean, counted on past midnight.
 _HOURS = {
     Period.SMALL_HOURS: range(8),

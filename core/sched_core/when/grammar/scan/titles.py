@@ -39,6 +39,7 @@ def _is_also_a_word(sentence: Sentence, token: Token, times: list[Token]) -> boo
     """As in "study for SAT", "put on sun cream", "about parents evening" and "set the heating at 20"."""
     before, after = sentence.plain[: token.start], sentence.plain[token.end :]
     typed, others = sentence.typed_between(*token.span), [each for each in times if each is not token]
+    typed_before = sentence.typed[: sentence.origins[token.start]]
     if not _ENDS_IN_A_WORD.search(before) or any(each.end == token.start - 1 for each in sentence.tokens):
         return False
     if typed in ("SAT", "SUN") and not sentence.typed.isupper():
@@ -47,10 +48,11 @@ def _is_also_a_word(sentence: Sentence, token: Token, times: list[Token]) -> boo
         return False
     if re.fullmatch("(?:on )?s(?:un|at)", typed):
         return re.match(" (?!to )[a-z]", after) is not None
+    is_a_verse = re.fullmatch(r"\d\d?:\d[1-46-9]", typed) and re.search(f" {_CAPITALISED} $", typed_before)
     has_just_a_day = all(isinstance(each.part, DatePart) or each.part is Period.EVENING for each in others)
     is_a_setting = re.fullmatch("at (?:1[3-9]|2[0-4])", typed) and re.search(r"\b(?:the \w+|it) $", before)
     is_an_event = typed in PERIODS and not after and re.search(r"\babout \w+ $", before)
-    return has_just_a_day and bool(is_a_setting or is_an_event or re.match(r"at \d+-[A-Z]", typed))
+    return has_just_a_day and bool(is_a_setting or is_an_event or is_a_verse or re.match(r"at \d+-[A-Z]", typed))
 
 
 def _is_a_loan(sentence: Sentence, token: Token, times: list[Token]) -> bool:

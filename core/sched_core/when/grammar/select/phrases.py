@@ -85,7 +85,8 @@ class Phrase:
 
     @property
     def lacks_its_weekday(self) -> bool:
-        return self.period % (7 * DAY) == 0 and not self.has(DatePart)
+        own = takewhile(lambda part: part is not Mark.UNTIL, self.parts)
+        return self.period % (7 * DAY) == 0 and not any(isinstance(part, DatePart) for part in own)
 
     def less_bounds_of(self, other: "Phrase") -> "Phrase":
         """If that one repeats, the date in "at 7 starting May 5" only bounds it, and leaves room for its days."""

@@ -87,7 +87,7 @@ RULES = [
     ),
     rule(rf"(?P<period>[早朝])(?P<hour>{SMALL})(?=晚{SMALL})", _short_clock),  # 早9晚6
     rule(r"(?<!最)(?P<period>[早晚])(?P<hour>[六七八九十])(?=$|,?提醒|,?叫我)(?!.*[点:])", _short_clock),  # 早八
-    rule(r"(?<=[早晚]上|[上下]午)(?P<hour>\d\d?)(?=$|起床|提醒|叫我)", _clock),
+    rule(r"(?<=[早晚]上|[上下]午)(?P<hour>\d\d??)(?P<minute>[0-5]\d)?(?=$|起床|提醒|叫我)", _clock),
     rule(
         rf"(?P<period>晚)(?P<hour>{SMALL})(?![点时:十])",
         lambda m: _short_clock(m) if follows(m, f"[早朝]{SMALL}[点半]*") else None,

@@ -35,6 +35,13 @@ def _end_of_day(found: Found) -> Parts:
     return (parts.Period.AFTERNOON if has_a_clock and re.match("at the end", found[0]) else parts.Vague.EVENT,)
 
 
+def _close_of_business(found: Found) -> Parts | None:
+    """Beside a clock time or a beat, it says nothing more, or is some other hour."""
+    if re.search(r"\d ?[ap]m|\d:\d|\bat \d|hourly|every (?:\S+ )?(?:hour|min)", found.string):
+        return None
+    return (parts.Mark.BY, parts.CLOSE_OF_BUSINESS) if found["by"] else (parts.CLOSE_OF_BUSINESS,)
+
+
 def _from_its_event(found: Found) -> Parts | None:
     """As in "the exam is on Friday at 2, remind me that morning"."""
     if not _AFTER_AN_EVENT.search(found.string, 0, found.start()):
@@ -135,6 +142,7 @@ RULES = [
     ),
     words(rf"first thing(?= (?:on )?{A_DAY} at (?:[4-9]|1[01])\b(?!\S* ?p))", parts.Period.MORNING),
     words(r"first thing|overnight|when i (?:wake|get|leave|arrive)", parts.Vague.EVENT),
+    rule(r"(?:at|(?P<by>by)) (?:the )?(?:eod|cob|close of business|end of (?:the )?work ?day)", _close_of_business),
     rule(
         r"(?:at |by )?(?:the )?(?:end of (?:the )?(?:work ?)?day|eod|cob|close of business)"
         r"|(?:(?:(?:at|by|on|near|towards?) )?(?:the )?(?:end|close|eve) of|(?<!one )(?<!the )last thing)"
