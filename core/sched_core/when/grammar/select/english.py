@@ -39,7 +39,8 @@ COURTESY = (
 THANKS = r"please|pl[sz]|(?:and )?(?:thanks|thank you)(?: [a-z]+ (?:much|lot))?|thx|for me"
 TAG = rf"[,.] (?:ok(?:ay)?|{_MODAL} you(?: do (?:it|th(?:at|is)))?(?: for (?:me|us))?)(?:,? please)?\?$"
 RUN_UP = (
-    rf"{COURTESY}|(?:hey|hi)(?: there)?|yo|ok|okay|(?:^|(?<=, ))so|^(?:then|well)|u[mh]|let'?s|^do|just|also|privately"
+    rf"{COURTESY}|(?:hey|hi)(?: there)?|yo|ok|okay|(?:^|(?<=, ))so|^(?:(?:oh|and),? )*(?:then|well|oh|and)"
+    r"|u[mh]|let'?s|^do|just|also|privately"
     rf"|(?:is it|would it be) possible to|go ahead and|^i (?:[a-z]+ to|gotta|wanna)|{_MODAL} you"
     rf"|(?:is there [a-z]+ way|do you think|i was hoping) you {_MODAL}"
     r"|(?:i|i'd|i would|you(?= need| want))(?= [a-z]+ )|(?:need|want|like|love|do(?:n'?t| not) forget) to"

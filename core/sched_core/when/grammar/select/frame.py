@@ -99,7 +99,9 @@ def _request(outline: str, head: re.Match[str], times: Phrase, *, is_first: bool
     first = start if opens_clause or not outline[start].islower() else max(start, outline.rfind("§", 0, head.start()))
     if not opens_clause and (its_own := _ENDS_AT_A_TIME.search(outline, start, end)) and its_own.end() <= head.start():
         first = max(first, its_own.end())
-    amid_text = outline[0] == "§" and start > 0 and opens_clause and not is_timed and outline[end:-1].strip()
+    # After a round of work, the request is one of its steps: 每天8点查天气，提醒我带伞.
+    follows_a_round = times.repeats and outline[0] == "§" and start > 0 and opens_clause
+    amid_text = follows_a_round and not is_timed and outline[end:-1].strip()
     cuts = () if amid_text else tuple(words.span() for words in _WORDS.finditer(masked(outline, kept, "§"), first, end))
     repeats = re.search(f"{en.REPEATING}|Q", masked(outline, kept)[start:end]) is not None
     reminds = not head["task"] or re.search(f"{en.TELL}|{zh.TELL}| tell", outline[start:end]) is not None

@@ -62,6 +62,7 @@ _NOT_ON = re.compile(r"\b(?:not|besides|aside from|save for|exc?ept) (?:on )?$")
 _OFF = re.compile(r"(?: off|休息?|放假|不[上开].)\W*$")
 _AMENDS = re.compile(r"\b(?:actually(?: make it)?|first one) $")
 _SECOND_REQUEST = re.compile(r"remind me|[醒叫]我|^and at (?:[^ ]+ to |[^ ]* ?[ap]m (?!the |my |an? )[a-z])")
+_ASKS_ANEW = re.compile("§(?:提醒我| remind me)|(?:提醒我|remind me )§")
 _ONCE_MORE = re.compile("[^,]*[再也](?:要?提醒|叫我)[^,]*|and (?:again )?(?:on the day|at the time)")
 _EACH_OF_THEM = re.compile(r"[都各]要?提前|before (?:each|both)\b")
 _AND_ANOTHER = re.compile("§[ 的]*(?:闹[钟铃])?((?:a?nd |和一?个)[^,]*)")
@@ -311,7 +312,7 @@ class _Leftovers:
         gaps = [self.text[min(end, token.end) : max(start, token.start)] for start, end in self.choice.spans]
         is_listed = clause.text.startswith("and ") and self.frame.lead != "to"
         rings = self.is_alarm and isinstance(token.part, Clock) and (not timed or is_listed)
-        asks_anew = self.frame.reminder and self.unframed.startswith("提醒我", token.end)
+        asks_anew = self.frame.reminder and _ASKS_ANEW.search(masked(self.unframed, [token.span], "§"))
         if rings or asks_anew or any(_JOINS.fullmatch(gap) or (gap in ("", "早", "晚") and lacking) for gap in gaps):
             return True
         if tied or self.frame.lead == "that":
