@@ -33,6 +33,7 @@ _NO_TASK = re.compile(
 )
 _DENIES = re.compile(r"\b(?:no|not|never|off|skip|without)\b(?! more than)|n't|[不别免没]")
 _ADDS = re.compile(r"(?i)^and (?!do|make)|\b(?:again|also|too)\b|[再也]")
+_ASKS = re.compile("remind|提醒|叫我")
 _DOUBTS = (Reason.LEFT_OVER, Reason.TWO_READINGS, Reason.NO_DAY, Reason.UNREAD, Reason.INEXPRESSIBLE)
 _RUNS_COMPARED = 10
 
@@ -102,7 +103,8 @@ class _Clause:
         if len(self.times) != 1 or _DENIES.search(self.others):
             return None
         [time], asked = self.times, self.asked
-        is_a_remark = base.reminder and base.text and not (_BREAK.search(self.others) or time.has(parts.Shift))
+        says_more = _BREAK.search(self.others) or _ASKS.search(self.others) or time.has(parts.Shift)
+        is_a_remark = base.reminder and base.text and not says_more
         is_all = all(time.start <= each.start < time.end or type(each.part) is Mark for each in self.said.tokens)
         if not ((self.names_no_task or is_a_remark) and is_all) or time.has(parts.Zone):
             return None
@@ -154,7 +156,7 @@ def _amendment(clause: _Clause, now: float, tz: str, given: Given) -> _Amendment
         base = steps.read(clause.request, now, tz, given=given)
     except BadInput:
         return None
-    if not base.reminder and (not base.text or re.search("remind|提醒|叫我", clause.others)):
+    if not base.reminder and (not base.text or _ASKS.search(clause.others)):
         return None  # the request is still to come
     # Joined to a one-off, a repetition starts with the run that was asked for.
     for way in (_edited, _joined) if repeats(base.schedule) else (_joined, _edited):

@@ -83,19 +83,25 @@ def is_an_events(text: str, choice: Choice) -> bool:
 
 
 def check_ahead(sentence: Sentence, at: float, choice: Choice, context: Context) -> None:
-    """Said at 20:30, "in the evening" is neither past nor tomorrow's, unless an event is. "In the morning" is next."""
+    """Said at 20:30, "in the evening" is neither past nor tomorrow's. But "in the morning" is always the next."""
     said, told = choice.said, Phrase(token for token in sentence.tokens if token.end <= choice.frame.head)
     is_assumed = not (said.is_timed or said.has(Shift) or context.given.old)
     if at <= context.now:
         raise Refusal(Reason.NO_HOUR if is_assumed and context.day_of(at) == context.today else Reason.PAST)
     is_next_morning = Period.MORNING in said.parts and "上午" not in sentence.plain
-    is_later = said.is_dated or is_next_morning or (told.is_dated and Day(0) not in told.parts)
+    follows_a_later_event = told.is_dated and Day(0) not in told.parts
+    is_later = said.is_dated or is_next_morning or follows_a_later_event
     if is_assumed and not is_later and at > context.now + DAY - _UNDER_WAY:
         raise Refusal(Reason.NO_HOUR)
-    event = Phrase(token for token in told.tokens if token in choice.unused)
+
+
+def check_morning(choice: Choice, context: Context) -> None:
+    """The usual hour is too late in "the train is at 7, wake me tomorrow morning"."""
+    event = Phrase(token for token in choice.unused if token.end <= choice.frame.head)
+    is_sure = (context.waking or len(event.times) == 1) and not event.has(DatePart)
     is_early = any(EARLIEST_RISE * HOUR <= begins < DEFAULT_SECOND for begins in event.times)
-    if is_assumed and Period.MORNING in said.parts and is_early and not event.has(DatePart):
-        raise Refusal(Reason.UNREAD)  # "the train is at 7, wake me tomorrow morning"
+    if is_sure and is_early and Period.MORNING in choice.said.parts and not choice.said.is_timed:
+        raise Refusal(Reason.UNREAD)
 
 
 def check_half(text: str, plan: Plan, choice: Choice, context: Context) -> None:

@@ -14,7 +14,7 @@ from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.phrases import Phrase
 from sched_core.when.reading import Reason, Refusal
 
-_NAMES_AN_EVENT = re.compile(r" (?:the|my|our|his|her|i|we)\b")
+_OWN_OBJECT = re.compile(r" (?:the|my|our|his|her|i|we)\b")  # "10 minutes before | the call"
 
 
 def each_lead(text: str, choice: Choice) -> Iterator[Tokens]:
@@ -29,7 +29,7 @@ def each_lead(text: str, choice: Choice) -> Iterator[Tokens]:
         yield _at_its_hour(choice.tokens)
         return
     has_another_event = choice.spans[1:] or Phrase(choice.unused).has(Clock | DatePart)
-    if is_extra and (has_another_event or _NAMES_AN_EVENT.match(text, led[-1].end)):
+    if is_extra and (has_another_event or _OWN_OBJECT.match(text, led[-1].end)):
         raise Refusal(Reason.UNREAD)  # "the call is at 4, remind me at 1 and 10 minutes before"
     if not any(start <= led[0].start and led[-1].end <= end for start, end in choice.spans):
         raise Refusal(Reason.TWO_READINGS)  # "I must arrive an hour early, remind me 3 hours before"
@@ -58,7 +58,7 @@ def _lead_in(item: Phrase) -> Phrase:
 
 def _with_shared_hours(leads: list[Phrase]) -> list[Phrase]:
     """In "3 days and 1 day before at 8pm" the days share their "before", and so the hour too."""
-    lasts = {lead.start: lead for lead in leads}
+    lasts = {lead.start: lead for lead in leads}  # the parts of one wording start at one place
     return [
         Phrase((*lead.tokens, *lasts[lead.start].tokens[1:])) if lasts[lead.start] is not lead else lead
         for lead in leads
@@ -98,14 +98,15 @@ def _at_its_hour(tokens: Tokens) -> Tokens:
     event = {token: replace(token, part=token.part.part) for token in tokens if isinstance(token.part, OfEvent)}
     if THAT_DAY in own.parts:
         _check_in_time(own, Phrase(event.values()))
-    return own.tokens if own.has(TimePart) or THAT_DAY in own.parts else tuple(event.get(each, each) for each in tokens)
+    has_its_hour = own.has(TimePart) or any(map(parts.names_a_day, own.parts))
+    return own.tokens if has_its_hour else tuple(event.get(each, each) for each in tokens)
 
 
 def _check_in_time(own: Phrase, event: Phrase) -> None:
     """A run on the event's day is meant to come before it, unless it has an exact hour."""
     if not event.times:
         return
-    begins = event.times[0 if event.times[0] >= MORNING_FROM * HOUR else -1]
+    begins = next((time for time in event.times if time >= MORNING_FROM * HOUR), event.times[0])  # "at 2" is 14:00
     if own.times[1:] and own.times[1] < begins:
         raise Refusal(Reason.WHICH_HALF)  # "the show is at 9pm, remind me at 8:30 that day"
     is_late = not own.has(Clock) if event.has(parts.Zone) else begins <= min(own.times, default=DEFAULT_SECOND)

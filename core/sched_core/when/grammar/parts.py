@@ -131,6 +131,7 @@ class Shift:
 
 
 THAT_DAY = Shift(Length(), -1)  # an event's own day, at another hour
+ON_TIME = Shift(Length(), 1)  # its own time, in a list of lead times
 
 
 @dataclass(frozen=True)
@@ -311,6 +312,7 @@ class Rule:
     build: Callable[[Found], Parts | None]  # None: not a match after all. No parts: plain words.
     trust: Trust
     is_name: bool = False  # its words count only if they were typed with capitals
+    opens_a_clause: bool = False  # they count only after punctuation, a link, or a space that stands for a comma
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -333,9 +335,18 @@ def name(pattern: str, build: Callable[[Found], Parts | None]) -> Rule:
     return replace(rule(pattern, build), is_name=True)
 
 
+def opening(pattern: str, build: Callable[[Found], Parts | None]) -> Rule:
+    return replace(rule(pattern, build), opens_a_clause=True)
+
+
 def shifts_days(part: Part) -> bool:
     """As "the day before" does, and "an hour before" does not."""
     return isinstance(part, Shift) and not part.length.seconds
+
+
+def names_a_day(part: Part) -> bool:
+    """As "that day" and "the Friday before" do. Unlike "a day before", they do not keep their event's hour."""
+    return part == THAT_DAY or (isinstance(part, Shift) and part.weekday is not None)
 
 
 def quarter_edge(ahead: int | None, *, is_end: bool) -> Parts:

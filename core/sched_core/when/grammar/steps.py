@@ -127,7 +127,7 @@ class _Reader:
             elif not self.given.old:
                 found = [each for choice in found for each in deadlines(self.sentence.plain, choice)]
             if len(found) == 1:
-                return self.despite_two_names(found[0])
+                return self.despite_contradictions(found[0])
             readings = self.distinct(found)
             if len(readings) == 1 and all(next(self.every_reading(choice, 0), None) for choice in found):
                 return readings[0]  # they come to the same
@@ -137,8 +137,8 @@ class _Reader:
         except Refusal as refusal:
             raise self.error(refusal, found) from None
 
-    def despite_two_names(self, choice: Choice) -> Reading:
-        """Two names of a day are no contradiction if either gives the same schedule: 9月25日中秋节."""
+    def despite_contradictions(self, choice: Choice) -> Reading:
+        """One is no matter if each way out of it gives the same schedule: 9月25日中秋节."""
         try:
             return self.reading(choice)
         except Contradiction as doubt:
@@ -269,6 +269,7 @@ class _Reader:
         context.given = self.given
         cues.check_half(text, plan, choice, context)
         cues.check_soon(plan, choice, context)
+        cues.check_morning(choice, context)
         if zone != self.tz:
             context.note(Note.ZONE, zone)
         if Phrase(tokens).has(Day) and today != wall_time(self.now, ZoneInfo(home)).date():

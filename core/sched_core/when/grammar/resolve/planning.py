@@ -122,7 +122,7 @@ def _count_days(plan: Plan) -> None:
             clause.parts = [replace(p, country=country) if isinstance(p, parts.WorkingDay) else p for p in clause.parts]
     counted = all(group.has(parts.CalendarDay) for group in plan.groups)
     if shift and shift.weekday is not None:
-        if plan.repeats or not plan.groups[0].has(MonthDays | parts.CalendarDay | parts.Nth):
+        if plan.repeats or not plan.groups[0].has(A_DAY):
             raise Refusal(Reason.INEXPRESSIBLE if plan.repeats else Reason.UNREAD)
     elif counted and shift and shift.length == parts.Length(days=shift.length.days):
         plan.whole.take(parts.Shift)

@@ -135,6 +135,9 @@ class Sentence:
         words = self.typed_between(start, end).split()
         return words[-1:] not in ([], ["Time"], ["TIME"]) and all(word[0].isupper() or word == "time" for word in words)
 
+    def opens_a_clause(self, at: int) -> bool:
+        return at in self.gaps or self.plain.endswith(tuple(",。请和及、"), 0, at)
+
     def is_a_line(self, start: int, end: int) -> bool:
         """Whether the words there are all that one of several lines says, and no heading or item of a list."""
         before, after = self.typed[: self.origins[start]], self.typed[self.origins[end - 1] + 1 :]
@@ -227,6 +230,8 @@ def _matches(sentence: Sentence) -> Iterator[Token]:
             if found and not text.isascii() and (split := start_of_split_word(text, found.end())) is not None:
                 found = rule.pattern.match(text, position, max(split, position))
             if found and rule.is_name and not sentence.is_a_name(*found.span()):
+                continue
+            if found and rule.opens_a_clause and not sentence.opens_a_clause(position):
                 continue
             if found and found.end() > end and (parts := rule.build(found)) is not None:
                 end = found.end()

@@ -90,7 +90,7 @@ def _choosers(sentence: Sentence, phrases: list[Phrase]) -> list["_Chooser"]:
 
 def _is_on_another_day(phrase: Phrase) -> bool:
     """As "the day before at 6pm" and "that morning" are, which take only their day from an event."""
-    has_its_hour = phrase.has(Clock | parts.Period) or parts.THAT_DAY in phrase.parts
+    has_its_hour = phrase.has(Clock | parts.Period) or any(map(parts.names_a_day, phrase.parts))
     is_one_day = not (phrase.has(DatePart) or phrase.repeats or phrase.has_a_start)
     return has_its_hour and is_one_day and any(map(parts.shifts_days, phrase.parts))
 

@@ -213,6 +213,9 @@ def _starts_an_object(text: str, head: Phrase, tail: Phrase) -> bool:
     """As in "every Monday at 9 | weekly sync" and 每天8点 | 今天的天气."""
     if tail.is_a_subject(text, head):
         return True
+    is_a_lead = parts.shifts_days(tail.parts[0]) and (tail.has(parts.TimePart) or parts.names_a_day(tail.parts[0]))
+    if is_a_lead and head.is_whole and not head.has(parts.Shift) and text[head.end : tail.start].strip() == ",":
+        return True  # 面试是周五3点 | 前一天晚上
     if not head.is_timed or isinstance((first := tail.tokens[0]).part, Mark):
         return False
     if POSSESSIVE.match(text, tail.end):

@@ -38,13 +38,11 @@ class Joiner(Layout):
         may_end_a_name = phrase.is_a_bare_word(self.text) or (self.sentence.language == "zh" and not is_clause)
         if own is Place.FREE and may_end_a_name and not earlier and all(p in schedule.parts for p in phrase.parts):
             return False  # "on Tuesday, shop for Taco Tuesday"
-        adds_no_half = schedule.contradicts(phrase) or (len(schedule.times) == 1 and phrase.has(parts.Period))
-        if schedule.has(Clock) and not phrase.is_dated and adds_no_half and self.is_aside(phrase, schedule):
+        is_of_no_use = schedule.contradicts(phrase) or (len(schedule.times) == 1 and phrase.has(parts.Period))
+        if schedule.has(Clock) and not phrase.is_dated and is_of_no_use and self.is_aside(phrase, schedule):
             return False  # "at 8pm, charge it so I can mow in the morning"
-        if phrase in self.stated and phrase.is_whole and {*map(type, schedule.parts)} == {parts.Period}:
-            is_ahead_of_it = any(usual < begins for usual in schedule.times for begins in phrase.times[:1])
-            if is_ahead_of_it or phrase.contradicts(schedule):
-                return False  # "the exam is on Friday at 2pm, remind me in the morning"
+        if self._is_an_events_hour(phrase, schedule):
+            return False
         if own >= Place.TIED:
             return self._unties(schedule, phrase, place)
         schedule, phrase = schedule.less_bounds_of(phrase), phrase.less_bounds_of(schedule)
@@ -58,8 +56,8 @@ class Joiner(Layout):
         if is_a_complaint and self.wordless[self.end :].strip(PUNCTUATION):
             return None  # 孩子天天咳嗽，3点提醒我挂号
         follows_text = self.wordless[: schedule.start].strip(PUNCTUATION)
-        is_strange = follows_text and schedule.has(Clock) and schedule.contradicts(phrase)
-        if earlier and (is_strange or self._may_be_its_eve(phrase, schedule)):
+        is_at_odds = follows_text and schedule.has(Clock) and schedule.contradicts(phrase)
+        if earlier and (is_at_odds or self._may_be_its_eve(phrase, schedule)):
             return None  # 今晚有客人来4点提醒我买菜
         if earlier or follows_on or nags:
             return True
@@ -115,6 +113,14 @@ class Joiner(Layout):
         if closes and some_days and is_bare and (is_each_morning or parts.Interval(parts.ONE_DAY) in schedule.parts):
             return None  # they may as well be the days to leave out: "every day at 9 standup ignore weekends"
         return closes and (not schedule.beat or phrase.repeats or Mark.TO in phrase.parts)
+
+    def _is_an_events_hour(self, phrase: Phrase, period: Phrase) -> bool:
+        """As it is in "the exam is on Friday at 11, remind me in the morning", and outside that part of the day."""
+        is_told = phrase.end <= self.frame.head and self.wordless[: self.frame.head].strip(PUNCTUATION)
+        if not (is_told and phrase.times and {*map(type, period.parts)} == {parts.Period}):
+            return False
+        is_later = phrase in self.stated and phrase.is_whole and all(usual < phrase.times[0] for usual in period.times)
+        return is_later or (phrase.has(Clock) and phrase.contradicts(period))
 
     def _may_be_its_eve(self, day: Phrase, schedule: Phrase) -> bool:
         """With no comma, the day may still be an event's: "early start tomorrow remind me at 10pm to go to bed"."""

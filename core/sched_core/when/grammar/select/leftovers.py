@@ -62,13 +62,13 @@ _NOT_ON = re.compile(r"\b(?:not|besides|aside from|save for|exc?ept) (?:on )?$")
 _OFF = re.compile(r"(?: off|休息?|放假|不[上开].)\W*$")
 _AMENDS = re.compile(r"\b(?:actually(?: make it)?|first one) $")
 _SECOND_REQUEST = re.compile(r"remind me|[醒叫]我|^and at (?:[^ ]+ to |[^ ]* ?[ap]m (?!the |my |an? )[a-z])")
-_ASKS_ANEW = re.compile("§(?:提醒我| remind me)|(?:提醒我|remind me )§")
+_ASKS_ANEW = re.compile("§(?:提醒我| remind me)|(?:提醒我|remind me )§++(?![有是]| is )")
 _ONCE_MORE = re.compile("[^,]*[再也](?:要?提醒|叫我)[^,]*|and (?:again )?(?:on the day|at the time)")
 _EACH_OF_THEM = re.compile(r"[都各]要?提前|before (?:each|both)\b")
 _AND_ANOTHER = re.compile("§[ 的]*(?:闹[钟铃])?((?:a?nd |和一?个)[^,]*)")
 _STRETCH = re.compile("([^ ,]{1,3}(?<![老小])(?:[年月周假旬]|季度|[假学]期|期间)|[年月]内|[头前].[天周]|剩下)的?$")
 _IN_A_ROW = re.compile(r"(连续[\d两二三四五六七八九十][^ ,]{1,4})$")
-_A_FEW_WORDS = re.compile(r"[ §]*((?:[a-z]+ ){0,3}[a-z]+)[.!]*$")
+_A_FEW_WORDS = re.compile(r"[ §]*+(?!so |because )((?:[a-z]+ ){0,3}[a-z]+)[.!]*$")
 _SO_MANY = re.compile(rf" *({_MANY} [a-z]+s|20\d\d) to ")  # "monthly for | 12 payments to"
 _A_TOTAL = re.compile(
     rf"(?:\b(?:for|at most|max) {_MANY} [a-z]+s"

@@ -165,7 +165,8 @@ class Phrase:
             return first.part.hour <= 3 and not text.endswith(tuple("在要得我"), 0, first.start)
         if text.startswith("at ", first.start):  # "look at 3 files"
             return re.match(r" [a-z]+[^s ']s\b", text[self.end :]) is not None
-        return text[self.end : self.end + 1].isalpha() or not CLOSED.match(text, self.end)
+        is_a_subject = self.start == 0 and text.startswith(" is ", self.end)  # "Friday is payday"
+        return text[self.end : self.end + 1].isalpha() or not (is_a_subject or CLOSED.match(text, self.end))
 
 
 def joined(phrases: Iterable[Phrase]) -> Phrase:

@@ -25,7 +25,7 @@ _ACTS_ON_ONE = re.compile(
     r"turn on (?:\w+ ){0,2}(?:notifications|alerts)\W*$|发O*+(?:[^,§N]+N++|N++[^,§]{2})[给到](?!我|自己)"
 )
 # A beat has no event to come before, so what has happened is no lead time: 每小时查网站，挂了提醒我.
-_AFTER_A_BEAT = re.compile(r"§[^§]{2,}(?:,[^,§]*(?<!到)了|(?<!,)有[^,§]{1,6})$")
+_AFTER_A_BEAT = re.compile(r"§[^§]{2,}(?:(?:,|[^,§]{3})[^,§]*(?<!到)了|(?<!,)有[^,§]{1,6})$")
 
 
 # It does something, unlike one that only rings: "an alert that checks the site".

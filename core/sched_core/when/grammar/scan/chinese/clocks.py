@@ -1,5 +1,7 @@
 """Chinese clock times and parts of the day."""
 
+import re
+
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Found, Parts, any_of, follows, rule, words
 from sched_core.when.grammar.scan.chinese.words import AND, NAMED_WEEKDAY, SHORT_PERIODS, SMALL, TO, number
@@ -62,6 +64,10 @@ RULES = [
     rule(r"(?P<hour>\d{1,3})[点时]", _clock),
     rule("分(?=$|[,。的提叫])", lambda m: (parts.Mark.FILLER,) if follows(m, r"\d:\d\d") else None),  # 23:59分
     rule(rf"(?<=[上午晨早晚])(?P<hour>\d\d?)\.(?P<minute>[0-5]\d){_COUNTED_THING}", _clock),
+    rule(  # 早上730; other numbers may be a room's
+        rf"(?:(?<=[早晚]上|[上中下]午)|(?<=[今明每][早晚]))(?P<hour>1?\d)(?P<minute>[14]5|30){_COUNTED_THING}(?![室房会教])",
+        lambda m: None if re.search("[点:]", m.string) else _clock(m),
+    ),
     rule(rf"(?P<hour>{SMALL})(?:点|时(?![间候刻]))", _clock, parts.Trust.NOUN),
     rule(rf"(?P<hour>{SMALL})点差(?:(?P<quarters>[一1])刻|(?P<minute>{SMALL})分?钟?)", _clock),
     rule(rf"差(?:(?P<quarters>[一1])刻|(?P<minute>{SMALL})分钟?)(?P<hour>{SMALL})点", _clock),
@@ -75,8 +81,8 @@ RULES = [
     words("午夜", parts.Period.EVENING),
     words(f"[深半]夜(?!.*{SMALL}(?:[点时:.]|{TO}))", parts.Vague.EVENT),  # no usual hour
     rule(any_of(_PERIODS), lambda m: (_PERIODS[m[0]],)),
-    rule(
-        f"(?<=[,。请和及、])(?:[当那]天|(?P<next>第二天|次日))"
+    parts.opening(
+        f"(?:[当那]天|(?P<next>第二天|次日))"
         f"(?={any_of(_PERIODS)}?(?:{SMALL}[点:][^,]{{0,3}})?(?:记得|[各都再]|分别)?(?:提醒|叫我|[和及、]提?前))",
         _from_its_event,
     ),

@@ -100,6 +100,8 @@ RULES = [
         rf"提前(?P<all>(?:(?:{LENGTH}|{NUMBER})[和及、]|{LENGTH},(?=.*提醒)){{1,5}}{LENGTH})(?!后)",
         _listed(lambda n: parts.Shift(n, -1)),
     ),
+    rule("准[时点]|到点", lambda m: (parts.ON_TIME,) if follows(m, f"提前{LENGTH}[和及、]") else None),
+    rule("分别(?=提醒)", lambda m: (parts.Mark.FILLER,) if follows(m, "(?:提前|前一天)[^,]*") else None),
     words(rf"结束之?前{LENGTH}|提前一晚上?", parts.Vague.TIME),
     rule(rf"(?:提前|提早|之?前|(?<=,)早)(?P<n>{LENGTH})", _measured(lambda n: parts.Shift(n, -1))),
     rule(rf"(?<![起睡])早(?P<n>{LENGTH})(?=提醒|叫我)", _measured(lambda n: parts.Shift(n, -1))),
@@ -244,7 +246,7 @@ RULES = [
         lambda m: (parts.Count(number(m["n"])),) if follows(m, "[,我时钟秒]") else None,
     ),
     words(
-        "左右|前后|整|准时|的时候|(?<=[点分半])时(?![间候尚])|的样子|时分|之间|期间|各?[一1]次|都|各(?=提|发|叫)|分别(?=提醒我)|(?<![点分半])(?:结束|截止|停止)(?=$|[,。])",
+        "左右|前后|整|准时|的时候|(?<=[点分半])时(?![间候尚])|的样子|时分|之间|期间|各?[一1]次|都|各(?=提|发|叫)|(?<![点分半])(?:结束|截止|停止)(?=$|[,。])",
         parts.Mark.FILLER,
     ),
     # An end is included anyway: 到周六（含周六）

@@ -13,6 +13,7 @@ from sched_core.when.grammar.scan.english.words import (
     NUMBER,
     NUMBER_WORD,
     ORDINAL,
+    REQUEST_ENDS,
     TOMORROW,
     UNIT,
     WEEKDAY,
@@ -211,9 +212,8 @@ RULES = [
         parts.Trust.NOUN,
     ),
     rule(
-        rf"(?:on )?the (?:first |last )?(?P<day>{WEEKDAY}) (?:before|(?P<after>after))"
-        rf"(?=$|[,.]| (?:to|and|so|about|please)\b| at \d"
-        rf"| {MONTH} \d| (?:the )?\d\d?(?:st|[nr]d|th| {MONTH})| {any_of(_HOLIDAYS)})",
+        rf"(?:on )?the (?:first (?=\w+ after)|last (?=\w+ before))?(?P<day>{WEEKDAY}) (?:before|(?P<after>after))"
+        rf"(?={REQUEST_ENDS}| {MONTH} \d| (?:the )?\d\d?(?:st|[nr]d|th| {MONTH})| {any_of(_HOLIDAYS)})",
         lambda m: (parts.Shift(parts.ONE_WEEK, 1 if m["after"] else -1, WEEKDAYS[m["day"]]),),
     ),
     words(rf"this(?= {WEEKDAY}(?:,? and|,| to| through| ?-) ?{WEEKDAY})", parts.Relative("week", 0)),

@@ -85,12 +85,13 @@ def _interval(found: Found) -> Parts:
 
 
 def _shift(found: Found, sign: int = -1) -> Parts:
-    return tuple(parts.Shift(each, sign) for each in lengths(found["n"]))
+    """In a list, such as "1 hour, 15 minutes and 5 minutes before", no terms add up."""
+    return tuple(parts.Shift(each, sign) for each in lengths(found["n"], apart=len(lengths(found["n"])) > 1))
 
 
 def _listed_shifts(found: Found) -> Parts:
     """Few mean 25 hours by "a day and an hour before", but "a week and a day before" may be 8 days."""
-    each = [length(term) for term in re.split(",| and ", found["n"]) if term]
+    each = lengths(found["n"], apart=True)
     may_be_a_sum = "," not in found["n"] and len(_shift(found)) == 1 and not each[-1].seconds
     return (parts.Vague.TIME,) if may_be_a_sum else tuple(parts.Shift(lead, -1) for lead in each)
 

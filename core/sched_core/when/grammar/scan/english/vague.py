@@ -11,6 +11,7 @@ from sched_core.when.grammar.scan.english.words import (
     LENGTH,
     MONTH,
     NUMBER,
+    REQUEST_ENDS,
     SEASON,
     SUBJECT,
     TIME_OF_YEAR,
@@ -20,10 +21,9 @@ from sched_core.when.grammar.scan.english.words import (
 )
 
 _PM = r"\d(?::\d\d)? ?pm"
-_REQUEST_ENDS = r"(?=\W*$| (?:to|about|so|please)\b| at (?:\d|noon)|, | and )"
 _AFTER_AN_EVENT = re.compile(
     rf"(?:{A_DAY}|tonight|{MONTH} \d|\d(?:st|[nr]d|th| {MONTH})\b).*"
-    r"\b(?:remind|wake|ping|alert|notify|nudge) me(?: up)? (?:(?:(?!\bto ).)*(?:\d|[ap]m|noon|and|,) )?$"
+    r"\b(?:remind|wake|ping|alert|notify|nudge) me(?: up)? (?:(?:(?!\bto ).)*(?:\d|[ap]m|noon|and|again|,) )?$"
 )
 
 
@@ -51,8 +51,10 @@ def _from_its_event(found: Found) -> Parts | None:
 
 
 RULES = [
-    rule(rf"(?:on )?(?:that|the (?:same|(?P<next>next|following))) (?:{PERIOD}|day){_REQUEST_ENDS}", _from_its_event),
-    rule(rf"(?:on )?the (?:{PERIOD} of|day of|(?<=on the )day(?: itself)?){_REQUEST_ENDS}", _from_its_event),
+    rule(
+        rf"(?:on )?(?:that|the (?:same|(?P<next>next|following))) (?:{PERIOD}|day)(?={REQUEST_ENDS})", _from_its_event
+    ),
+    rule(rf"(?:on )?the (?:{PERIOD} of|day of|(?<=on the )day(?: itself)?)(?={REQUEST_ENDS})", _from_its_event),
     words(
         r"(?:(?<=remind me )|(?<=an alarm )(?=when i))(?:(?:right|just|shortly) )?(?:before|after|when)(?= )",
         parts.Vague.TIME,
@@ -142,7 +144,11 @@ RULES = [
     ),
     words(rf"first thing(?= (?:on )?{A_DAY} at (?:[4-9]|1[01])\b(?!\S* ?p))", parts.Period.MORNING),
     words(r"first thing|overnight|when i (?:wake|get|leave|arrive)", parts.Vague.EVENT),
-    rule(r"(?:at|(?P<by>by)) (?:the )?(?:eod|cob|close of business|end of (?:the )?work ?day)", _close_of_business),
+    rule(
+        r"(?:at|(?P<by>by)) (?:the )?(?:eod|cob|close of business|end of (?:the )?work ?day)"
+        rf"(?={REQUEST_ENDS}| (?:on |every |each )?{A_DAY}| remind )",
+        _close_of_business,
+    ),
     rule(
         r"(?:at |by )?(?:the )?(?:end of (?:the )?(?:work ?)?day|eod|cob|close of business)"
         r"|(?:(?:(?:at|by|on|near|towards?) )?(?:the )?(?:end|close|eve) of|(?<!one )(?<!the )last thing)"

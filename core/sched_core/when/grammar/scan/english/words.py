@@ -65,6 +65,7 @@ UNIT = any_of(name for name in UNITS if len(name) > 1)
 SUBJECT = r"(?:i|we|s?he|they|it)\b"
 SEASON = "(?:summer|winter|spring|autumn|fall)"
 TIME_OF_YEAR = f"(?:christmas|xmas|easter|thanksgiving|{SEASON})"  # none has a first and a last day that all agree on
+REQUEST_ENDS = r"\W*$|[,.;] | (?:to|and|about|so|please)\b| at (?:\d|noon)"  # after its lead time
 # Where a sentence's schedule stands: at its start, after "remind me", or after a clock time or a repetition.
 BESIDE_A_TIME = rf"^|(?:\d ?(?:[ap]m)?|\bme|(?:dai|hour|night|week)ly|day|noon|night|morning|evening|\b{UNIT})s? "
 
@@ -100,7 +101,7 @@ def length(text: str) -> Length:
     return sum(lengths(text), Length())
 
 
-def lengths(text: str) -> list[Length]:
+def lengths(text: str, *, apart: bool = False) -> list[Length]:
     """Terms add up only while their units get smaller, so "1 day, 3 days and 1 week" is a list."""
     found: list[Length] = []
     last_unit = 0.0
@@ -111,7 +112,7 @@ def lengths(text: str) -> list[Length]:
     ):
         part = _PARTS.get((half or late_half).replace("-", " ").strip().removeprefix("and "), 0)
         size = UNITS[unit.removesuffix("s") or "s"]
-        so_far = found.pop() if size.rough_seconds < last_unit else Length()
+        so_far = found.pop() if size.rough_seconds < last_unit and not apart else Length()
         found.append(so_far + size * (_amount(amount) + part))
         last_unit = size.rough_seconds
     return found
