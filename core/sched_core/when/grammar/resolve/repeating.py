@@ -133,6 +133,8 @@ def _finest_interval(plan: Plan) -> parts.Interval:
     intervals = sorted(plan.whole.all(parts.Interval), key=lambda interval: interval.length.rough_seconds)
     if group.has(parts.Minutes) and not any(interval.length.seconds for interval in intervals):
         intervals.insert(0, parts.Interval(parts.ONE_HOUR))
+    if any(1 < interval.length.months < 12 for interval in intervals):  # "every 3 months on the 1st of the month"
+        intervals = [interval for interval in intervals if interval.length != parts.ONE_MONTH]
     finest, *coarser = intervals or [parts.Interval(parts.ONE_DAY)]
     if not SHORTEST_INTERVAL_SECONDS <= finest.length.rough_seconds <= LONGEST_DURATION_SECONDS:
         raise Refusal(Reason.IMPOSSIBLE)
@@ -265,6 +267,8 @@ def limited(schedule: Schedule, plan: Plan, context: Context) -> Schedule:
             ends -= 1
         schedule = replace(schedule, until=min(ends, schedule.until) if plan.until and schedule.until else ends)
     if count := plan.whole.one(parts.Count):
+        if count.of_days and schedule.until and not (plan.until or lasting):
+            raise Refusal(Reason.INEXPRESSIBLE)  # "this Sunday and the next two Sundays"
         schedule = replace(schedule, max_runs=count.runs * (len(times_of_day(schedule)) if count.of_days else 1))
     if workdays := plan.whole.one(parts.Workdays):
         schedule = replace(schedule, workdays=workdays.country)

@@ -134,7 +134,7 @@ class Joiner(Layout):
         if schedule.has(parts.Shift):  # "10 minutes before" needs the event's time
             return phrase.has(DatePart) or not phrase.is_noun(self.unframed)
         if phrase.is_noun(self.unframed):
-            return self._dates_its_event(schedule, phrase)
+            return self._dates_its_event(schedule, phrase, place)
         if (
             schedule.repeats
             and phrase.is_dated
@@ -154,10 +154,11 @@ class Joiner(Layout):
             return None if phrase.is_timed and schedule.repeats and not schedule.has(DatePart) else False
         if place is Place.ASKED:
             is_its_reason = phrase.is_dated and self.text.endswith(("叫我,", "叫醒我,"), 0, phrase.start)  # 周六的飞机
-            return None if is_its_reason or (phrase.is_timed and not (self.frame.span or schedule.repeats)) else False
+            may_time_it = phrase.is_timed and not (self.frame.span or (schedule.repeats and schedule.period < 2 * DAY))
+            return None if is_its_reason or may_time_it else False
         return True if phrase.is_timed and not self.frame.lead else None
 
-    def _dates_its_event(self, schedule: Phrase, day: Phrase) -> bool | None:
+    def _dates_its_event(self, schedule: Phrase, day: Phrase, place: Place) -> bool | None:
         """Whether a day that starts a name is the schedule's too: "my Monday class at 3pm"."""
         is_its_day = day.has(parts.Weekdays) and self.text.endswith(("my ", "our "), 0, day.start)
         is_its_day |= self.frame.lead in ("about", "of") and "'" in self.text[day.end : schedule.start][:1]
@@ -169,7 +170,7 @@ class Joiner(Layout):
         # With no frame it may follow its event: "half day friday pick up at 1pm".
         is_loose = not (self.frame.span or day.describes(self.text)) and " " in self.text[: day.start].strip()
         follows = is_loose and len(day.weekdays) == 1 and self.text.endswith("day", 0, day.end)
-        return None if opens or follows or self.frame.lead in ("about", "of", "for") else False
+        return None if opens or follows or place is Place.TIED or self.frame.lead in ("about", "of", "for") else False
 
     def limits(self, schedule: Phrase, phrase: Phrase) -> bool | None:
         """The same for a bound, which is the text's in "arrive 10 minutes early" and "mail from today"."""

@@ -68,6 +68,16 @@ def _about_so_long(found: Found) -> Parts | None:
     return (parts.Vague.TIME,) if number(found["next"]) == number(found["about"]) + 1 else None
 
 
+def _within(found: Found) -> Parts | None:
+    """As the only time of a request, 十分钟内 is a deadline. Within days, few want to be told on the last one."""
+    before, after, measure = found.string[: found.start()], found.string[found.end() :], length(found["n"])
+    is_asked = re.fullmatch("请?提醒我在?", before) or (
+        before in ("", "请", "在", "请在") and after.startswith("提醒我")
+    )
+    is_alone = is_asked and not re.search(f"{SMALL}[点:号]|每|[今明后][天早晚]|{NAMED_WEEKDAY}", after)
+    return (parts.Mark.BY, parts.Offset(measure)) if is_alone and measure and measure.seconds else None
+
+
 def _listed(make: Callable[[parts.Length], parts.Part]) -> Callable[[Found], Parts]:
     return lambda found: tuple(make(each) if each else parts.Vague.TIME for each in _lengths(found["all"]))
 
@@ -94,6 +104,7 @@ RULES = [
     ),
     rule(rf"(?P<about>{NUMBER})、(?=(?P<next>{NUMBER})){LENGTH}[之以]?后", _about_so_long),
     rule(rf"(?P<all>(?:(?:{LENGTH}[、和]){{1,5}}|(?:{NUMBER}[、和]){{2,5}}){LENGTH})[之以]?后", _listed(parts.Offset)),
+    rule(rf"(?P<n>{LENGTH})[之以]?内(?!的)", _within),
     rule(rf"(?P<n>{LENGTH})[之以]?前", _measured(lambda n: parts.Offset(n * -1))),
     rule(rf"提前(?P<about>{NUMBER})、(?=(?P<next>{NUMBER})){LENGTH}(?![和及、])", _about_so_long),
     rule(
