@@ -138,7 +138,7 @@ class _Reader:
             raise self.error(refusal, found) from None
 
     def despite_contradictions(self, choice: Choice) -> Reading:
-        """One is no matter if each way out of it gives the same schedule: 9月25日中秋节."""
+        """Parts only seem to contradict each other if each way out gives the same schedule: 9月25日中秋节."""
         try:
             return self.reading(choice)
         except Contradiction as doubt:

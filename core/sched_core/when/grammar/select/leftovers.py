@@ -271,9 +271,8 @@ class _Leftovers:
             again = text == "twice" or (times.tokens and _AGAIN.search(text))
             second = times.has(Clock | Offset | parts.Period) and _SECOND_REQUEST.search(text)
             asks = (" to ", " remind me") if self.frame.lead == "to" else ("提醒我", " remind me")
-            opens = times.has(parts.DatePart | Offset | Shift) and _AND.sub("", text).startswith(
-                self.text[times.start : times.end]
-            )
+            says_when = times.is_dated or times.has(Shift)
+            opens = says_when and _AND.sub("", text).startswith(self.text[times.start : times.end])
             listed = opens and self.text.startswith(asks, times.end)  # "Monday to send it, Friday to call"
             return any((repetition, bare and not is_an_event, ahead, second, listed, again))
         says_until = text.startswith(("until", "till")) or "到" in text[:2]
