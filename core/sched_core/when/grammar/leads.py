@@ -19,12 +19,14 @@ _OWN_OBJECT = re.compile(r" (?:the|my|our|his|her|i|we)\b")  # "10 minutes befor
 
 def each_lead(text: str, choice: Choice) -> Iterator[Tokens]:
     """The tokens of each run. After "and", a lead time comes on top of the run that it is counted from."""
+    if not choice.said.has(Shift):
+        yield _at_its_hour(choice.tokens)
+        return
     leads = _with_shared_hours([_lead_in(item) for item in map(Phrase, _items(choice)) if item.has(Shift)])
     led = [token for lead in leads for token in lead.tokens]
     event = Phrase(token for token in choice.tokens if token not in led)
-    if leads:
-        _check_their_event(choice, event, leads)
-    is_extra = bool(led) and led[0].added and isinstance(led[0].part, Shift)
+    _check_their_event(choice, event, leads)
+    is_extra = led[0].added and isinstance(led[0].part, Shift)
     if not (is_extra or leads[1:]):
         yield _at_its_hour(choice.tokens)
         return

@@ -129,7 +129,7 @@ class _Reader:
             if len(found) == 1:
                 return self.despite_contradictions(found[0])
             readings = self.distinct(found)
-            if len(readings) == 1 and all(next(self.every_reading(choice, 0), None) for choice in found):
+            if len(readings) == 1 and all(isinstance(self.attempt(choice), Reading) for choice in found):
                 return readings[0]  # they come to the same
             if len(readings) < 2:
                 check_leftovers(self.sentence, found[-1])  # that says more than a question with no answers
@@ -142,10 +142,17 @@ class _Reader:
         try:
             return self.reading(choice)
         except Contradiction as doubt:
-            ways = [next(self.every_reading(way, 0), None) for way in settled(choice, doubt, self.wall.year)]
-            if not (ways and ways[0] and all(way and way.schedule == ways[0].schedule for way in ways)):
+            ways = [self.attempt(way) for way in settled(choice, doubt, self.wall.year)]
+            readings = [way for way in ways if isinstance(way, Reading)]
+            if len(readings) < len(ways) or len({reading.schedule for reading in readings}) != 1:
                 raise
-            return ways[0]
+            return readings[0]
+
+    def attempt(self, choice: Choice) -> Reading | Refusal:
+        try:
+            return self.reading(choice)
+        except Refusal as refusal:
+            return refusal
 
     def outcome(self) -> Reading | BadInput:
         try:
@@ -205,12 +212,10 @@ class _Reader:
 
     def _refusal_of(self, choice: Choice) -> Refusal | None:
         """Why a way to divide the sentence gives no schedule. That says more than a question with no answers."""
-        try:
-            self.reading(choice)
-        except Refusal as refusal:
-            # Without its event, a lead time is past for no fault of the speaker's.
-            return None if refusal.reason is Reason.PAST and choice.said.has(Shift) else refusal
-        return None
+        if isinstance(outcome := self.attempt(choice), Reading):
+            return None
+        # Without its event, a lead time is past for no fault of the speaker's.
+        return None if outcome.reason is Reason.PAST and choice.said.has(Shift) else outcome
 
     def _typed(self, spans: list[Span]) -> list[str]:
         ends = dict(sorted(spans))
@@ -228,10 +233,10 @@ class _Reader:
         return tuple(readings.values())
 
     def every_reading(self, choice: Choice, depth: int = 2) -> Iterator[Reading]:
-        try:
-            yield self.reading(choice)
-        except Refusal as refusal:
-            for way in settled(choice, refusal, self.wall.year) if depth else ():
+        if isinstance(outcome := self.attempt(choice), Reading):
+            yield outcome
+        elif depth:
+            for way in settled(choice, outcome, self.wall.year):
                 yield from self.every_reading(way, depth - 1)
 
     def _with_each_lead(self, choice: Choice) -> tuple[Schedule, tuple[str, ...]]:

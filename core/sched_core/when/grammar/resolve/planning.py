@@ -46,6 +46,7 @@ def make_plan(chosen: Sequence[parts.Token]) -> Plan:
     plan.dates_a_day = _dates_a_day(tokens)
     _start_a_course(plan)
     _count_days(plan)
+    _check_nearest_weekday(plan)
     return plan
 
 
@@ -121,15 +122,21 @@ def _count_days(plan: Plan) -> None:
         if country:
             clause.parts = [replace(p, country=country) if isinstance(p, parts.WorkingDay) else p for p in clause.parts]
     counted = all(group.has(parts.CalendarDay) for group in plan.groups)
-    if shift and shift.weekday is not None:
-        if plan.repeats or not plan.groups[0].has(A_DAY):
-            raise Refusal(Reason.INEXPRESSIBLE if plan.repeats else Reason.UNREAD)
-    elif counted and shift and shift.length == parts.Length(days=shift.length.days):
+    if counted and shift and shift.weekday is None and shift.length == parts.Length(days=shift.length.days):
         plan.whole.take(parts.Shift)
         for group in plan.groups:
             days = group.all(parts.CalendarDay)
             group.take(parts.CalendarDay)
             group.parts += [replace(day, rule=replace(day.rule, shift=shift.sign * shift.length.days)) for day in days]
+
+
+def _check_nearest_weekday(plan: Plan) -> None:
+    """The words "the Friday before" need one day to count from."""
+    if any(shift.weekday is not None for shift in plan.whole.all(parts.Shift)):
+        if plan.repeats:
+            raise Refusal(Reason.INEXPRESSIBLE)
+        if not plan.groups[0].has(A_DAY):
+            raise Refusal(Reason.UNREAD)
 
 
 def _nth_workday(place: int, in_week: bool, country: str | None) -> Part:

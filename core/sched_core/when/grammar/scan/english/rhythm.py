@@ -60,6 +60,11 @@ _EVERY = (
 )
 _ROUGHLY = r"(?:(?:about|around|roughly|approximately|exactly|like|just) |~)?"
 _TIMES = rf"(?P<times>once|twice|thrice|{NUMBER} ?(?:more )?(?:times|x))"
+_SHARING_A_UNIT = rf"(?P<all>(?:{NUMBER}, ){{0,5}}{NUMBER},? and {NUMBER}) (?P<unit>{UNIT})"  # "1, 3 and 7 days"
+
+
+def _in_their_unit(found: Found) -> list[parts.Length]:
+    return [UNITS[found["unit"]] * number(amount) for amount in re.findall(NUMBER, found["all"])]
 
 
 def _offset(found: Found) -> Parts:
@@ -165,10 +170,7 @@ RULES = [
         rf"(?:in|after) {_ROUGHLY}(?P<n>{LENGTH})(?:'?s?'? time| from now| or so)?",
         _offset,
     ),
-    rule(
-        rf"(?:in|after) (?P<all>(?:{NUMBER}, ){{0,5}}{NUMBER},? and {NUMBER}) (?P<unit>{UNIT})s",
-        lambda m: tuple(parts.Offset(UNITS[m["unit"]] * number(n)) for n in re.findall(NUMBER, m["all"])),
-    ),
+    rule(rf"(?:in|after) {_SHARING_A_UNIT}s", lambda m: tuple(map(parts.Offset, _in_their_unit(m)))),
     rule(
         rf"{_ROUGHLY}(?P<n>{LENGTH}) (?:from (?:(?:right )?now|{_THIS_MOMENT})|later(?! than)|hence)",
         _offset,
@@ -186,10 +188,7 @@ RULES = [
     rule(rf"\+(?P<n>{LENGTH})", _offset, parts.Trust.NOUN),
     # Several lead times
     rule(rf"(?P<n>(?:a|{NUMBER}) (?:day|week|month)s?(?:,|,? and) {LENGTH}) {_BEFOREHAND}", _listed_shifts),
-    rule(
-        rf"(?P<all>(?:{NUMBER}, ){{0,5}}{NUMBER},? and {NUMBER}) (?P<unit>{UNIT})s? {_BEFOREHAND}",
-        lambda m: tuple(parts.Shift(UNITS[m["unit"]] * number(n), -1) for n in re.findall(NUMBER, m["all"])),
-    ),
+    rule(rf"{_SHARING_A_UNIT}s? {_BEFOREHAND}", lambda m: tuple(parts.Shift(each, -1) for each in _in_their_unit(m))),
     rule(rf"(?P<n>{LENGTH}) ago", lambda m: (*_shift(m), parts.THIS_TIME)),
     rule(
         rf"(?:in (?={LENGTH} advance))?(?P<n>{LENGTH})(?:(?<=min)\.|(?<=mins)\.|(?<=hr)\.|(?<=hrs)\.)? " + _BEFOREHAND,
