@@ -74,3 +74,23 @@ def test_an_events_day_may_bound_a_repetition_in_any_way():
         "Every day at 07:00, until Mon 16 Mar 2026",
         "Every Tuesday to Sunday at 07:00",
     ]
+
+
+@pytest.mark.parametrize(
+    ("request_", "link", "leads"),
+    [
+        ("class is every Tuesday at 6pm, remind me {}", " and ", ["the night before", "an hour before"]),
+        ("rent is due on the 1st of every month, remind me {}", " and ", ["3 days before", "on the day"]),
+        ("每年农历八月十五妈妈生日，{}提醒我", "和", ["提前3天", "当天"]),
+        ("每个法定工作日9点打卡，{}提醒我", "和", ["提前10分钟", "提前5分钟"]),
+    ],
+)
+def test_several_lead_times_repeat_as_each_would_alone(request_, link, leads):
+    alone = sorted(at for lead in leads for at in runs(request_.format(lead)))
+    assert runs(request_.format(link.join(leads))) == alone[:10]
+
+
+def test_a_lead_time_that_has_passed_is_left_out_with_a_note():
+    reading = read_sentence("the party is on Friday at 8pm, remind me a week before and a day before", NOW, TZ)
+    assert short(reading.schedule.at) == "03-12 20:00"
+    assert reading.notes == ("The reminder for 2026-03-06 20:00 has passed, so it was left out",)

@@ -131,6 +131,7 @@ class Note(Enum):
     RANGE = later("A range of times was given, so its start, {detail}")
     DEADLINE = later("A deadline was given, so the task runs at the deadline itself")
     EVENT = later("That is the event's own time; to be told earlier, add words like '30 minutes before'")
+    LEAD_PASSED = later("The reminder for {detail} has passed, so it was left out")
     WEEKEND = later("A weekend has two days, so the first that is still to come")
     FROM_TODAY = later("No day was given, so the months are counted from today")
     EVERY_RUN = later("Every run was moved; to move the next one alone, give --next")

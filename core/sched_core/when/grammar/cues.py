@@ -16,6 +16,7 @@ from sched_core.when.grammar.parts import (
     Shift,
     TimePart,
     Token,
+    Trust,
 )
 from sched_core.when.grammar.resolve.clocks import DEFAULT_SECOND, EARLIEST_RISE, MORNING_FROM
 from sched_core.when.grammar.resolve.clocks import readings as halves
@@ -35,6 +36,7 @@ _WAKING = re.compile(
     r"\b(?:a?w[ao]k(?:en?|ing)|alarms?|(?:get|be) (?:me )?(?:up|out of bed))\b"
     "|起床|(?:点半?|我)起来|叫醒|闹[钟铃]|晨跑|早起"
 )
+_WAKE_ME = re.compile(r"\bwake me|叫醒我|[叫喊]我(?:一[下声])?(?:$|[,。]|起)")
 _LATE = re.compile(
     r"\b(?:dinner|supper|to bed|to go to sleep|bedtime|(?<!every )(?<!last )(?<!good )night)\b|晚[饭餐宴会]|睡[觉前]"
 )
@@ -95,10 +97,13 @@ def check_ahead(sentence: Sentence, at: float, choice: Choice, context: Context)
         raise Refusal(Reason.NO_HOUR)
 
 
-def check_morning(choice: Choice, context: Context) -> None:
+def check_morning(sentence: Sentence, choice: Choice, context: Context) -> None:
     """The usual hour is too late in "the train is at 7, wake me tomorrow morning"."""
-    event = Phrase(token for token in choice.unused if token.end <= choice.frame.head)
-    is_sure = (context.waking or len(event.times) == 1) and not event.has(DatePart)
+    wakes = _WAKE_ME.search(sentence.plain) is not None
+    read = {token.start for token in choice.tokens}
+    others = (token for token in sentence.tokens if token.start not in read and token.trust is not Trust.NUMBER)
+    event = Phrase(others if wakes else (token for token in choice.unused if token.end <= choice.frame.head))
+    is_sure = (wakes or context.waking or len(event.times) == 1) and not event.has(DatePart)
     is_early = any(EARLIEST_RISE * HOUR <= begins < DEFAULT_SECOND for begins in event.times)
     if is_sure and is_early and Period.MORNING in choice.said.parts and not choice.said.is_timed:
         raise Refusal(Reason.UNREAD)

@@ -6,13 +6,17 @@ from dataclasses import replace
 from itertools import pairwise
 
 from sched_core.model.duration import HOUR
+from sched_core.model.schedule import Schedule
 from sched_core.when.grammar import parts
+from sched_core.when.grammar.one_off import at_instants
 from sched_core.when.grammar.parts import THAT_DAY, Clock, DatePart, OfEvent, Shift, TimePart, Token, shifts_days
 from sched_core.when.grammar.readings import Tokens
 from sched_core.when.grammar.resolve.clocks import DEFAULT_SECOND, MORNING_FROM
+from sched_core.when.grammar.resolve.context import Context
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.phrases import Phrase
-from sched_core.when.reading import Reason, Refusal
+from sched_core.when.reading import Note, Reason, Refusal
+from sched_core.when.wall import wall_time
 
 _OWN_OBJECT = re.compile(r" (?:the|my|our|his|her|i|we)\b")  # "10 minutes before | the call"
 
@@ -39,6 +43,27 @@ def each_lead(text: str, choice: Choice) -> Iterator[Tokens]:
     for lead in [Phrase(()), *leads] if is_extra else leads:
         own = [replace(token, listed=False, added=False) for token in lead.tokens]
         yield _at_its_hour((*(_set_apart(token) if lead.has(TimePart) else token for token in event.tokens), *own))
+
+
+def as_one(schedules: list[Schedule], context: Context) -> Schedule:
+    """The runs of them all. A lead time that has passed is left out, with a note, unless they all have."""
+    first, instants = schedules[0], sorted(each.at for each in schedules if each.at)
+    if len(set(schedules)) < len(schedules):
+        raise Refusal(Reason.INEXPRESSIBLE)
+    if len(instants) == len(schedules):
+        if not (ahead := [at for at in instants if at > context.now]):
+            raise Refusal(Reason.PAST)
+        for at in instants[: -len(ahead)]:
+            context.note(Note.LEAD_PASSED, f"{wall_time(at, context.zone):%Y-%m-%d %H:%M}")
+        return at_instants(ahead, context, first.tz)
+    # A bound or a count would be the event's, and cut each lead time off at another place.
+    is_bounded = any(each.start or each.until or each.max_runs for each in schedules)
+    if first.cron and not is_bounded:
+        if all(replace(each, cron=first.cron) == first for each in schedules):
+            return replace(first, cron=tuple(cron for each in schedules for cron in each.cron))
+        if all(replace(each, days=first.days) == first and each.days for each in schedules):
+            return replace(first, days=tuple(rule for each in schedules for rule in each.days))
+    raise Refusal(Reason.INEXPRESSIBLE)
 
 
 def _items(choice: Choice) -> Iterator[list[Token]]:

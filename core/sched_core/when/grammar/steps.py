@@ -12,9 +12,9 @@ from sched_core.model.errors import BadInput, quoted
 from sched_core.model.schedule import Schedule
 from sched_core.when.changing import NOTHING_GIVEN, Given, beat_of, repeats
 from sched_core.when.grammar import cues
-from sched_core.when.grammar.leads import each_lead
+from sched_core.when.grammar.leads import as_one, each_lead
 from sched_core.when.grammar.offers import settled, with_doubts_as_text
-from sched_core.when.grammar.one_off import at_instants, is_one_off, one_off_schedule
+from sched_core.when.grammar.one_off import is_one_off, one_off_schedule
 from sched_core.when.grammar.parts import (
     Clock,
     DatePart,
@@ -241,17 +241,15 @@ class _Reader:
 
     def _with_each_lead(self, choice: Choice) -> tuple[Schedule, tuple[str, ...]]:
         """Several lead times make one task, as several times on one day do."""
-        first, *others = found = [
-            self._schedule(replace(choice, tokens=own)) for own in each_lead(self.sentence.plain, choice)
-        ]
-        if not others:
-            return first
-        instants = {schedule.at for schedule, _ in found if schedule.at}
-        if self.given.old or len(instants) < len(found):
+        runs = [replace(choice, tokens=own) for own in each_lead(self.sentence.plain, choice)]
+        if not runs[1:]:
+            return self._schedule(runs[0])
+        if self.given.old:
             raise Refusal(Reason.INEXPRESSIBLE)
+        found = [replace(self, allow_past=True)._schedule(run) for run in runs]
         context = Context(self.now, self.wall.date(), ZoneInfo(self.tz), self.sentence.language)
-        notes = dict.fromkeys(note for _, own in found for note in own)
-        return at_instants(sorted(instants), context, self.tz), tuple(notes)
+        schedule = as_one([each for each, _ in found], context)
+        return schedule, tuple(dict.fromkeys([*(note for _, own in found for note in own), *context.notes]))
 
     def _schedule(self, choice: Choice) -> tuple[Schedule, tuple[str, ...]]:
         if any(isinstance(token.part, Either) for token in choice.tokens):
@@ -274,7 +272,7 @@ class _Reader:
         context.given = self.given
         cues.check_half(text, plan, choice, context)
         cues.check_soon(plan, choice, context)
-        cues.check_morning(choice, context)
+        cues.check_morning(self.sentence, choice, context)
         if zone != self.tz:
             context.note(Note.ZONE, zone)
         if Phrase(tokens).has(Day) and today != wall_time(self.now, ZoneInfo(home)).date():

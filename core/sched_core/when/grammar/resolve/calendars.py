@@ -137,7 +137,7 @@ def _borrow_date(plan: Plan, interval: parts.Interval, bounds: Schedule, context
     group, months = plan.groups[0], interval.length.months
     if group.has(parts.DatePart):
         return None
-    if bounds.start is not None and (plan.start.has(parts.Day | parts.MonthDays) or context.given.start):
+    if bounds.start is not None and (plan.start.has(parts.Day | parts.MonthDays | parts.Offset) or context.given.start):
         day = context.day_of(bounds.start)
         is_last = plan.start.values(parts.MonthDays) == (LAST,)
         group.parts += dates.date_in(interval.length, day, (LAST,) if is_last else ())

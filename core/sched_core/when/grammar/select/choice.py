@@ -146,6 +146,10 @@ class _Chooser(Joiner):
         """A time before "remind me" is no better than one in its place. With no frame, half a one may be an event's."""
         if self.text[self.frame.head : first.start] == "提醒" and not first.is_timed:  # it may say whom: 提醒周末班学员
             return [p for p in self.phrases if p.is_whole and p.clashes(first) and self.places[p] is Place.FREE]
+        if self.text.endswith("号", 0, first.end) and len(first.tokens) == 1:  # it may number a thing: 15号球衣明天带
+            days = (p for p in self.phrases if p.has(Day | parts.Weekdays) and self.places[p] is Place.FREE)
+            if rivals := [p for p in days if re.fullmatch(r"\w{1,3}", self.wordless[first.end : p.start])]:
+                return rivals
         if self.frame.lead == "to":
             own = (p for p in self.phrases if first.end <= self.frame.head < p.start < self.end)
             return [p for p in own if p.clashes(first)]

@@ -60,6 +60,9 @@ def parted(sentence: Sentence, phrase: Phrase) -> list[Phrase]:
             is_a_pair = any(all(sum(isinstance(p, kind) for p in h.parts) == 1 for h in halves) for kind in kinds)
             days = [part.values for half in halves for part in half.parts if isinstance(part, parts.Weekdays)]
             is_a_pair |= len(days) == 2 and days[0] > days[1] and halves[1].is_whole  # a list of weekdays ascends
+            is_a_pair |= (
+                halves[0].has(Clock) and not halves[0].is_dated and halves[1].has(Period) and not halves[1].is_timed
+            )
             is_an_end = halves[1].repeats and text.endswith(("到", "至"), 0, phrase.start)  # 课上到五月，每周一8点
             starts_anew = halves[1].is_whole and (is_an_end or halves[1].has(parts.Day))
             if is_a_pair or (starts_anew and halves[0].is_dated and not halves[0].only_limits):

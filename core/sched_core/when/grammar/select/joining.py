@@ -57,8 +57,10 @@ class Joiner(Layout):
             return None  # 孩子天天咳嗽，3点提醒我挂号
         follows_text = self.wordless[: schedule.start].strip(PUNCTUATION)
         is_at_odds = follows_text and schedule.has(Clock) and schedule.contradicts(phrase)
+        is_its_own = follows_text and phrase.has(Clock) and schedule.has(parts.Period) and not schedule.is_timed
+        is_at_odds = is_at_odds or (is_its_own and phrase.end <= self.frame.head and place is Place.ASKED)
         if earlier and (is_at_odds or self._may_be_its_eve(phrase, schedule)):
-            return None  # 今晚有客人来4点提醒我买菜
+            return None  # 今晚有客人来4点提醒我买菜, "concert at 7, remind me on Friday morning"
         if earlier or follows_on or nags:
             return True
         if own is Place.NOUN:  # 3点提醒我中秋礼盒下单, "tomorrow at 2pm quarterly review"
@@ -117,7 +119,7 @@ class Joiner(Layout):
     def _is_an_events_hour(self, phrase: Phrase, period: Phrase) -> bool:
         """As it is in "the exam is on Friday at 11, remind me in the morning", and outside that part of the day."""
         is_told = phrase.end <= self.frame.head and self.wordless[: self.frame.head].strip(PUNCTUATION)
-        if not (is_told and phrase.times and {*map(type, period.parts)} == {parts.Period}):
+        if not (is_told and phrase.times and period.has(parts.Period)) or period.is_timed or period.repeats:
             return False
         is_later = phrase in self.stated and phrase.is_whole and all(usual < phrase.times[0] for usual in period.times)
         return is_later or (phrase.has(Clock) and phrase.contradicts(period))

@@ -4,7 +4,7 @@ import re
 
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Found, Parts, any_of, follows, rule, words
-from sched_core.when.grammar.scan.chinese.words import AND, NAMED_WEEKDAY, SHORT_PERIODS, SMALL, TO, number
+from sched_core.when.grammar.scan.chinese.words import A_DAY, AND, SHORT_PERIODS, SMALL, TO, number
 
 _PERIODS = {
     name: period
@@ -18,7 +18,6 @@ _PERIODS = {
     }.items()
     for name in names.split()
 }
-_A_DAY = rf"(?:{NAMED_WEEKDAY}|[今明后][天晚]|{SMALL}[号日]|月[底末初]|节).+"
 _COUNTED_THING = (
     "(?![个位名份杯片粒颗件张条本块元斤克米楼栋幢号层岁人次遍组道篇页月天日周年点时%]"
     "|届|节[气课]|路(?:公交|车)|公[里斤]|毫[升克]|分钟|小时)"
@@ -55,7 +54,7 @@ def _half(found: Found) -> Parts:
 def _from_its_event(found: Found) -> Parts | None:
     """As in 周五下午3点面试，当天早上提醒我."""
     shift = parts.Shift(parts.ONE_DAY, 1) if found["next"] else parts.THAT_DAY
-    return (shift,) if follows(found, _A_DAY) else None
+    return (shift,) if follows(found, f"{A_DAY}.+") else None
 
 
 RULES = [

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Found, Parts, follows, rule, words
 from sched_core.when.grammar.scan.chinese.words import (
+    A_DAY,
     DAY_NAME,
     HALF_OF_DAY,
     LENGTH,
@@ -269,11 +270,7 @@ RULES = [
     words("止|重复|循环", parts.Mark.FILLER, trust=parts.Trust.NOUN),
     rule(
         "[当那]一?天",
-        lambda m: (
-            parts.Mark.FILLER
-            if follows(m, rf"(?:{SMALL}[号日]|{NAMED_WEEKDAY}|[月年][底末初]|最后一天|[明后]天|节).*(?<![和及、])")
-            else parts.Vague.TIME,
-        ),
+        lambda m: (parts.Mark.FILLER if follows(m, f"{A_DAY}.*(?<![和及、])") else parts.Vague.TIME,),
     ),
     rule(
         f"{LENGTH}(?<!日)",
