@@ -69,7 +69,7 @@ from tests.when.test_sentences import examples, outcome
             "remind me to eat at 9pm and call Bob tomorrow",
             [("03-11 21:00", "eat and call Bob tomorrow"), ("03-12 21:00", "eat and call Bob")],
         ),
-        ("明晚8点聚餐，7点提醒我", [("03-11 19:00", "明晚8点聚餐"), ("03-12 19:00", "明晚8点聚餐")]),
+        ("明晚8点聚餐，7点提醒我订位", [("03-11 19:00", "明晚8点聚餐，订位"), ("03-12 19:00", "明晚8点聚餐，订位")]),
         (
             "I'm away until Friday, remind me daily at 9am to run",
             [("03-13 09:00", "I'm away, run"), ("03-12 09:00", "I'm away, run")],

@@ -40,8 +40,9 @@ _WAKE_ME = re.compile(r"\bwake me|叫醒我|[叫喊]我(?:一[下声])?(?:$|[,�
 _LATE = re.compile(
     r"\b(?:dinner|supper|to bed|to go to sleep|bedtime|(?<!every )(?<!last )(?<!good )night)\b|晚[饭餐宴会]|睡[觉前]"
 )
+_EARLY = re.compile(r"\bbreakfast\b|早[饭餐]")
 _AHEAD_OF = re.compile(r"\b(?:before|ahead of) (?:[a-z']+ ){2,4}$")
-_BOOKED = re.compile(r" *[a-z]+ an?(?: [a-z]+){1,2} for §+\W*")
+_BOOKED = re.compile(r" *(?:[a-z]+ an?(?: [a-z]+){1,2} for §+|[\u4e00-\u9fff]{1,4}§+的[^,]+)\W*")
 _FORBIDS = re.compile(r"(?:\b(?:not?|never|avoid)|n't)\b(?! forget)|[不别勿禁](?!要?忘)")
 
 
@@ -128,6 +129,8 @@ def check_half(text: str, plan: Plan, choice: Choice, context: Context) -> None:
     leads_up = any(0 < (other.hour + 12) * HOUR + other.minute * MINUTE - evening <= 2 * HOUR for other in others)
     is_evening = plan.repeats and any(token.part is Period.BEFORE_MIDNIGHT for token in choice.unused)
     is_late = leads_up or is_evening or _LATE.search(text)
+    if evening_is_next and _EARLY.search(text) and not (plan.repeats or group.has(DatePart) or context.waking):
+        raise Refusal(Reason.WHICH_HALF)
     if is_late and (plan.repeats or group.has(DatePart) or not evening_is_next):
         raise Refusal(Reason.WHICH_HALF)
 

@@ -35,6 +35,7 @@ _A_FURTHER_DAY = re.compile(f"[、和]?([二三四五六]|(?<!周[一二三四�
 _NAG_SECONDS = 600.0
 _BOUNDS = Mark.FROM, Mark.TO, Mark.UNTIL
 _BY_DATE = {parts.Interval(parts.ONE_MONTH), parts.Interval(parts.ONE_YEAR)}  # a date is their own day
+_OF_EACH_CYCLE = (*_BY_DATE, parts.Interval(parts.ONE_WEEK), Mark.EVERY)  # 每月10号前
 _OF_ONE_RUN = parts.DatePart | Clock | parts.Period | parts.Zone
 
 
@@ -97,8 +98,13 @@ def deadlines(text: str, choice: Choice) -> list[Choice]:
     mark = before_mark(text, choice.said, parts.DatePart)
     rest = [token for token in choice.tokens if token is not mark]
     days = [token.part for token in rest if isinstance(token.part, A_DAY | parts.Day)]
-    is_one_run = all(isinstance(token.part, _OF_ONE_RUN) for token in rest) and len(days) == 1
-    if not (mark and is_one_run) or days[0] in (parts.Day(0), parts.Day(1)) or choice.said.repeats or choice.repeats:
+    is_one_day = len(days) == 1 and all(isinstance(t.part, _OF_ONE_RUN) or t.part in _OF_EACH_CYCLE for t in rest)
+    if (
+        not (mark and is_one_day)
+        or days[0] in (parts.Day(0), parts.Day(1))
+        or choice.said.weekdays[1:]
+        or choice.repeats
+    ):
         return [choice]
     meanings = parts.Shift(parts.ONE_DAY, -1), Mark.BY
     return [replace(choice, tokens=(replace(mark, part=meaning), *rest)) for meaning in meanings]

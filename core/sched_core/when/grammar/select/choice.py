@@ -15,7 +15,7 @@ from sched_core.when.grammar.select.frame import Frame, read_frame
 from sched_core.when.grammar.select.grouping import find_phrases, parted
 from sched_core.when.grammar.select.joining import Joiner
 from sched_core.when.grammar.select.layout import GOVERNS, Layout, Place
-from sched_core.when.grammar.select.phrases import POSSESSIVE, PUNCTUATION, Phrase, Span, joined
+from sched_core.when.grammar.select.phrases import BLANK, POSSESSIVE, PUNCTUATION, Phrase, Span, joined
 from sched_core.when.reading import Reason, Refusal
 
 # After these a time sets nothing: it is asked about, a condition, a destination or the name of a thing that exists.
@@ -219,14 +219,33 @@ class _Chooser(Joiner):
             if joins is not False:
                 (chosen if joins and not self.is_aside(phrase, schedule) else doubtful).append(phrase)
             elif shared := self._shared(phrase, schedule):
-                doubtful.append(_Shared(shared))
+                (chosen if self._is_just_before(schedule, phrase) else doubtful).append(_Shared(shared))
+            elif hour := self._closing_hour(phrase, schedule):
+                doubtful.append(Phrase(hour))
         schedule = joined(chosen)
-        kept = [[token for token in p.tokens if not self.is_text(token, p, schedule)] for p in chosen]
-        if not (chosen := [Phrase(tokens) for tokens in kept if tokens]):
+        kept = [type(p)(token for token in p.tokens if not self.is_text(token, p, schedule)) for p in chosen]
+        if not (chosen := [phrase for phrase in kept if phrase.tokens]):
             raise Refusal(Reason.NO_TIME)
         yield chosen
         if doubtful:
             yield chosen + doubtful
+
+    def _is_just_before(self, schedule: Phrase, event: Phrase) -> bool:
+        """With no task of its own, the hour in 明天下午3点开会，2点半提醒我 is on the event's day."""
+        has_no_task = self.frame.reminder and BLANK.fullmatch(self.wordless, self.frame.head)
+        is_an_hour = schedule.has(Clock) and not schedule.is_dated and event.has(Clock) and event in self.stated
+        return bool(has_no_task and is_an_hour and not event.repeats and schedule.leads_up_to(event))
+
+    def _closing_hour(self, phrase: Phrase, schedule: Phrase) -> list[Token]:
+        """It may go with either day in "remind me tomorrow to book a table for Saturday at 7pm"."""
+        is_open = schedule.is_dated and not (schedule.is_timed or schedule.has(parts.Period))
+        if is_open and self.frame.lead == "to" and self.places[phrase] is Place.TIED and phrase in self.closing:
+            match phrase.parts:
+                case [Mark.BY, Clock()] if phrase.tokens[1].trust is parts.Trust.FIRM:  # "to send it by 5pm"
+                    return list(phrase.tokens)
+                case [_, *_, Clock()] if phrase.is_dated and self.text.startswith("at ", phrase.tokens[-1].start):
+                    return [phrase.tokens[-1]]
+        return []
 
     def _may_count_from(self, event: Phrase, schedule: Phrase) -> bool:
         """Unlike "in 2 hours", "2 hours later" may count from the event before it, and so may 3天后 from its day."""
@@ -254,6 +273,7 @@ class _Chooser(Joiner):
         wider = Relative | parts.Months if schedule.has(MonthDays) else Relative
         kinds = parts.Interval | (wider if schedule.is_dated else DatePart)
         shared = [token for token in event.tokens if isinstance(token.part, kinds) or token.part is Mark.EVERY]
-        if shared and min(before, default=0) >= 12 * HOUR and not schedule.has(parts.Period):  # 明晚8点聚餐，7点提醒我
-            shared += [token for token in event.tokens if token.part in (parts.Period.AFTERNOON, parts.Period.EVENING)]
+        if shared and len(before) == 1 and len(schedule.times) > 1:  # it takes the event's half: 明晚8点聚餐，7点提醒我
+            half = parts.Period.AFTERNOON if before[0] >= 12 * HOUR else parts.Period.MORNING
+            shared.append(replace(shared[-1], part=half, listed=False, added=False))
         return shared

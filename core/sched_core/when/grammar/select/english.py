@@ -90,7 +90,8 @@ FIRM = (
     rf"(?:{_SETS}|send)(?: me| us)? {_KIND}message"
     rf"(?=(?: {HOLE})* (?:(?:saying|that says)[ ,:]+_|reminding {_WHO}))",
     "(wake (?:me|us)(?: up)?|get me up)",
-    r"(?:to|must|(?<=can )i) be (?:reminde[dr]|alerted|notified|a?woken(?: up)?)|(?<=to )(wake up)(?= §)",
+    r"(?:(?:i (?:need|want) )?to|must|(?<=can )i) be (?:reminde[dr]|alerted|notified|a?woken(?: up)?)"
+    r"|(?<=to )(wake up)(?= §)",
 )
 # Between two times of an alarm, this asks for one more: "at 6 and a second alarm set for 7".
 ANOTHER = rf"(?:,|,? and) (?!set)(?:(?:{_ONE}|the|next|other|{_ALARM}|set|to|{_RINGS}|for) )+"

@@ -59,7 +59,8 @@ def parted(sentence: Sentence, phrase: Phrase) -> list[Phrase]:
             kinds = Clock, parts.Day | parts.MonthDays
             is_a_pair = any(all(sum(isinstance(p, kind) for p in h.parts) == 1 for h in halves) for kind in kinds)
             days = [part.values for half in halves for part in half.parts if isinstance(part, parts.Weekdays)]
-            is_a_pair |= len(days) == 2 and days[0] > days[1] and halves[1].is_whole  # a list of weekdays ascends
+            is_apart = halves[1].is_whole or text.endswith("是", 0, phrase.start)
+            is_a_pair |= len(days) == 2 and days[0] > days[1] and is_apart  # a list of weekdays ascends
             is_a_pair |= (
                 halves[0].has(Clock) and not halves[0].is_dated and halves[1].has(Period) and not halves[1].is_timed
             )
@@ -128,7 +129,10 @@ def _are_halves(before: list[Token], after: list[Token]) -> bool:
 def _is_timer(text: str, token: Token, opens: bool) -> bool:
     """A bare length is that far ahead in `10m check the oven` and in "a timer for 10 minutes"."""
     compact = re.search(r"\d[smhdw]$", text[token.start : token.end])
-    named = text.startswith((" timer", " alarm", "的闹", "的计时", "的定时"), token.end)
+    named = text.startswith((" timer", " alarm", "的闹", "的计时", "的倒计时", "的定时"), token.end)
+    named |= re.fullmatch("(?:再?[叫喊]醒?我(?:起[床来])?)。?", text[token.end :]) is not None and not re.search(
+        "[点:每前]", text
+    )
     is_notice = text.startswith((" reminder", " warning"), token.end)  # so long before something else
     asked = opens and (compact or re.search("timer|alarm|remind|闹钟|提醒|叫我|时器", text))
     return bool((named or asked) and not is_notice) or token.span == (0, len(text))
@@ -165,6 +169,7 @@ def _is_hour(text: str, token: Token, before: list[Token], after: list[Token], o
         return not timed and opens and (asked or isinstance(following, parts.Day | Period | parts.Weekdays))
     if token.listed and isinstance(previous, Interval) and isinstance(following, Interval):
         return False  # "7 daily and 4 weekly copies"
+    closed |= re.fullmatch(r"0\d{3}", text[token.start : token.end]) is not None  # "tomorrow 0900"
     is_whole = closed and not text[token.end : token.end + 1].isalpha()  # "tomorrow 7"
     return not timed and is_whole and isinstance(previous, DatePart | Period | Interval)
 

@@ -26,8 +26,10 @@ _STATED = re.compile(r"(?!.*\b(?:wh[a-z]+|how|if|it)\b).*?\b((?:that )?(?:is|are
 # Before the request, these would dangle without their time, so it stays: "the call got moved to 4pm", 会议定在3点.
 _PLACES = re.compile(r"(?:ed(?: back| up)? to |[定订]在|[改调挪迟前]到)$")
 _HALF_A_WORD = re.compile("(?<![^,。])[\\u4e00-\\u9fff]$")  # 考 | 前三天
+_ECHO = re.compile(r"([\u4e00-\u9fff]{2,4}).*[,。]在?(\1)$")
 _AFTER_A_TIME = re.compile(
     r" ?(?:[.!?。]+(?!\w*[a-z])|- )|-(?:ish\b|(?=[a-z\u4e00-\u9fff]{2}))|就(?= )|的(?=吧?(?:$|[,。]))"
+    "|提醒我(?=。?$)"
 )
 
 
@@ -40,7 +42,9 @@ def cuts_of(sentence: Sentence, choice: Choice) -> list[Span]:
     inside |= {(a, b) for a, b in shifts if text[a] in "前后" and _HALF_A_WORD.search(text, 0, a)}
     inside |= {token.span for token in choice.tokens if _is_its_subject(text, token, choice)}
     times = [_widened(text, *span, choice.spans) for span in {*choice.spans} - inside]
-    cuts = [*choice.frame.cuts, *_labels(sentence, choice), *times]
+    # The event is named again for its lead time: 周五考试，考试前一天.
+    echoes = [found.span(2) for a, _ in shifts if text[a] in "前之" and (found := _ECHO.search(text, 0, a))]
+    cuts = [*choice.frame.cuts, *_labels(sentence, choice), *times, *echoes]
     for start, end in (span for span in choice.spans if span[1] <= choice.frame.head):
         if verb := _PLACES.search(sentence.plain, 0, start):
             kept = range(verb.start(), min([end, *(at for at, _ in shifts if at > start)]))
@@ -77,7 +81,7 @@ def task_text(sentence: Sentence, choice: Choice) -> str:
                 piece = f", {piece.lstrip(_BREAKS)}" if not text.rstrip().endswith((".", "!", "?")) else piece
             elif (
                 text[-1:].isalnum()
-                and written in sentence.gaps
+                and (written in sentence.gaps or "," in sentence.plain[written : frame.head])
                 and written <= frame.head < position
                 and "@" not in text
             ):
@@ -85,7 +89,7 @@ def task_text(sentence: Sentence, choice: Choice) -> str:
             text = text + piece if text.endswith("\n") else _joined(text, piece)
             written = start
         position = max(position, end)
-    return text.strip(_BREAKS)
+    return text.strip(_BREAKS).removesuffix(" -" if frame.reminder else "")  # a command may end in one
 
 
 def _widened(text: str, start: int, end: int, spans: tuple[Span, ...]) -> Span:

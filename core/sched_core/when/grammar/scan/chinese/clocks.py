@@ -63,6 +63,7 @@ RULES = [
     rule(r"(?P<hour>\d{1,3})[点时]", _clock),
     rule("分(?=$|[,。的提叫])", lambda m: (parts.Mark.FILLER,) if follows(m, r"\d:\d\d") else None),  # 23:59分
     rule(rf"(?<=[上午晨早晚])(?P<hour>\d\d?)\.(?P<minute>[0-5]\d){_COUNTED_THING}", _clock),
+    rule(r"(?<=[今明后每]天)(?P<hour>\d\d?)\.(?P<minute>[0-5][05])(?=提醒|叫我)", _clock),
     rule(  # 早上730; other numbers may be a room's
         rf"(?:(?<=[早晚]上|[上中下]午)|(?<=[今明每][早晚]))(?P<hour>1?\d)(?P<minute>[14]5|30){_COUNTED_THING}(?![室房会教])",
         lambda m: None if re.search("[点:]", m.string) else _clock(m),

@@ -88,6 +88,11 @@ def _named_day(found: Found) -> Parts | None:
     return parts.Day(_DAYS_AHEAD[found["day"]]), *([SHORT_PERIODS[period]] if period else [])
 
 
+def _named_days(found: Found) -> Parts:
+    days = (parts.Day(_DAYS_AHEAD[day]) for day in re.findall("[今明后]", found[0]))
+    return *days, *([parts.Period.EVENING] if "晚" in found[0] else [])
+
+
 def _holiday(found: Found) -> Parts:
     month, day = (_HOLIDAYS | _SHORT_HOLIDAYS)[found["name"]]
     before = re.search(f"({SMALL})月({SMALL})[日号]$", found.string[: found.start()])
@@ -98,7 +103,9 @@ def _holiday(found: Found) -> Parts:
 
 def _trading_days(found: Found) -> Parts | None:
     """China's exchanges close on holidays, and on weekends even if those are worked. Other markets differ."""
-    is_abroad = re.search("[美港日欧英台][国本]?股|纳斯达克|纳指|标普|恒生|外汇|(?<!北京)时间", found.string)
+    is_abroad = re.search(
+        "(?:[美港欧英]|(?<![今昨每当易])日|(?<!茅)台)[国本]?股|纳斯达克|纳指|标普|恒生|外汇|(?<!北京)时间", found.string
+    )
     if is_abroad or not (re.search("[点:]|分钟|小时", found.string) and follows(found, "^|每一?个?|逢|,")):
         return None
     return parts.Weekdays(parts.WORKING_WEEK), parts.Workdays("CN", make_up=False)
@@ -128,8 +135,11 @@ def _short_date(found: Found) -> Parts | None:
 
 RULES = [
     # Named days
-    rule(rf"(?P<day>{any_of(_DAYS_AHEAD)})(?:天|日|儿个?|个儿)", _named_day),
-    rule("(?P<days>今明后?|明后)[两三2]?[天日]", lambda m: tuple(parts.Day(_DAYS_AHEAD[day]) for day in m["days"])),
+    rule(rf"(?P<day>{any_of(_DAYS_AHEAD)})(?:天|日|儿个?|个儿|个(?={HALF_OF_DAY}|{SMALL}点))", _named_day),
+    rule(
+        "(?:今明后?|明后)[两三2]?[天日]|(?:今天明天(?:后天)?|明天后天|今晚明晚)(?=[早晚上下中都各提叫\\d]|.{1,2}点)",
+        _named_days,
+    ),
     words("听日(?![本语文剧])", parts.Day(1)),  # Cantonese
     rule("听(?P<period>朝早?|晚)(?![间会])", lambda m: (parts.Day(1), SHORT_PERIODS[m["period"][-1]])),
     words("今朝早?", parts.Day(0), SHORT_PERIODS["朝"]),

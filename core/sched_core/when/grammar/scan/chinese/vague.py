@@ -1,9 +1,20 @@
 """Chinese time words that name no exact time, and words that only look like times."""
 
+import re
+
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Found, Parts, follows, rule, words
 from sched_core.when.grammar.scan.chinese.days import EDGE_ENDS
-from sched_core.when.grammar.scan.chinese.words import HALF_OF_DAY, LENGTH, NAMED_WEEKDAY, NUMBER, SMALL, TO, WEEK
+from sched_core.when.grammar.scan.chinese.words import (
+    A_DAY,
+    HALF_OF_DAY,
+    LENGTH,
+    NAMED_WEEKDAY,
+    NUMBER,
+    SMALL,
+    TO,
+    WEEK,
+)
 from sched_core.when.grammar.scan.compounds import GREETING
 
 _HOLIDAY_ENDS = "(?:国庆|春节|过年|五一|劳动)节?(?:假期|长假)?(?:结束|过完)"  # each lasts some days
@@ -16,6 +27,18 @@ def _date_or_clock(found: Found) -> Parts:
     if 0 < first <= 12 and 0 < second <= 31:
         return (parts.Either(((parts.Months((first,)), parts.MonthDays((second,))), (clock,))),)
     return (clock if first < 24 and second < 60 else parts.Vague.TIME,)
+
+
+def _occasion(found: Found) -> Parts:
+    """Between a day and its hour it adds nothing, but for the half of the day: 每天下班后6点半."""
+    hour = re.match(rf"(?P<half>{HALF_OF_DAY})?{SMALL}[点:]", found.string[found.end() :])
+    if not (hour and follows(found, f"{A_DAY}|每天|工作日")):
+        return (parts.Vague.EVENT,)
+    if not hour["half"] and found[0].startswith(("下班", "放学", "收盘")):
+        return (parts.Period.AFTERNOON,)
+    return (
+        parts.Mark.FILLER if hour["half"] or found[0].startswith(("上班", "起床", "开盘", "早")) else parts.Vague.EVENT,
+    )
 
 
 RULES = [
@@ -74,10 +97,10 @@ RULES = [
     # Right before a clock time, a meal or bedtime only tells the half of the day.
     words(f"(?:晚[饭餐][之以]?[前后]|(?<![午晚上])睡觉?前)(?!一点[^钟半提叫])(?=,?{SMALL}[点:])", parts.Period.EVENING),
     words(f"[午中][饭餐][之以]?后(?=,?{SMALL}[点:])", parts.Period.AFTERNOON),
-    words(
+    rule(
         "(?:[早午晚中][饭餐]|吃完?饭|[饭餐]|[上下]班|[上下]课|放学|睡觉?|起床|[开收]盘|日[出落]|天[黑亮])"
         "(?:[之以]?[前后]|的?时候?|(?=提醒|叫我))|临睡前?|(?<!没)有空",
-        parts.Vague.EVENT,
+        _occasion,
     ),
     # 下周三点 is three o'clock next week as much as it is next Wednesday.
     words(rf"{WEEK}[一二三四五六1-7]点(?=$|[半钟整的,]|提醒|[叫喊]|{SMALL}分)", parts.Vague.TIME),

@@ -102,6 +102,18 @@ def _item_number(found: Found) -> Parts | None:
     return () if is_listed else None
 
 
+def _half_of_the_day(found: Found) -> Parts | None:
+    if not (found["led"] or follows(found, rf"(?:day|every|\b(?:{TOMORROW}|{WEEKDAY})) ")):
+        return None
+    return (parts.Period.MORNING if found["half"] == "a" else parts.Period.AFTERNOON,)
+
+
+def _end_of_a_name(found: Found) -> Parts | None:
+    """As in "quiz night", and in "parents evening on Friday at 5pm", whose hour needs no part of the day."""
+    is_spare = re.match(rf" (?:on )?(?:{WEEKDAY}|{MONTH} \d|\d+\w* {MONTH})\b.*\d ?[ap]m", found.string[found.end() :])
+    return () if (found[0] == "night" or is_spare) and not follows(found, rf"(?:{_BEFORE_NIGHT}) ") else None
+
+
 def _minute_list(found: Found) -> Parts:
     return (parts.Minutes(tuple(map(int, re.findall(r"\d+", found[0])))),)
 
@@ -178,14 +190,10 @@ RULES = [
     rule(r"(?:at )?(?:xx:|(?<= ):|minute )\d\d?(?:(?:,|,? and) :?\d\d?){0,11}", _minute_list),
     # Parts of the day
     rule(rf"(?:(?:early |late )?in the|at) {PERIOD}", lambda m: (PERIODS[m["period"]],)),
-    # After any other word, as in "quiz night on Friday", it is part of a name.
-    rule(r"(?<=[a-z] )night", lambda m: None if follows(m, rf"(?:{_BEFORE_NIGHT}) ") else ()),
+    rule(r"(?<=[a-z] )(?:morning|afternoon|evening|night)", _end_of_a_name),
     words(r"^(?:morning|afternoon|evening)(?=!|,? (?:can|[cw]ould) you)"),  # a greeting
     rule(PERIOD, lambda m: (PERIODS[m["period"]],), parts.Trust.NOUN),
-    rule(
-        r"(?:in the |(?<=day )|(?<=every )|(?<=tomorrow ))(?P<half>[ap])\.?m\.?(?! i\b)",
-        lambda m: (parts.Period.MORNING if m["half"] == "a" else parts.Period.AFTERNOON,),
-    ),
+    rule(r"(?P<led>in the )?(?P<half>[ap])\.?m\.?(?! i\b)", _half_of_the_day),
     words(r"(?:on )?the (?:night|evening) before", parts.Shift(parts.ONE_DAY, -1), parts.Period.EVENING),
     words(r"(?:on )?the morning of", parts.Period.MORNING),
     words(r"(?:(?<=day )|(?<=tomorrow ))eve", parts.Period.EVENING),

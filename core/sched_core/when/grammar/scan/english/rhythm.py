@@ -167,8 +167,12 @@ def _day_after(found: Found) -> Parts:
 RULES = [
     # Offsets
     rule(
-        rf"(?:in|after) {_ROUGHLY}(?P<n>{LENGTH})(?:'?s?'? time| from now| or so)?",
+        rf"(?:in|after) {_ROUGHLY}(?:another (?={NUMBER}))?(?P<n>{LENGTH})(?:'?s?'? time| from now| or so)?",
         _offset,
+    ),
+    rule(
+        rf"in (?P<n>(?:an|{NUMBER}) (?:hour|hr)s?) (?P<minutes>[1-5]\d)(?=\W*$| to [a-z])",
+        lambda m: (parts.Offset(length(f"{m['n']} {m['minutes']} minutes")),),
     ),
     rule(rf"(?:in|after) {_SHARING_A_UNIT}s", lambda m: tuple(map(parts.Offset, _in_their_unit(m)))),
     rule(
@@ -181,7 +185,7 @@ RULES = [
     ),
     rule(rf"(?:when|once) (?P<n>{LENGTH}) (?:ha(?:s|ve) (?:passed|elapsed)|(?:is|are) up)", _offset),
     rule(  # with no task, "remind me in 15" is a snooze, which has its own unit
-        rf"(?:(?<=\bme )|(?<=\bme up ))(?!(?<=remind me )in \S+$)in (?P<n>[1-9]\d?|{NUMBER_WORD})"
+        rf"(?:(?<=\bme )|(?<=\bme up ))(?!(?<=remind me )in \S+$)in {_ROUGHLY}(?P<n>[1-9]\d?|{NUMBER_WORD})"
         rf"(?=\W*$| to (?!{NUMBER}\b))",
         _bare_offset,
     ),
@@ -269,7 +273,10 @@ RULES = [
         _frequency,
     ),
     rule(rf"{_TIMES} ?/ ?(?P<unit>{UNIT})", lambda m: None if _SETTLED.search(m.string) else _frequency(m)),
-    rule(rf"(?:(?<=daily )|(?<=every day )){_TIMES}(?= at )", lambda m: (parts.Frequency(_times(m["times"])),)),
+    rule(
+        rf"(?:(?<=daily )|(?<=every day )){_TIMES}(?= at |,? \d\S* ?[ap]m)",
+        lambda m: (parts.Frequency(_times(m["times"])),),
+    ),
     rule(any_of(_ADVERBS), lambda m: _ADVERBS[m[0]], parts.Trust.NOUN),
     rule(rf"on an? (?P<adverb>{any_of(_ADVERBS)}) basis", _basis),
     rule(rf"(?:repeat(?:ing|s)?|recurring) (?P<adverb>{any_of(_ADVERBS)})", lambda m: _ADVERBS[m["adverb"]]),

@@ -39,6 +39,9 @@ def _close_of_business(found: Found) -> Parts | None:
     """Beside a clock time or a beat, it says nothing more, or is some other hour."""
     if re.search(r"\d ?[ap]m|\d:\d|\bat \d|hourly|every (?:\S+ )?(?:hour|min)", found.string):
         return None
+    # With less than two signs that it is a time, it may describe a noun: "the EOD report".
+    if [bool(found["led"]), found["ends"] is not None, follows(found, f"{BESIDE_A_TIME}|{A_DAY} ")].count(True) < 2:
+        return None
     return (parts.Mark.BY, parts.CLOSE_OF_BUSINESS) if found["by"] else (parts.CLOSE_OF_BUSINESS,)
 
 
@@ -56,7 +59,8 @@ RULES = [
     ),
     rule(rf"(?:on )?the (?:{PERIOD} of|day of|(?<=on the )day(?: itself)?)(?={REQUEST_ENDS})", _from_its_event),
     words(
-        r"(?:(?<=remind me )|(?<=an alarm )(?=when i))(?:(?:right|just|shortly) )?(?:before|after|when)(?= )",
+        r"(?:(?<=remind me )|(?<=an alarm )(?=when i))(?:(?:right|just|shortly) )?"
+        r"(?:before(?! \d\d? to )|after|when)(?= )",
         parts.Vague.TIME,
     ),
     words(r"when it(?:'s| is)(?= \d| noon| [a-z]+ (?:[ap]m|o'clock))"),
@@ -139,14 +143,16 @@ RULES = [
         parts.Vague.EVENT,
     ),
     rule(
-        rf"first thing(?= in the morning| (?:on |every |each )?{A_DAY})",
+        rf"first thing(?= in the morning| (?:on |every |each )?{A_DAY})"
+        r"|(?:(?<=day )|(?<=tomorrow ))first thing(?= to |$)",
         lambda m: None if re.search(r"\d", m.string) else (parts.Period.MORNING,),  # a clock time would say more
     ),
     words(rf"first thing(?= (?:on )?{A_DAY} at (?:[4-9]|1[01])\b(?!\S* ?p))", parts.Period.MORNING),
     words(r"first thing|overnight|when i (?:wake|get|leave|arrive)", parts.Vague.EVENT),
     rule(
-        r"(?:at|(?P<by>by)) (?:the )?(?:eod|cob|close of business|end of (?:the )?work ?day)"
-        rf"(?={REQUEST_ENDS}| (?:on |every |each )?{A_DAY}| remind )",
+        r"(?P<led>(?:at|(?P<by>by)) (?:the )?)?"
+        r"(?:eod|cob|close of business|end of (?:the )?work ?day|(?<=by )end of day)"
+        rf"(?=(?P<ends>{REQUEST_ENDS}| (?:on |every |each )?{A_DAY}| remind )?)",
         _close_of_business,
     ),
     rule(
