@@ -107,3 +107,9 @@ def test_a_reply_answers_that_reminder_and_not_the_latest(team, sent):
     assert "#2" in team.say(BO, "snooze 5m")
     assert [bool(team.owner.runs(each)[0]["done_at"]) for each in "12"] == [True, False]
     assert "not yours" in team.say(CY, "cancel it", reply_to="77")
+
+
+def test_a_chat_takes_several_lead_times_and_says_which_has_passed(desk):
+    answer = desk.ask("the party is on Saturday at 8pm, remind me a week before and a day before")
+    assert "has passed, so it was left out" in answer
+    assert desk.next_run("1") == "03-14 20:00"

@@ -2,6 +2,7 @@
 
 import random
 from datetime import date, timedelta
+from itertools import product
 
 import pytest
 
@@ -94,3 +95,25 @@ def test_a_lead_time_that_has_passed_is_left_out_with_a_note():
     reading = read_sentence("the party is on Friday at 8pm, remind me a week before and a day before", NOW, TZ)
     assert short(reading.schedule.at) == "03-12 20:00"
     assert reading.notes == ("The reminder for 2026-03-06 20:00 has passed, so it was left out",)
+
+
+@pytest.mark.parametrize(
+    ("events", "leads", "bare", "with_a_task"),
+    [
+        (
+            ["the exam is on April 3 at 2pm", "I have class every Wednesday at 7pm", "it is May 20 at 6pm every year"],
+            ["a day before", "10 minutes before", "the night before", "on the day at 8am", "the next day"],
+            "{}, remind me {}",
+            "{}, remind me {} to bring the papers",
+        ),
+        (
+            ["4月3号下午2点考试", "每周三晚上7点上课", "每月15号上午10点还款"],
+            ["提前一天", "提前半小时", "前一天晚上", "当天早上8点", "第二天", "提前一天和一小时"],
+            "{}，{}提醒我",
+            "{}，{}提醒我带材料",
+        ),
+    ],
+)
+def test_a_task_of_its_own_changes_no_lead_time(events, leads, bare, with_a_task):
+    for words in product(events, leads):
+        assert runs(with_a_task.format(*words)) == runs(bare.format(*words)), words

@@ -40,7 +40,7 @@ _WAKE_ME = re.compile(r"\bwake me|叫醒我|[叫喊]我(?:一[下声])?(?:$|[,�
 _LATE = re.compile(
     r"\b(?:dinner|supper|to bed|to go to sleep|bedtime|(?<!every )(?<!last )(?<!good )night)\b|晚[饭餐宴会]|睡[觉前]"
 )
-_EARLY = re.compile(r"\bbreakfast\b|早[饭餐]")
+_EARLY = re.compile(r"(?<!for )\bbreakfast\b|(?<![的天])早[饭餐]")
 _AHEAD_OF = re.compile(r"\b(?:before|ahead of) (?:[a-z']+ ){2,4}$")
 _BOOKED = re.compile(r" *(?:[a-z]+ an?(?: [a-z]+){1,2} for §+|[\u4e00-\u9fff]{1,4}§+的[^,]+)\W*")
 _FORBIDS = re.compile(r"(?:\b(?:not?|never|avoid)|n't)\b(?! forget)|[不别勿禁](?!要?忘)")
@@ -98,12 +98,10 @@ def check_ahead(sentence: Sentence, at: float, choice: Choice, context: Context)
         raise Refusal(Reason.NO_HOUR)
 
 
-def check_morning(sentence: Sentence, choice: Choice, context: Context) -> None:
-    """The usual hour is too late in "the train is at 7, wake me tomorrow morning"."""
-    wakes = _WAKE_ME.search(sentence.plain) is not None
-    read = {token.start for token in choice.tokens}
-    others = (token for token in sentence.tokens if token.start not in read and token.trust is not Trust.NUMBER)
-    event = Phrase(others if wakes else (token for token in choice.unused if token.end <= choice.frame.head))
+def check_morning(text: str, choice: Choice, context: Context) -> None:
+    """The usual hour is too late in "the train is at 7, wake me tomorrow morning", whichever comes first."""
+    wakes = _WAKE_ME.search(text) is not None
+    event = Phrase(t for t in choice.unused if t.end <= choice.frame.head or (wakes and t.trust is not Trust.NUMBER))
     is_sure = (wakes or context.waking or len(event.times) == 1) and not event.has(DatePart)
     is_early = any(EARLIEST_RISE * HOUR <= begins < DEFAULT_SECOND for begins in event.times)
     if is_sure and is_early and Period.MORNING in choice.said.parts and not choice.said.is_timed:

@@ -39,6 +39,8 @@ def each_lead(text: str, choice: Choice) -> Iterator[Tokens]:
         raise Refusal(Reason.UNREAD)  # "the call is at 4, remind me at 1 and 10 minutes before"
     if not any(start <= led[0].start and led[-1].end <= end for start, end in choice.spans):
         raise Refusal(Reason.TWO_READINGS)  # "I must arrive an hour early, remind me 3 hours before"
+    if led[0].listed and not is_extra and led[0].start > choice.frame.head:
+        raise Refusal(Reason.INEXPRESSIBLE)  # "on May 5, a day before and a week before": May 5 may be a run too
     _check_list([event, *leads] if is_extra else leads)
     for lead in [Phrase(()), *leads] if is_extra else leads:
         own = [replace(token, listed=False, added=False) for token in lead.tokens]
@@ -109,8 +111,6 @@ def _check_list(runs: list[Phrase]) -> None:
     days = [run for run in runs if not run.has(Shift) or any(map(shifts_days, run.parts))]
     if any(run.has(Shift) and run.has(Clock) for run in days) and not all(run.has(TimePart) for run in days):
         raise Refusal(Reason.INEXPRESSIBLE)  # "a week before and a day before at 6pm": the hour may be for both
-    if runs[0].has(Shift) and runs[0].tokens[0].listed:
-        raise Refusal(Reason.INEXPRESSIBLE)  # "on May 5, a day before and a week before": May 5 may be a run too
     if any(run.parts == [THAT_DAY] and not following.tokens[0].added for run, following in pairwise(runs)):
         raise Refusal(Reason.UNREAD)  # "on the day, an hour before"
 

@@ -272,7 +272,7 @@ class _Reader:
         context.given = self.given
         cues.check_half(text, plan, choice, context)
         cues.check_soon(plan, choice, context)
-        cues.check_morning(self.sentence, choice, context)
+        cues.check_morning(text, choice, context)
         if zone != self.tz:
             context.note(Note.ZONE, zone)
         if Phrase(tokens).has(Day) and today != wall_time(self.now, ZoneInfo(home)).date():

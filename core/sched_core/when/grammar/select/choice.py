@@ -33,6 +33,8 @@ _NO_REQUEST = re.compile(
     rf"|(?:闹.|提醒|备忘录).{{0,2}}(?:{chinese.UNDOES}|去掉|不要了)[^|]*\||\|[ ,]*然后.*删"
 )
 _EXISTS = re.compile(r"\b(?:this|that|repeat(?: the| my)?) alarm")  # whose time only the speaker knows
+# The event at | is past, or something is to be done about it first: "I need to book a table for |", 取消|的会.
+_OF_A_DEED = re.compile(r"\b(?:to|for|was|were|had)\b.*\||[^我有 ]\|的")
 _NEW_CLAUSE = (",", ", ", ". ", "。", " so ", "所以")
 
 
@@ -96,10 +98,15 @@ def _is_on_another_day(phrase: Phrase) -> bool:
 
 
 def _less_an_events_hour(layout: Layout) -> Iterator[Phrase]:
-    own = next(filter(_is_on_another_day, layout.phrases))
-    is_told = layout.wordless[: layout.frame.head].strip(PUNCTUATION)
+    """The event is told before the request, or is its text: "remind me the night before about Friday's 9am exam"."""
+    own, head = next(filter(_is_on_another_day, layout.phrases)), layout.frame.head
+    is_told = layout.wordless[:head].strip(PUNCTUATION)
+    is_the_requests = layout.frame.reminder and (layout.places[own] is Place.ASKED or own in layout.clauses)
     for phrase in layout.phrases:
-        if is_told and phrase.is_dated and phrase.end <= min(own.start, layout.frame.head):
+        opens_the_text = layout.sentence.language == "zh" and layout.wordless[phrase.end :][:1].isalnum()
+        is_its_text = phrase.start > head and (layout.places[phrase] is not Place.ASKED or opens_the_text)
+        is_stated = is_told and phrase.end <= min(own.start, head)
+        if phrase.is_dated and (is_stated or (is_its_text and is_the_requests and layout.frame.lead != "to")):
             hours = [token for token in phrase.tokens if isinstance(token.part, parts.TimePart | parts.Zone)]
             phrase = Phrase(replace(t, part=parts.OfEvent(t.part)) if t in hours else t for t in phrase.tokens)
         yield phrase
@@ -147,7 +154,7 @@ class _Chooser(Joiner):
         if self.text[self.frame.head : first.start] == "提醒" and not first.is_timed:  # it may say whom: 提醒周末班学员
             return [p for p in self.phrases if p.is_whole and p.clashes(first) and self.places[p] is Place.FREE]
         if self.text.endswith("号", 0, first.end) and len(first.tokens) == 1:  # it may number a thing: 15号球衣明天带
-            days = (p for p in self.phrases if p.has(Day | parts.Weekdays) and self.places[p] is Place.FREE)
+            days = (p for p in self.phrases if p.has(Day) and self.places[p] is Place.FREE)
             if rivals := [p for p in days if re.fullmatch(r"\w{1,3}", self.wordless[first.end : p.start])]:
                 return rivals
         if self.frame.lead == "to":
@@ -233,8 +240,10 @@ class _Chooser(Joiner):
     def _is_just_before(self, schedule: Phrase, event: Phrase) -> bool:
         """With no task of its own, the hour in 明天下午3点开会，2点半提醒我 is on the event's day."""
         has_no_task = self.frame.reminder and BLANK.fullmatch(self.wordless, self.frame.head)
-        is_an_hour = schedule.has(Clock) and not schedule.is_dated and event.has(Clock) and event in self.stated
-        return bool(has_no_task and is_an_hour and not event.repeats and schedule.leads_up_to(event))
+        is_an_hour = schedule.has(Clock) and not schedule.is_dated and event.end <= schedule.start
+        is_sure = event.has(Clock) and len(event.times) == 1 and not event.repeats
+        is_an_object = _OF_A_DEED.search(f"{self.wordless[: event.start]}|{self.text[event.end :]}")
+        return bool(has_no_task and is_an_hour and is_sure and not is_an_object and schedule.leads_up_to(event))
 
     def _closing_hour(self, phrase: Phrase, schedule: Phrase) -> list[Token]:
         """It may go with either day in "remind me tomorrow to book a table for Saturday at 7pm"."""

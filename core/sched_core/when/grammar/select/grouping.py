@@ -27,6 +27,7 @@ _LEADS_AN_OBJECT = re.compile(r"\b(?:for|about|of|to|re) $")
 _EXPECTED = re.compile(
     r"(?:^|\b(?:me up|(?:me|us|please|alarm|alert|timer|reminder)[s!:]?)(?: for| to| of)? |[我钟铃醒个器][为在:]?)$"
 )
+_A_NAP = re.compile(r"让?我?再?\w\|再?[叫喊]醒?我(?:起[床来])?。?")  # 我睡|叫我
 _A_TITLE = re.compile("(?![提叫喊记帮给请])[\\u4e00-\\u9fff]{2}")  # and no request
 _OPENERS = (*parts.OPENS_A_BOUND, Mark.EVERY, Mark.BEFORE, Mark.BY)
 _CLOSERS = (*parts.CLOSES_A_BOUND, Mark.FILLER, Mark.BEHIND)
@@ -61,9 +62,8 @@ def parted(sentence: Sentence, phrase: Phrase) -> list[Phrase]:
             days = [part.values for half in halves for part in half.parts if isinstance(part, parts.Weekdays)]
             is_apart = halves[1].is_whole or text.endswith("是", 0, phrase.start)
             is_a_pair |= len(days) == 2 and days[0] > days[1] and is_apart  # a list of weekdays ascends
-            is_a_pair |= (
-                halves[0].has(Clock) and not halves[0].is_dated and halves[1].has(Period) and not halves[1].is_timed
-            )
+            is_an_hour = halves[0].has(Clock) and not halves[0].is_dated
+            is_a_pair |= is_an_hour and halves[1].has(Period) and not halves[1].is_timed  # 火车7点，明天早上叫我
             is_an_end = halves[1].repeats and text.endswith(("到", "至"), 0, phrase.start)  # 课上到五月，每周一8点
             starts_anew = halves[1].is_whole and (is_an_end or halves[1].has(parts.Day))
             if is_a_pair or (starts_anew and halves[0].is_dated and not halves[0].only_limits):
@@ -129,10 +129,8 @@ def _are_halves(before: list[Token], after: list[Token]) -> bool:
 def _is_timer(text: str, token: Token, opens: bool) -> bool:
     """A bare length is that far ahead in `10m check the oven` and in "a timer for 10 minutes"."""
     compact = re.search(r"\d[smhdw]$", text[token.start : token.end])
-    named = text.startswith((" timer", " alarm", "的闹", "的计时", "的倒计时", "的定时"), token.end)
-    named |= re.fullmatch("(?:再?[叫喊]醒?我(?:起[床来])?)。?", text[token.end :]) is not None and not re.search(
-        "[点:每前]", text
-    )
+    named = text.startswith((" timer", " alarm", "的闹", "的计时", "的定时"), token.end)
+    named |= _A_NAP.fullmatch(f"{text[: token.start]}|{text[token.end :]}") is not None
     is_notice = text.startswith((" reminder", " warning"), token.end)  # so long before something else
     asked = opens and (compact or re.search("timer|alarm|remind|闹钟|提醒|叫我|时器", text))
     return bool((named or asked) and not is_notice) or token.span == (0, len(text))
@@ -169,7 +167,7 @@ def _is_hour(text: str, token: Token, before: list[Token], after: list[Token], o
         return not timed and opens and (asked or isinstance(following, parts.Day | Period | parts.Weekdays))
     if token.listed and isinstance(previous, Interval) and isinstance(following, Interval):
         return False  # "7 daily and 4 weekly copies"
-    closed |= re.fullmatch(r"0\d{3}", text[token.start : token.end]) is not None  # "tomorrow 0900"
+    closed |= re.match(r"0[5-9][0-5][05](?![ -]?\d)", text[token.start :]) is not None  # "tomorrow 0900", no phone
     is_whole = closed and not text[token.end : token.end + 1].isalpha()  # "tomorrow 7"
     return not timed and is_whole and isinstance(previous, DatePart | Period | Interval)
 

@@ -58,7 +58,10 @@ class Joiner(Layout):
         follows_text = self.wordless[: schedule.start].strip(PUNCTUATION)
         is_at_odds = follows_text and schedule.has(Clock) and schedule.contradicts(phrase)
         is_its_own = follows_text and phrase.has(Clock) and schedule.has(parts.Period) and not schedule.is_timed
-        is_at_odds = is_at_odds or (is_its_own and phrase.end <= self.frame.head and place is Place.ASKED)
+        is_asked_for = schedule.repeats or re.search(r"起床| up\b", self.wordless[: self.frame.head])
+        is_at_odds = is_at_odds or (
+            is_its_own and phrase.end <= self.frame.head and place is Place.ASKED and not is_asked_for
+        )
         if earlier and (is_at_odds or self._may_be_its_eve(phrase, schedule)):
             return None  # 今晚有客人来4点提醒我买菜, "concert at 7, remind me on Friday morning"
         if earlier or follows_on or nags:

@@ -256,7 +256,9 @@ class _Leftovers:
         cut = (token for token in self.choice.tokens if self.text[token.start] == " ")  # from the text
         read = Phrase(token for token in cut if clause.start < token.start < clause.end)
         rest = Phrase(token for token in self.choice.tokens if token not in read.tokens)
-        if read.tokens and rest.repeats and rest.start < read.tokens[0].start:
+        is_a_lead = read.has(Shift) and not read.is_dated and clause.start <= self.frame.head < clause.end
+        is_a_lead &= parts.Mark.TO not in rest.parts  # "I'm away Monday to Friday" may be one stretch
+        if read.tokens and rest.repeats and rest.start < read.tokens[0].start and not is_a_lead:
             # Its words may reverse what was read: "sans | Sundays", "quiet hours | 10pm to 7am".
             is_a_bound = read.only_limits and not read.is_timed
             narrows_a_beat = rest.beat and not is_a_bound and (clause.set_off or not self.frame.reminder)

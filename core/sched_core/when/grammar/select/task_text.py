@@ -89,7 +89,8 @@ def task_text(sentence: Sentence, choice: Choice) -> str:
             text = text + piece if text.endswith("\n") else _joined(text, piece)
             written = start
         position = max(position, end)
-    return text.strip(_BREAKS).removesuffix(" -" if frame.reminder else "")  # a command may end in one
+    is_before = frame.span and written <= frame.head  # "call the vet - remind me at 9"
+    return text.strip(_BREAKS).removesuffix(" -" if is_before else "")
 
 
 def _widened(text: str, start: int, end: int, spans: tuple[Span, ...]) -> Span:

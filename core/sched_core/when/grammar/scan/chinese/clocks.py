@@ -18,6 +18,7 @@ _PERIODS = {
     }.items()
     for name in names.split()
 }
+_OF_ITS_EVENT = "(?:[当那]天|(?P<next>第二天|次日))"
 _COUNTED_THING = (
     "(?![个位名份杯片粒颗件张条本块元斤克米楼栋幢号层岁人次遍组道篇页月天日周年点时%]"
     "|届|节[气课]|路(?:公交|车)|公[里斤]|毫[升克]|分钟|小时)"
@@ -82,10 +83,11 @@ RULES = [
     words(f"[深半]夜(?!.*{SMALL}(?:[点时:.]|{TO}))", parts.Vague.EVENT),  # no usual hour
     rule(any_of(_PERIODS), lambda m: (_PERIODS[m[0]],)),
     parts.opening(
-        f"(?:[当那]天|(?P<next>第二天|次日))"
-        f"(?={any_of(_PERIODS)}?(?:{SMALL}[点:][^,]{{0,3}})?(?:记得|[各都再]|分别)?(?:提醒|叫我|[和及、]提?前))",
+        f"{_OF_ITS_EVENT}(?={any_of(_PERIODS)}?(?:{SMALL}[点:][^,]{{0,3}})?(?:记得|[各都再]|分别)?"
+        "(?:提醒|叫我|[和及、]提?前|$))",
         _from_its_event,
     ),
+    rule(f"(?:(?<=,记得)|(?<=,提醒我)){_OF_ITS_EVENT}(?!的)", _from_its_event),
     rule(rf"[早晚](?={SMALL}[点时:]|\d\d?{TO})", lambda m: (SHORT_PERIODS[m[0]],)),
     rule(
         "(?<=[一二三四五六日天号末])[早晚](?![餐饭会点报安起睡班盘市自到退操读课宴八])",

@@ -135,7 +135,7 @@ def _short_date(found: Found) -> Parts | None:
 
 RULES = [
     # Named days
-    rule(rf"(?P<day>{any_of(_DAYS_AHEAD)})(?:天|日|儿个?|个儿|个(?={HALF_OF_DAY}|{SMALL}点))", _named_day),
+    rule(rf"(?P<day>{any_of(_DAYS_AHEAD)})(?:天|日|儿个?|个儿|(?<!最后)个(?={HALF_OF_DAY}|{SMALL}点))", _named_day),
     rule(
         "(?:今明后?|明后)[两三2]?[天日]|(?:今天明天(?:后天)?|明天后天|今晚明晚)(?=[早晚上下中都各提叫\\d]|.{1,2}点)",
         _named_days,

@@ -100,7 +100,7 @@ RULES = [
     ),
     rule(rf"(?:再?过|再?等)?(?P<n>{LENGTH})(?:左右)?{_LATER}", _measured(parts.Offset)),
     rule(
-        rf"(?:再?过|再等|等|(?<=计时)|(?:(?<=^定时)|(?<=我定时))(?={LENGTH}$)|从现在(?:起|开始)的?(?!{LENGTH}(?:左右)?(?:[之以过]?[后内]|.{{0,6}}一次)))个?(?P<n>{LENGTH})",
+        rf"(?:再?过|再等|等|(?<=计时)|(?:(?<=^定时)|(?<=^帮我定时))(?={LENGTH}$)|从现在(?:起|开始)的?(?!{LENGTH}(?:左右)?(?:[之以过]?[后内]|.{{0,6}}一次)))个?(?P<n>{LENGTH})",
         _measured(parts.Offset),
     ),
     rule(rf"(?P<about>{NUMBER})、(?=(?P<next>{NUMBER})){LENGTH}[之以]?后", _about_so_long),
@@ -198,7 +198,7 @@ RULES = [
     ),
     rule("结束(?=$|[,。])", lambda m: (parts.Mark.ENDS,) if follows(m, f",到[^,]{{0,2}}{SMALL}点半?") else None),
     rule("结束(?=每)", lambda m: (parts.Mark.ENDS,) if follows(m, "(?:开始|起)到[^,]{2,8}") else None),
-    words("除了|(?<![扫清删消拆解去切免])除(?![,。])|除去|除开|不含|不包括|排除|跳过", parts.Mark.EXCEPT),
+    words("除了|(?<!大扫)除(?![,。])|除去|除开|不含|不包括|排除|跳过", parts.Mark.EXCEPT),
     words(f"非周末的?(?:时间|(?=每|提醒|{_TIME_OF_DAY}))", parts.Weekdays(parts.WORKING_WEEK)),
     words("非周末", parts.Vague.TIME),
     words(
@@ -263,7 +263,7 @@ RULES = [
     ),
     rule(  # it only asks again: 8点提醒我吃药每天都要
         "都[要得是]?(?:提醒我?|叫我)?(?=。?$)",
-        lambda m: (parts.Mark.FILLER,) if follows(m, "(?:提醒|叫我|闹).*每[^,。]{1,6}") else None,
+        lambda m: (parts.Mark.FILLER,) if follows(m, "(?:提醒|叫我|闹).*(?<![不否别是用必要])每[^,。]{1,6}") else None,
     ),
     # An end is included anyway: 到周六（含周六）
     rule(

@@ -14,10 +14,13 @@ from sched_core.when.grammar.scan.chinese.words import (
     SMALL,
     TO,
     WEEK,
+    number,
 )
 from sched_core.when.grammar.scan.compounds import GREETING
 
 _HOLIDAY_ENDS = "(?:国庆|春节|过年|五一|劳动)节?(?:假期|长假)?(?:结束|过完)"  # each lasts some days
+_USUALLY = dict.fromkeys(("起床", "早饭", "早餐", "上班", "开盘"), (parts.Period.MORNING, range(5, 12)))
+_USUALLY |= dict.fromkeys(("下班", "放学", "收盘"), (parts.Period.AFTERNOON, range(2, 9)))
 
 
 def _date_or_clock(found: Found) -> Parts:
@@ -31,14 +34,13 @@ def _date_or_clock(found: Found) -> Parts:
 
 def _occasion(found: Found) -> Parts:
     """Between a day and its hour it adds nothing, but for the half of the day: 每天下班后6点半."""
-    hour = re.match(rf"(?P<half>{HALF_OF_DAY})?{SMALL}[点:]", found.string[found.end() :])
-    if not (hour and follows(found, f"{A_DAY}|每天|工作日")):
+    clock = re.match(rf"(?P<half>{HALF_OF_DAY})?(?!0)(?P<hour>{SMALL})[点:]", found.string[found.end() :])
+    if not (clock and follows(found, f"{A_DAY}|每天|工作日")):
         return (parts.Vague.EVENT,)
-    if not hour["half"] and found[0].startswith(("下班", "放学", "收盘")):
-        return (parts.Period.AFTERNOON,)
-    return (
-        parts.Mark.FILLER if hour["half"] or found[0].startswith(("上班", "起床", "开盘", "早")) else parts.Vague.EVENT,
-    )
+    if clock["half"] or number(clock["hour"]) > 12:
+        return (parts.Mark.FILLER,)
+    period, hours = _USUALLY.get(found[0][:2], (parts.Vague.EVENT, range(0)))
+    return (period if number(clock["hour"]) in hours else parts.Vague.EVENT,)
 
 
 RULES = [

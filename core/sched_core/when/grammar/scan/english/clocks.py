@@ -103,7 +103,9 @@ def _item_number(found: Found) -> Parts | None:
 
 
 def _half_of_the_day(found: Found) -> Parts | None:
-    if not (found["led"] or follows(found, rf"(?:day|every|\b(?:{TOMORROW}|{WEEKDAY})) ")):
+    """After a short name of a day it must end the request, since PM may start a name: "Fri PM sync"."""
+    is_closed = re.match(r"\W*$| to ", found.string[found.end() :]) and follows(found, rf"\b(?:{TOMORROW}|{WEEKDAY}) ")
+    if not (found["led"] or is_closed or follows(found, "(?:day|every|tomorrow) ")):
         return None
     return (parts.Period.MORNING if found["half"] == "a" else parts.Period.AFTERNOON,)
 

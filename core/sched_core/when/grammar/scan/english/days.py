@@ -37,7 +37,7 @@ _INITIALS = {"m": 0, "t": 1, "tu": 1, "w": 2, "th": 3, "f": 4, "sa": 5, "su": 6}
 _INITIAL = any_of(_INITIALS)
 _AHEAD = {"last": -1, "this": 0, "the": 0, "the current": 0, "next": 1}
 _SPANS: dict[str, parts.Unit] = {"week": "week", "wk": "week", "month": "month", "year": "year"}
-_SOME_TIME = "(?<!by )sometime |(?<=me )some time "  # then the usual hour will do
+_SOME_TIME = "(?:^sometime |(?<=remind me )some ?time )"  # then the usual hour will do
 _THIS_HOUR = "(?:the current time|this hour)"
 _DAY_NUMBER = rf"(?:{ORDINAL}|(?:\d\d?|{NUMBER_WORD}\b)(?![:.]\d| ?[ap]\.?m\b| ?o'?clock| {UNIT}s?\b| times))"
 _SPOKEN_MINUTES = r"(?:fifteen|[a-z]{3,4}ty(?:[ -]five)?) ?[ap]\.? ?m\b"

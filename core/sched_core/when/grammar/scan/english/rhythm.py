@@ -120,7 +120,8 @@ def _may_be_an_hour(found: Found) -> bool:
 
 def _the_next(found: Found) -> Parts | None:
     """After other words, "the coming week" is what to work on."""
-    if found["coming"] and not follows(found, BESIDE_A_TIME):
+    is_one_day = found["unit"] == "day" and follows(found, "reminder ")
+    if is_one_day or (found["coming"] and not follows(found, BESIDE_A_TIME)):
         return None
     return (parts.Lasting(length(found["n"] or f"1 {found['unit']}")),)
 
@@ -145,6 +146,13 @@ def _frequency(found: Found) -> Parts:
     return interval, parts.Frequency(runs)
 
 
+def _each_day(found: Found) -> Parts | None:
+    """With no "at", it counts a day's runs only if so many hours follow: "daily twice, 8am and 8pm"."""
+    runs, rest = _times(found["times"]), found.string[found.end() :]
+    is_daily = rest.startswith(" at ") or len(re.findall(r"\d ?[ap]m|\d:\d\d(?! ?[ap]m)", rest)) == runs
+    return (parts.Frequency(runs),) if is_daily else None
+
+
 def _daily_limit(found: Found) -> Parts:
     """It is no count of all the runs, but plain words, unless a beat would go beyond it."""
     beat = re.search(f"every ({LENGTH})|every hour|hourly", found.string)
@@ -167,12 +175,16 @@ def _day_after(found: Found) -> Parts:
 RULES = [
     # Offsets
     rule(
-        rf"(?:in|after) {_ROUGHLY}(?:another (?={NUMBER}))?(?P<n>{LENGTH})(?:'?s?'? time| from now| or so)?",
+        rf"(?:in|after) {_ROUGHLY}(?P<n>{LENGTH})(?:'?s?'? time| from now| or so)?",
         _offset,
     ),
     rule(
         rf"in (?P<n>(?:an|{NUMBER}) (?:hour|hr)s?) (?P<minutes>[1-5]\d)(?=\W*$| to [a-z])",
         lambda m: (parts.Offset(length(f"{m['n']} {m['minutes']} minutes")),),
+    ),
+    rule(  # after an earlier length, it counts from that one
+        rf"in another (?={NUMBER})(?P<n>{LENGTH})",
+        lambda m: (parts.Vague.TIME, *_offset(m)) if re.search(LENGTH, m.string[: m.start()]) else _offset(m),
     ),
     rule(rf"(?:in|after) {_SHARING_A_UNIT}s", lambda m: tuple(map(parts.Offset, _in_their_unit(m)))),
     rule(
@@ -273,10 +285,7 @@ RULES = [
         _frequency,
     ),
     rule(rf"{_TIMES} ?/ ?(?P<unit>{UNIT})", lambda m: None if _SETTLED.search(m.string) else _frequency(m)),
-    rule(
-        rf"(?:(?<=daily )|(?<=every day )){_TIMES}(?= at |,? \d\S* ?[ap]m)",
-        lambda m: (parts.Frequency(_times(m["times"])),),
-    ),
+    rule(rf"(?:(?<=daily )|(?<=every day )){_TIMES}(?= at |,? \d)", _each_day),
     rule(any_of(_ADVERBS), lambda m: _ADVERBS[m[0]], parts.Trust.NOUN),
     rule(rf"on an? (?P<adverb>{any_of(_ADVERBS)}) basis", _basis),
     rule(rf"(?:repeat(?:ing|s)?|recurring) (?P<adverb>{any_of(_ADVERBS)})", lambda m: _ADVERBS[m["adverb"]]),

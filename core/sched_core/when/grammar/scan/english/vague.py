@@ -23,8 +23,10 @@ from sched_core.when.grammar.scan.english.words import (
 _PM = r"\d(?::\d\d)? ?pm"
 _AFTER_AN_EVENT = re.compile(
     rf"(?:{A_DAY}|tonight|{MONTH} \d|\d(?:st|[nr]d|th| {MONTH})\b).*"
-    r"\b(?:remind|wake|ping|alert|notify|nudge) me(?: up)? (?:(?:(?!\bto ).)*(?:\d|[ap]m|noon|and|again|,) )?$"
+    r"\b(?:(?:remind|wake|ping|alert|notify|nudge) me(?: up)?|reminder(?: for)?)"
+    r" (?:(?:(?!\bto ).)*(?:\d|[ap]m|noon|and|again|,) )?$"
 )
+_BEFORE_AN_EVENT = re.compile(rf"(?: at \S+(?: [ap]m)?)? (?:that|about) .*(?:{A_DAY}|{MONTH} \d|\d(?:st|[nr]d|th)\b)")
 
 
 def _end_of_day(found: Found) -> Parts:
@@ -36,18 +38,22 @@ def _end_of_day(found: Found) -> Parts:
 
 
 def _close_of_business(found: Found) -> Parts | None:
-    """Beside a clock time or a beat, it says nothing more, or is some other hour."""
+    """Beside a clock time or a beat it says nothing more. Before a word it may describe that: "the EOD report"."""
     if re.search(r"\d ?[ap]m|\d:\d|\bat \d|hourly|every (?:\S+ )?(?:hour|min)", found.string):
         return None
-    # With less than two signs that it is a time, it may describe a noun: "the EOD report".
-    if [bool(found["led"]), found["ends"] is not None, follows(found, f"{BESIDE_A_TIME}|{A_DAY} ")].count(True) < 2:
+    is_expected = follows(found, f"{BESIDE_A_TIME}|{A_DAY} ")
+    is_closed = re.match(rf"{REQUEST_ENDS}| (?:on |every |each )?{A_DAY}| remind ", found.string[found.end() :])
+    if not ((is_expected or is_closed) if found["led"] else (is_expected and is_closed)):
         return None
     return (parts.Mark.BY, parts.CLOSE_OF_BUSINESS) if found["by"] else (parts.CLOSE_OF_BUSINESS,)
 
 
 def _from_its_event(found: Found) -> Parts | None:
     """As in "the exam is on Friday at 2, remind me that morning"."""
-    if not _AFTER_AN_EVENT.search(found.string, 0, found.start()):
+    is_named_later = found[0].startswith("on the") and _BEFORE_AN_EVENT.match(found.string, found.end())
+    if not (
+        _AFTER_AN_EVENT.search(found.string, 0, found.start()) or (is_named_later and follows(found, "remind me "))
+    ):
         return None
     shift = parts.Shift(parts.ONE_DAY, 1) if found.groupdict().get("next") else parts.THAT_DAY
     return (shift, PERIODS[found["period"]]) if found["period"] else (shift,)
@@ -151,8 +157,7 @@ RULES = [
     words(r"first thing|overnight|when i (?:wake|get|leave|arrive)", parts.Vague.EVENT),
     rule(
         r"(?P<led>(?:at|(?P<by>by)) (?:the )?)?"
-        r"(?:eod|cob|close of business|end of (?:the )?work ?day|(?<=by )end of day)"
-        rf"(?=(?P<ends>{REQUEST_ENDS}| (?:on |every |each )?{A_DAY}| remind )?)",
+        r"(?:eod|cob|close of business|end of (?:the )?work ?day|(?<=by )end of day)",
         _close_of_business,
     ),
     rule(
