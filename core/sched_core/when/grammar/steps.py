@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from sched_core.model.errors import BadInput, quoted
 from sched_core.model.schedule import Schedule
-from sched_core.when.changing import NOTHING_GIVEN, Given, beat_of, repeats
+from sched_core.when.changing import NOTHING_GIVEN, Given, beat_of, listed_runs, repeats
 from sched_core.when.grammar import cues
 from sched_core.when.grammar.leads import as_one, each_lead
 from sched_core.when.grammar.offers import settled, with_doubts_as_text
@@ -290,7 +290,8 @@ class _Reader:
         elif choice.repeats is False or is_one_off(plan, words):
             schedule = one_off_schedule(plan, context, self.tz, self.bare_day)
             listed = any(b.listed or (a.start == b.start and type(a.part) is type(b.part)) for a, b in pairwise(tokens))
-            if schedule.at is None and len(context.usual_times) < 2 and not listed:
+            is_kept = len(context.usual_times) > 1 or (self.given.old and listed_runs(self.given.old))
+            if schedule.at is None and not (listed or is_kept):
                 raise Refusal(Reason.TWO_READINGS)  # only "and" or a comma makes a list
         else:
             schedule = repeating_schedule(plan, context)

@@ -75,7 +75,11 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
     if not (names_days or names_rhythm or plan.repeats or plan.excluded):
         if old.at is None:
             return _on_same_days(old, plan, context)
-        _keep_date(old, plan, context)
+        if runs and runs[-1] - runs[0] > DAY / 2 and plan.groups[0].has(parts.TimePart):  # each of its days stays
+            days = dict.fromkeys(context.day_of(run) for run in runs if run > context.now)
+            plan.groups[0].parts += [parts.Day((day - context.today).days) for day in days]
+        else:
+            _keep_date(old, plan, context)
         return None
 
     if old.workdays and not (is_once or plan.whole.has(parts.Workdays)):
