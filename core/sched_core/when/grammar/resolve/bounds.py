@@ -23,7 +23,7 @@ def take_bounds(tokens: list[parts.Token], plan: Plan, habits: set[int]) -> list
         runs_on = at > 0 and tokens[at - 1].end >= token.start  # with not even a space before it
         if (
             bound
-            and (bound is plan.excluded or isinstance(part, Weekdays))
+            and (bound is plan.excluded or isinstance(part, Weekdays | MonthDays))
             and token.start > tokens[at - 1].end + _LONGEST_LINK
         ):
             bound = bound if token.listed else None  # the task came between: "except at weekends, remind me on Fridays"

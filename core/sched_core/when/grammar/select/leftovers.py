@@ -60,6 +60,7 @@ _JOINS = re.compile(
 _AND = re.compile("^(?:and )?(?:then )?")
 _NOT_ON = re.compile(r"\b(?:not|besides|aside from|save for|exc?ept) (?:on )?$")
 _OFF = re.compile(r"(?: off|休息?|放假|不[上开].)\W*$")
+_GOES_ON_TO = re.compile("(?<![改调挪移迟前延推])到$")  # 每天提醒我吃药到月底, but no move
 _AMENDS = re.compile(r"\b(?:actually(?: make it)?|first one) $")
 _SECOND_REQUEST = re.compile(r"remind me|[醒叫]我|^and at (?:[^ ]+ to |[^ ]* ?[ap]m (?!the |my |an? )[a-z])")
 _ASKS_ANEW = re.compile("§(?:提醒我| remind me)|(?:提醒我|remind me )§++(?![有是]| is )")
@@ -82,6 +83,7 @@ _ADJECTIVE = re.compile("(?:[a-z]+ly|morning|evening) (?!and |or |too|as )[a-z]"
 _NOW_TOO = re.compile(r"\bnow,? and(?: then)? §+(?=\W*$| to )")
 _STATES = (" is ", " be ", "是", "为")
 _PROSE = 3  # words, beside the time words
+_A_DATE = parts.Months | parts.MonthDays | parts.CalendarDay
 _LOOSE = Day | parts.Relative | parts.Period | parts.Vague | parts.Interval | parts.Mark
 EDGES = PUNCTUATION + "，；！？（）|｜／•*\r\n"
 _WORD = re.compile(r"[a-z'_]+|[\u4e00-\u9fff]{1,2}")
@@ -314,7 +316,14 @@ class _Leftovers:
         is_listed = clause.text.startswith("and ") and self.frame.lead != "to"
         rings = self.is_alarm and isinstance(token.part, Clock) and (not timed or is_listed)
         asks_anew = self.frame.reminder and _ASKS_ANEW.search(masked(self.unframed, [token.span], "§"))
-        if rings or asks_anew or any(_JOINS.fullmatch(gap) or (gap in ("", "早", "晚") and lacking) for gap in gaps):
+        is_last = isinstance(token.part, _A_DATE) and BLANK.fullmatch(self.unframed, clause.times.end)
+        may_end = is_last and self.repeats and self.frame.reminder and _GOES_ON_TO.search(self.text, 0, token.start)
+        if (
+            rings
+            or asks_anew
+            or may_end
+            or any(_JOINS.fullmatch(gap) or (gap in ("", "早", "晚") and lacking) for gap in gaps)
+        ):
             return True
         if tied or self.frame.lead == "that":
             return False
