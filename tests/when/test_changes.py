@@ -114,6 +114,8 @@ daily at 6:30am | weekday mornings | Every weekday at 06:30 | 03-12 06:30
 weekdays at 8am | also Saturday | Every Monday to Saturday at 08:00 | 03-12 08:00
 weekdays at 8am | 5pm too | Every weekday at 08:00 and 17:00 | 03-11 17:00
 daily at 8am and 8pm | remove 8pm | Every day at 08:00 | 03-12 08:00
+March 20 and March 25 at 5pm | 9am | Fri 20 Mar 2026 at 09:00; Wed 25 Mar 2026 at 09:00 | 03-20 09:00
+March 20 and March 25 at 11pm | 12:30am | Sat 21 Mar 2026 at 00:30; Thu 26 Mar 2026 at 00:30 | 03-21 00:30
 daily at 8am and 8pm | 9pm instead of 8pm | Every day at 08:00 and 21:00 | 03-11 21:00
 every Monday and Thursday at 6pm | change Thursday to Friday | Every Monday and Friday at 18:00 | 03-13 18:00
 every Monday at 11:30pm | an hour later | Every Tuesday at 00:30 | 03-17 00:30

@@ -39,7 +39,8 @@ def each_lead(text: str, choice: Choice) -> Iterator[Tokens]:
         raise Refusal(Reason.UNREAD)  # "the call is at 4, remind me at 1 and 10 minutes before"
     if not any(start <= led[0].start and led[-1].end <= end for start, end in choice.spans):
         raise Refusal(Reason.TWO_READINGS)  # "I must arrive an hour early, remind me 3 hours before"
-    if led[0].listed and not is_extra and led[0].start > choice.frame.head:
+    is_stated = text.endswith(("是", "is "), 0, event.start) and text.startswith(",", event.end)
+    if led[0].listed and not (is_extra or (is_stated and led[0].start < choice.frame.head)):
         raise Refusal(Reason.INEXPRESSIBLE)  # "on May 5, a day before and a week before": May 5 may be a run too
     _check_list([event, *leads] if is_extra else leads)
     for lead in [Phrase(()), *leads] if is_extra else leads:

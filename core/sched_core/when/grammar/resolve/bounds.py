@@ -21,9 +21,10 @@ def take_bounds(tokens: list[parts.Token], plan: Plan, habits: set[int]) -> list
     for at, (token, following) in enumerate(zip_longest(tokens, tokens[1:])):
         part = token.part
         runs_on = at > 0 and tokens[at - 1].end >= token.start  # with not even a space before it
+        is_another_day = isinstance(part, MonthDays) and bound and bound.has(MonthDays | Weekdays | parts.Day)
         if (
             bound
-            and (bound is plan.excluded or isinstance(part, Weekdays | MonthDays))
+            and (bound is plan.excluded or isinstance(part, Weekdays) or is_another_day)
             and token.start > tokens[at - 1].end + _LONGEST_LINK
         ):
             bound = bound if token.listed else None  # the task came between: "except at weekends, remind me on Fridays"

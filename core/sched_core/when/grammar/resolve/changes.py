@@ -75,11 +75,7 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
     if not (names_days or names_rhythm or plan.repeats or plan.excluded):
         if old.at is None:
             return _on_same_days(old, plan, context)
-        if runs and runs[-1] - runs[0] > DAY / 2 and plan.groups[0].has(parts.TimePart):  # each of its days stays
-            days = dict.fromkeys(context.day_of(run) for run in runs if run > context.now)
-            plan.groups[0].parts += [parts.Day((day - context.today).days) for day in days]
-        else:
-            _keep_date(old, plan, context)
+        _keep_dates(old, runs, plan, context)
         return None
 
     if old.workdays and not (is_once or plan.whole.has(parts.Workdays)):
@@ -263,18 +259,26 @@ def _at_times(new: Schedule, times: list[int], old: Schedule, context: Context) 
     return replace(new, every=None, cron=tuple(crons), days=days, start=context.instant(origin))
 
 
-def _keep_date(old: Schedule, plan: Plan, context: Context) -> None:
-    """A one-off stays on its day, unless the new time is past there."""
+def _keep_dates(old: Schedule, runs: list[float], plan: Plan, context: Context) -> None:
+    """A one-off stays on its day, unless the new time is past there. Listed runs stay on each of theirs."""
+    group = plan.groups[0]
+    is_spread = runs and runs[-1] - runs[0] > DAY / 2 and group.has(parts.TimePart)
+    ahead = [replace(old, at=run) for run in runs if is_spread and run > context.now]
+    days = sorted({_day_of_its_night(each, plan, context) for each in ahead or [old]})
+    if days[-1] > context.today and group:
+        group.parts += [parts.Day((day - context.today).days) for day in days]
+
+
+def _day_of_its_night(old: Schedule, plan: Plan, context: Context) -> date:
+    """From 10pm, 1am is three hours on, and from 1am, 11pm is two hours back."""
     day, group, [before] = next_day(old, context.now), plan.groups[0], times_of_day(old)
-    # And on its night: from 10pm, 1am is three hours on, and from 1am, 11pm is two hours back.
     clocks = [clock for clock in group.all(parts.Clock) if len(readings(clock)) == 1 and not plan.whole.has(parts.Zone)]
     times = [readings(clock)[0] + DAY * (clock.midnight and not clock.period) for clock in clocks]
     if before >= _DUSK and any(time < EARLIEST_RISE * HOUR for time in times):
         day += timedelta(1)
     elif before < EARLIEST_RISE * HOUR and times and min(times) - DAY >= before - NIGHT_MOVE:
         day -= timedelta(1)
-    if day > context.today and group:
-        group.parts.append(parts.Day((day - context.today).days))
+    return day
 
 
 def _names_a_pattern(plan: Plan, old: Schedule) -> bool:

@@ -33,8 +33,11 @@ _NO_REQUEST = re.compile(
     rf"|(?:闹.|提醒|备忘录).{{0,2}}(?:{chinese.UNDOES}|去掉|不要了)[^|]*\||\|[ ,]*然后.*删"
 )
 _EXISTS = re.compile(r"\b(?:this|that|repeat(?: the| my)?) alarm")  # whose time only the speaker knows
-# The event at | is past, or something is to be done about it first: "I need to book a table for |", 取消|的会.
-_OF_A_DEED = re.compile(r"\b(?:to|for|was|were|had)\b.*\||[^我有 ]\|的")
+# The event at | is only stated. It is not past, and nothing is to be done about it first: "cancel the call on |".
+_JUST_STATED = re.compile(
+    r"(?!.*(?:\b(?:to|for|was|were|had|[a-z]+ed)\b.*\||[没未]))"
+    r"(?:(?:the|my|our|i have|i've got) [a-z' ]+|[a-z]+ +|我们?有?|.*是)?\|"
+)
 _NEW_CLAUSE = (",", ", ", ". ", "。", " so ", "所以")
 
 
@@ -241,9 +244,9 @@ class _Chooser(Joiner):
         """With no task of its own, the hour in 明天下午3点开会，2点半提醒我 is on the event's day."""
         has_no_task = self.frame.reminder and BLANK.fullmatch(self.wordless, self.frame.head)
         is_an_hour = schedule.has(Clock) and not schedule.is_dated and event.end <= schedule.start
-        is_sure = event.has(Clock) and len(event.times) == 1 and not event.repeats
-        is_an_object = _OF_A_DEED.search(f"{self.wordless[: event.start]}|{self.text[event.end :]}")
-        return bool(has_no_task and is_an_hour and is_sure and not is_an_object and schedule.leads_up_to(event))
+        is_sure = event.has(Clock) and len(event.times) == 1 and not (event.repeats or event.has(parts.Zone))
+        is_stated = _JUST_STATED.match(f"{self.wordless[: event.start]}|{self.text[event.end :]}")
+        return bool(has_no_task and is_an_hour and is_sure and is_stated and schedule.leads_up_to(event))
 
     def _closing_hour(self, phrase: Phrase, schedule: Phrase) -> list[Token]:
         """It may go with either day in "remind me tomorrow to book a table for Saturday at 7pm"."""

@@ -128,7 +128,6 @@ TAILS = (
     rf"{HOLE}|please|pl[sz]|again|privately|u[mh]|for (?:me|(?:us|myself)(?= to| §))|(?:{THANKS})(?=[.!?]*$)"
     r"|(?<!me )(?:set|up)(?= to| for)|(?<=reminder )[a-z]{3,}ed(?= for §)"
     r"|(?:on|also|back|later|(?:right )?now)(?= (?:for |to )?§| that )|[io]n my phone"
-    r"|(?:(?<=me )|(?<=reminder ))then(?=\W*$| to )"
     rf"|(?:to do(?! it)|for|of|about) (?:it|that|this|so)(?=[.!?]*$| §)|{CALENDAR}"
     rf"|(?:with an?|by an?|and(?: an?)?) (?:wake[ -]?up )?{_ALARM}|(?:(?:(?:for )?to|and|that(?: will)?) )?(?:{TELL})"
     rf"|{MEANS}(?= §| to | that | about |\W*$)|(?:to|that(?: will)?) tells? {_WHO}(?= (?:to|that) )"

@@ -33,9 +33,7 @@ _NO_TITLE = r"(?!(?<=[\[【])§++[^\]】§ ,])"  # 【本周总结】 keeps its 
 _OPENING = re.compile(rf"(?:{_GAP}{_NO_TITLE}(?:{en.COURTESY}|{zh.COURTESY}){_WORD_END}[\]】]?)*")
 _CLOSING = re.compile(rf"(?:(?<=[,.;!。§])|\?|(?<!say)(?= please))(?:{_GAP}(?:{en.THANKS}|{zh.THANKS}))+[.!?。]*$")
 # A request that opens as a question closes as one.
-_QUESTION = re.compile(
-    rf"(?:{en.ASKS}|{zh.ASKS}).*?((?:{zh.YES_OR_NO}|(?<![什怎这那多])么)\??|\?)(?:$|(?<=\?)(?= ?§+\W*$))"
-)
+_QUESTION = re.compile(rf"(?:{en.ASKS}|{zh.ASKS}).*?((?:{zh.YES_OR_NO}|(?<![什怎这那多])么)\??$|\?(?= ?§*$))")
 _MOOD = re.compile(f"{zh.MOOD}|{en.TAG}")
 _IN_THE_CALENDAR = re.compile(rf"(?<=§ ){en.CALENDAR}\W*$")
 _WORDS = re.compile("[^§¤]+")

@@ -258,9 +258,7 @@ class _Leftovers:
         cut = (token for token in self.choice.tokens if self.text[token.start] == " ")  # from the text
         read = Phrase(token for token in cut if clause.start < token.start < clause.end)
         rest = Phrase(token for token in self.choice.tokens if token not in read.tokens)
-        is_a_lead = read.has(Shift) and not read.is_dated and clause.start <= self.frame.head < clause.end
-        is_a_lead &= parts.Mark.TO not in rest.parts  # "I'm away Monday to Friday" may be one stretch
-        if read.tokens and rest.repeats and rest.start < read.tokens[0].start and not is_a_lead:
+        if read.tokens and rest.repeats and rest.start < read.tokens[0].start and not self._leads(clause, read, rest):
             # Its words may reverse what was read: "sans | Sundays", "quiet hours | 10pm to 7am".
             is_a_bound = read.only_limits and not read.is_timed
             narrows_a_beat = rest.beat and not is_a_bound and (clause.set_off or not self.frame.reminder)
@@ -292,6 +290,13 @@ class _Leftovers:
         cued = bool(_LIMITS.search(text) or _AGAIN.search(text))
         return any(self._could_bound(token, clause, cued=cued) for token in times.tokens)
 
+    def _leads(self, clause: _Clause, lead: Phrase, event: Phrase) -> bool:
+        """Whether the clause asks for a lead time with no event of its own. "Monday to Friday" may be one stretch."""
+        _, end = self.frame.span or (0, 0)
+        is_bare = clause.start < end and BLANK.fullmatch(self.unframed, clause.start, end) is not None
+        is_closed = self.frame.lead == "to" or lead.end <= self.frame.head
+        return is_bare and is_closed and lead.has(Shift) and not lead.is_dated and parts.Mark.TO not in event.parts
+
     def _could_bound(self, token: Token, clause: _Clause, *, cued: bool) -> bool:
         """Unlike the times in "it's due Tuesday", "list what is on today" and "hold for 60 seconds"."""
         match token.part:
@@ -317,7 +322,8 @@ class _Leftovers:
         rings = self.is_alarm and isinstance(token.part, Clock) and (not timed or is_listed)
         asks_anew = self.frame.reminder and _ASKS_ANEW.search(masked(self.unframed, [token.span], "§"))
         is_last = isinstance(token.part, _A_DATE) and BLANK.fullmatch(self.unframed, clause.times.end)
-        may_end = is_last and self.repeats and self.frame.reminder and _GOES_ON_TO.search(self.text, 0, token.start)
+        is_frequent = self.frame.reminder and self.repeats and self.schedule.period <= 7 * DAY
+        may_end = is_last and is_frequent and _GOES_ON_TO.search(self.text, 0, token.start)
         if (
             rings
             or asks_anew

@@ -87,7 +87,7 @@ RULES = [
         "(?:提醒|叫我|[和及、]提?前|$))",
         _from_its_event,
     ),
-    rule(f"(?:(?<=,记得)|(?<=,提醒我)){_OF_ITS_EVENT}(?!的)", _from_its_event),
+    rule(f"(?<=,记得){_OF_ITS_EVENT}(?=[^,]{{0,6}}(?:提醒|叫我))", _from_its_event),
     rule(rf"[早晚](?={SMALL}[点时:]|\d\d?{TO})", lambda m: (SHORT_PERIODS[m[0]],)),
     rule(
         "(?<=[一二三四五六日天号末])[早晚](?![餐饭会点报安起睡班盘市自到退操读课宴八])",

@@ -23,10 +23,10 @@ from sched_core.when.grammar.scan.english.words import (
 _PM = r"\d(?::\d\d)? ?pm"
 _AFTER_AN_EVENT = re.compile(
     rf"(?:{A_DAY}|tonight|{MONTH} \d|\d(?:st|[nr]d|th| {MONTH})\b).*"
-    r"\b(?:(?:remind|wake|ping|alert|notify|nudge) me(?: up)?|reminder(?: for)?)"
+    r"\b(?:(?:remind|wake|ping|alert|notify|nudge) me(?: up)?|(?<=[,.;] )(?:[a-z]+ ){1,4}reminder(?: for)?)"
     r" (?:(?:(?!\bto ).)*(?:\d|[ap]m|noon|and|again|,) )?$"
 )
-_BEFORE_AN_EVENT = re.compile(rf"(?: at \S+(?: [ap]m)?)? (?:that|about) .*(?:{A_DAY}|{MONTH} \d|\d(?:st|[nr]d|th)\b)")
+_BEFORE_AN_EVENT = re.compile(rf"(?: at \S+(?: [ap]m)?)? that .*(?:{A_DAY}|{MONTH} \d|\d(?:st|[nr]d|th)\b)")
 
 
 def _end_of_day(found: Found) -> Parts:
