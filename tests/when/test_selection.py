@@ -156,6 +156,7 @@ def test_waiting_for_another_is_the_tasks_own(text):
         ("firday mow", "'friday'"),
         ("remind me to pack before my flight at 6pm", "own time"),
         ("remind me to book a table for 7pm on Saturday", "own time"),
+        ("帮我订明天早上8点的高铁票", "事情本身的时间"),
         ("remind me every Saturday at 10am about piano for 6 lessons", "'for 6 lessons' was kept as text"),
         ("remind me daily at 8am to stretch all winter long", "'all winter long' was kept as text"),
         ("remind me daily at 8am to stretch through the winter", "'through the winter' was kept as text"),
