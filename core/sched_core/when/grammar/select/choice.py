@@ -15,7 +15,7 @@ from sched_core.when.grammar.select.frame import Frame, read_frame
 from sched_core.when.grammar.select.grouping import find_phrases, parted
 from sched_core.when.grammar.select.joining import Joiner
 from sched_core.when.grammar.select.layout import GOVERNS, Layout, Place
-from sched_core.when.grammar.select.phrases import BLANK, POSSESSIVE, PUNCTUATION, Phrase, Span, joined
+from sched_core.when.grammar.select.phrases import BLANK, POSSESSIVE, Phrase, Span, joined
 from sched_core.when.reading import Reason, Refusal
 
 # After these a time sets nothing: it is asked about, a condition, a destination or the name of a thing that exists.
@@ -103,13 +103,13 @@ def _is_on_another_day(phrase: Phrase) -> bool:
 def _less_an_events_hour(layout: Layout) -> Iterator[Phrase]:
     """The event is told before the request, or is its text: "remind me the night before about Friday's 9am exam"."""
     own, head = next(filter(_is_on_another_day, layout.phrases)), layout.frame.head
-    is_told = layout.wordless[:head].strip(PUNCTUATION)
-    is_the_requests = layout.frame.reminder and (layout.places[own] is Place.ASKED or own in layout.clauses)
+    is_the_requests = layout.places[own] is Place.ASKED or own in layout.clauses
+    may_follow = is_the_requests and layout.frame.reminder and layout.frame.lead != "to"
     for phrase in layout.phrases:
         opens_the_text = layout.sentence.language == "zh" and layout.wordless[phrase.end :][:1].isalnum()
         is_its_text = phrase.start > head and (layout.places[phrase] is not Place.ASKED or opens_the_text)
-        is_stated = is_told and phrase.end <= min(own.start, head)
-        if phrase.is_dated and (is_stated or (is_its_text and is_the_requests and layout.frame.lead != "to")):
+        is_stated = layout.told and phrase.end <= min(own.start, head)
+        if phrase.is_dated and (is_stated or (is_its_text and may_follow)):
             hours = [token for token in phrase.tokens if isinstance(token.part, parts.TimePart | parts.Zone)]
             phrase = Phrase(replace(t, part=parts.OfEvent(t.part)) if t in hours else t for t in phrase.tokens)
         yield phrase

@@ -57,13 +57,10 @@ class Joiner(Layout):
             return None  # 孩子天天咳嗽，3点提醒我挂号
         follows_text = self.wordless[: schedule.start].strip(PUNCTUATION)
         is_at_odds = follows_text and schedule.has(Clock) and schedule.contradicts(phrase)
-        is_its_own = follows_text and phrase.has(Clock) and schedule.has(parts.Period) and not schedule.is_timed
-        is_asked_for = schedule.repeats or re.search(r"起床| up\b", self.wordless[: self.frame.head])
-        is_at_odds = is_at_odds or (
-            is_its_own and phrase.end <= self.frame.head and place is Place.ASKED and not is_asked_for
-        )
         if earlier and (is_at_odds or self._may_be_its_eve(phrase, schedule)):
-            return None  # 今晚有客人来4点提醒我买菜, "concert at 7, remind me on Friday morning"
+            return None  # 今晚有客人来4点提醒我买菜
+        if earlier and follows_text and place is Place.ASKED and self._may_be_an_events_hour(phrase, schedule):
+            return None
         if earlier or follows_on or nags:
             return True
         if own is Place.NOUN:  # 3点提醒我中秋礼盒下单, "tomorrow at 2pm quarterly review"
@@ -121,11 +118,17 @@ class Joiner(Layout):
 
     def _is_an_events_hour(self, phrase: Phrase, period: Phrase) -> bool:
         """As it is in "the exam is on Friday at 11, remind me in the morning", and outside that part of the day."""
-        is_told = phrase.end <= self.frame.head and self.wordless[: self.frame.head].strip(PUNCTUATION)
+        is_told = phrase.end <= self.frame.head and self.told
         if not (is_told and phrase.times and period.has(parts.Period)) or period.is_timed or period.repeats:
             return False
         is_later = phrase in self.stated and phrase.is_whole and all(usual < phrase.times[0] for usual in period.times)
         return is_later or (phrase.has(Clock) and phrase.contradicts(period))
+
+    def _may_be_an_events_hour(self, phrase: Phrase, period: Phrase) -> bool:
+        """As in "concert at 7, remind me on Friday morning". An hour to get up at is the request's own."""
+        is_open = period.has(parts.Period) and not (period.is_timed or period.repeats)
+        is_told = phrase.has(Clock) and phrase.end <= self.frame.head
+        return is_open and is_told and not re.search(r"起床| up\b", self.wordless[: self.frame.head])
 
     def _may_be_its_eve(self, day: Phrase, schedule: Phrase) -> bool:
         """With no comma, the day may still be an event's: "early start tomorrow remind me at 10pm to go to bed"."""

@@ -52,7 +52,7 @@ class Layout:
             p for p in self.closing if self.text[: p.start].rstrip(" 大概").endswith(tuple(",;.。("))
         }
         pauses = [pause.start() for pause in _PAUSE.finditer(masked(self.text, [phrase.span for phrase in phrases]))]
-        told = self.wordless[: frame.head].strip(PUNCTUATION)
+        self.told = told = self.wordless[: frame.head].strip(PUNCTUATION)  # the text before the request
         # Before a whole time a clause needs no comma: it ends at the English request, or at a space after Chinese text.
         runs_on = told and sentence.language == "en" and all(at > frame.head for at in pauses)
         gaps = [frame.head - 1] if runs_on else [at for at in sentence.gaps if self.wordless[at - 1] != " "]

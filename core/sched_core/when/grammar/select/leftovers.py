@@ -13,7 +13,7 @@ from sched_core.model.duration import DAY
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Clock, Day, Lasting, Offset, Shift, Token
 from sched_core.when.grammar.scan.compounds import COUNTS
-from sched_core.when.grammar.scan.english.words import MONTH, SUBJECT, TIME_OF_YEAR, UNIT, WEEKDAY
+from sched_core.when.grammar.scan.english.words import MONTH, SUBJECT, UNIT, WEEKDAY
 from sched_core.when.grammar.scan.scanner import Sentence, unquoted
 from sched_core.when.grammar.select import chinese, english
 from sched_core.when.grammar.select.choice import Choice
@@ -31,16 +31,16 @@ def _cue(english: str, chinese: str) -> re.Pattern[str]:
 
 _UNTIL = r"until|till?|thru|while (?:i|we)|as long as|starting|apart from|except|for the (?:rest|duration|length)"
 _NARROWS = r"through|up to|unless|excluding|barring|other than|w/o|without|from|between"
-_MANY = r"(?:\d+|two|three|four|five|six|seven|eight|nine|ten)"
+MANY = r"(?:\d+|two|three|four|five|six|seven|eight|nine|ten)"
 
 # Where a clause starts. A correction stays with its 说错了.
-_PUNCTUATED = re.compile(rf"(?<!,[说写打]错了),(?!(?<=\d,)\d{{3}})|[;!?。()]|{FULL_STOP}(?= )| --? ")
+PUNCTUATED = re.compile(rf"(?<!,[说写打]错了),(?!(?<=\d,)\d{{3}})|[;!?。()]|{FULL_STOP}(?= )| --? ")
 _JOINED = _cue(rf"{_UNTIL}|{_NARROWS}|and|but|then|\d+ \w+ on(?= \d)", "一?直到|直至|除[了非]|但是|不过|然后")
 # These bound a repetition with no time word: at an event, by a count, or by calling it off.
 _BOUND = _cue(
     rf"^(?:{_UNTIL})(?! (?:it|they|you|i (?:say|tell|stop|cancel))\b)"
     r"|(?:not|never|only|stop) (?:then|when|while|during|after|once)|cut-?off"
-    rf"|{_MANY} (?:more )?(?:times|reminders|runs|doses|of th[oe]se|\w+ (?:in total|altogether|left))",
+    rf"|{MANY} (?:more )?(?:times|reminders|runs|doses|of th[oe]se|\w+ (?:in total|altogether|left))",
     "^(?:一?直到|直至)(?!我)|^到(?:.{2,5}[了止]|.?[年节][前后])$|为止$|[除例]外$|^在.*(?:之前|期间)$|(?<=..)(?<!到我)(?:不用|不算|算了|跳过|略过|[就暂]停|取消)了?$"
     r"|(?:别|不)再?[要用]?(?:提醒|叫)|就[别甭不].{1,3}了$|(?<=[^第每])[\d两二三四五六七八九十几][次回遍期节](?:$|[就即后吧])|^.[次回遍]就",
 )
@@ -70,23 +70,14 @@ _AND_ANOTHER = re.compile("§[ 的]*(?:闹[钟铃])?((?:a?nd |和一?个)[^,]*)"
 _STRETCH = re.compile("([^ ,]{1,3}(?<![老小])(?:[年月周假旬]|季度|[假学]期|期间)|[年月]内|[头前].[天周]|剩下)的?$")
 _IN_A_ROW = re.compile(r"(连续[\d两二三四五六七八九十][^ ,]{1,4})$")
 _A_FEW_WORDS = re.compile(r"[ §]*+(?!so |because )((?:[a-z]+ ){0,3}[a-z]+)[.!]*$")
-_SO_MANY = re.compile(rf" *({_MANY} [a-z]+s|20\d\d) to ")  # "monthly for | 12 payments to"
-_A_TOTAL = re.compile(
-    rf"(?:\b(?:for|at most|max) {_MANY} [a-z]+s"
-    rf"|(?<=,)(?:一?共|总共|最多)[^,]{{0,2}}?[\d两三四五六七八九十]+[^,]{{1,2}})\W*$"
-)
-_A_SEASON_OR_YEAR = re.compile(
-    rf"\b(?:(?:all|this|in|over|during|through(?:out)?)(?: the| this)? {TIME_OF_YEAR}(?: long)?|for 20\d\d)\W*$"
-)
+_SO_MANY = re.compile(rf" *({MANY} [a-z]+s|20\d\d) to ")  # "monthly for | 12 payments to"
 _OF_THE_PAST = re.compile(r"(?:\bthe (?:last|past|previous) (?:\d+ )?|过去的?)$")  # "the last 7 daily backups"
 _ADJECTIVE = re.compile("(?:[a-z]+ly|morning|evening) (?!and |or |too|as )[a-z]")
 _NOW_TOO = re.compile(r"\bnow,? and(?: then)? §+(?=\W*$| to )")
-_STATES = (" is ", " be ", "是", "为")
-_PROSE = 3  # words, beside the time words
+PROSE = 3  # words, beside the time words
 _A_DATE = parts.Months | parts.MonthDays | parts.CalendarDay
-_LOOSE = Day | parts.Relative | parts.Period | parts.Vague | parts.Interval | parts.Mark
 EDGES = PUNCTUATION + "，；！？（）|｜／•*\r\n"
-_WORD = re.compile(r"[a-z'_]+|[\u4e00-\u9fff]{1,2}")
+WORD = re.compile(r"[a-z'_]+|[\u4e00-\u9fff]{1,2}")
 # With one word at most before it: "expiring April 10", "the week after".
 _ENDS_A_TIME = (
     rf"(?:of {MONTH}|{MONTH} \d+\w*|{WEEKDAY}s|{UNIT} after|(?:next|first) (?:\w+ )?{UNIT}s?"
@@ -115,7 +106,7 @@ class _Clause(NamedTuple):
 
 
 def check_leftovers(sentence: Sentence, choice: Choice, *, clauses: bool = True) -> None:
-    leftovers = _Leftovers(sentence, choice)
+    leftovers = Leftovers(sentence, choice)
     if not leftovers.schedule.is_dated and sentence.plain.endswith(" of", 0, leftovers.schedule.end):
         raise Refusal(Reason.NO_DAY)  # "the morning of the party"
     if leftovers.schedule.has(parts.Interval) and (now := _NOW_TOO.search(masked(sentence.plain, choice.spans, "§"))):
@@ -126,44 +117,10 @@ def check_leftovers(sentence: Sentence, choice: Choice, *, clauses: bool = True)
 
 
 def doubtful_clauses(sentence: Sentence, choice: Choice) -> list[Span]:
-    return list(_Leftovers(sentence, choice).doubtful_clauses())
+    return list(Leftovers(sentence, choice).doubtful_clauses())
 
 
-def closing_remark(sentence: Sentence, choice: Choice) -> str:
-    """A last clause whose time stays text, though it may be meant for the schedule: "quiet hours are 10pm to 8am"."""
-    if words := _unread_end(sentence, choice):
-        return words
-    if sentence.is_a_form or not choice.unused:
-        return ""
-    leftovers = _Leftovers(sentence, choice)
-    text, further = leftovers.text, [clause for clause in leftovers.clauses() if clause.end > choice.spans[0][0]][1:]
-    last = next((clause for clause in reversed(further) if clause.set_off), None)
-    if not last:
-        return leftovers.second_entry()
-    if last.start < choice.spans[-1][1] or leftovers.is_for_the_agent(last):
-        return ""
-    for token in last.times.tokens:
-        # Not "room 12", nor "and plan next week".
-        is_sure = token.trust is parts.Trust.FIRM or isinstance(token.part, parts.DatePart)
-        is_work = last.words >= _PROSE and isinstance(token.part, _LOOSE)
-        if (is_sure or text.endswith(_STATES, 0, token.start)) and not is_work:
-            end = _PUNCTUATED.search(text, last.times.end)
-            return sentence.typed_between(last.start, end.start() if end else len(text)).strip(EDGES)
-    return ""
-
-
-def _unread_end(sentence: Sentence, choice: Choice) -> str:
-    """After a repetition with no end, "for 6 lessons" may be meant to count its runs, and "all winter" to end them."""
-    said = choice.said
-    if not said.repeats or said.has(parts.Limit | Lasting) or parts.Mark.UNTIL in said.parts:
-        return ""
-    times = [token.span for token in sentence.tokens if token.trust is not parts.Trust.NUMBER]
-    text = unquoted(sentence.plain)
-    found = _A_TOTAL.search(masked(text, times, "§")) or _A_SEASON_OR_YEAR.search(text)
-    return sentence.typed_between(*found.span()).strip(EDGES) if found else ""
-
-
-class _Leftovers:
+class Leftovers:
     def __init__(self, sentence: Sentence, choice: Choice) -> None:
         self.sentence, self.choice, self.frame, self.schedule = sentence, choice, choice.frame, choice.said
         self.is_alarm = re.search("alarm|闹", sentence.plain[slice(*choice.frame.span or (0, 0))]) is not None
@@ -185,7 +142,7 @@ class _Leftovers:
 
     def clauses(self) -> Iterator[_Clause]:
         firm = {0, *(at for at in self.sentence.gaps if self.text[at - 1] != " ")}
-        firm |= {found.start() for found in _PUNCTUATED.finditer(self.text)}
+        firm |= {found.start() for found in PUNCTUATED.finditer(self.text)}
         joined = {found.start() for found in _JOINED.finditer(self.text)}
         # Neither a time nor a list of them, such as "today and tomorrow", is cut in two.
         joined -= {token.end + 1 for token in self.times if self.text.startswith(" and", token.end)}
@@ -194,7 +151,7 @@ class _Leftovers:
         for start, end in pairwise(sorted({*firm, *joined, len(self.text)} - inside)):
             if not BLANK.fullmatch(self.unframed, start, end):
                 times = Phrase(token for token in self.times if start <= token.start < end)
-                words = len(_WORD.findall(wordless, start, end))
+                words = len(WORD.findall(wordless, start, end))
                 set_off = start in firm or self.text.endswith((",", ", "), 0, start)
                 yield _Clause(start, end, self.text[start:end].strip(PUNCTUATION), times, words, set_off)
 
@@ -222,25 +179,10 @@ class _Leftovers:
         is_an_event = token.part is parts.Vague.EVENT and not self.text.endswith(" of", 0, token.end)
         return self.schedule.has(Clock) and (is_short or is_an_event)
 
-    def second_entry(self) -> str:
-        """With no punctuation, a time like the first may start another: "9am gym 5pm swim", 周一健身周三游泳."""
-        kind, after = type(self.schedule.parts[-1]), self.schedule.end
-        if kind not in (Clock, parts.Weekdays) or self.frame.span:
-            return ""
-        for token in (each for each in self.times if isinstance(each.part, kind)):
-            deeds = (self.unframed[after : token.start], self.unframed[token.end :])
-            is_tied = GOVERNS.search(self.text, 0, token.start) or (
-                kind is Clock and Phrase([token]).is_noun(self.text)
-            )
-            is_between = all(0 < len(_WORD.findall(deed)) <= 2 for deed in deeds)
-            if is_between and not is_tied:
-                return self.sentence.typed_between(token.start, len(self.text)).strip(EDGES)
-        return ""
-
     def is_for_the_agent(self, clause: _Clause) -> bool:
         """As "if I have a call before 10" and "add the monthly figures" are, beside a prompt's whole repetition."""
         is_read = any(clause.start < at < clause.end for at, _ in self.choice.spans)
-        if self.frame.reminder or not (self.repeats and self.schedule.is_timed) or is_read or clause.words < _PROSE:
+        if self.frame.reminder or not (self.repeats and self.schedule.is_timed) or is_read or clause.words < PROSE:
             return False
         if not clause.times.tokens or any(cue.search(clause.text) for cue in (_BOUND, _AGAIN, _EVENT)):
             return False
@@ -321,15 +263,11 @@ class _Leftovers:
         is_listed = clause.text.startswith("and ") and self.frame.lead != "to"
         rings = self.is_alarm and isinstance(token.part, Clock) and (not timed or is_listed)
         asks_anew = self.frame.reminder and _ASKS_ANEW.search(masked(self.unframed, [token.span], "§"))
+        if rings or asks_anew or any(_JOINS.fullmatch(gap) or (gap in ("", "早", "晚") and lacking) for gap in gaps):
+            return True
         is_last = isinstance(token.part, _A_DATE) and BLANK.fullmatch(self.unframed, clause.times.end)
         is_frequent = self.frame.reminder and self.repeats and self.schedule.period <= 7 * DAY
-        may_end = is_last and is_frequent and _GOES_ON_TO.search(self.text, 0, token.start)
-        if (
-            rings
-            or asks_anew
-            or may_end
-            or any(_JOINS.fullmatch(gap) or (gap in ("", "早", "晚") and lacking) for gap in gaps)
-        ):
+        if is_last and is_frequent and _GOES_ON_TO.search(self.text, 0, token.start):
             return True
         if tied or self.frame.lead == "that":
             return False

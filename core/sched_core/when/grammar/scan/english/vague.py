@@ -21,6 +21,7 @@ from sched_core.when.grammar.scan.english.words import (
 )
 
 _PM = r"\d(?::\d\d)? ?pm"
+_ITS_DAY = f"(?:on |every |each )?{A_DAY}"
 _AFTER_AN_EVENT = re.compile(
     rf"(?:{A_DAY}|tonight|{MONTH} \d|\d(?:st|[nr]d|th| {MONTH})\b).*"
     r"\b(?:(?:remind|wake|ping|alert|notify|nudge) me(?: up)?|(?<=[,.;] )(?:[a-z]+ ){1,4}reminder(?: for)?)"
@@ -42,7 +43,7 @@ def _close_of_business(found: Found) -> Parts | None:
     if re.search(r"\d ?[ap]m|\d:\d|\bat \d|hourly|every (?:\S+ )?(?:hour|min)", found.string):
         return None
     is_expected = follows(found, f"{BESIDE_A_TIME}|{A_DAY} ")
-    is_closed = re.match(rf"{REQUEST_ENDS}| (?:on |every |each )?{A_DAY}| remind ", found.string[found.end() :])
+    is_closed = re.match(rf"{REQUEST_ENDS}| {_ITS_DAY}| remind ", found.string[found.end() :])
     if not ((is_expected or is_closed) if found["led"] else (is_expected and is_closed)):
         return None
     return (parts.Mark.BY, parts.CLOSE_OF_BUSINESS) if found["by"] else (parts.CLOSE_OF_BUSINESS,)
@@ -50,10 +51,9 @@ def _close_of_business(found: Found) -> Parts | None:
 
 def _from_its_event(found: Found) -> Parts | None:
     """As in "the exam is on Friday at 2, remind me that morning"."""
-    is_named_later = found[0].startswith("on the") and _BEFORE_AN_EVENT.match(found.string, found.end())
-    if not (
-        _AFTER_AN_EVENT.search(found.string, 0, found.start()) or (is_named_later and follows(found, "remind me "))
-    ):
+    may_come_first = found[0].startswith("on the") and follows(found, "remind me ")
+    is_named_later = may_come_first and _BEFORE_AN_EVENT.match(found.string, found.end())
+    if not (is_named_later or _AFTER_AN_EVENT.search(found.string, 0, found.start())):
         return None
     shift = parts.Shift(parts.ONE_DAY, 1) if found.groupdict().get("next") else parts.THAT_DAY
     return (shift, PERIODS[found["period"]]) if found["period"] else (shift,)
@@ -149,7 +149,7 @@ RULES = [
         parts.Vague.EVENT,
     ),
     rule(
-        rf"first thing(?= in the morning| (?:on |every |each )?{A_DAY})"
+        rf"first thing(?= in the morning| {_ITS_DAY})"
         r"|(?:(?<=day )|(?<=tomorrow ))first thing(?= to |$)",
         lambda m: None if re.search(r"\d", m.string) else (parts.Period.MORNING,),  # a clock time would say more
     ),
@@ -163,7 +163,7 @@ RULES = [
     rule(
         r"(?:at |by )?(?:the )?(?:end of (?:the )?(?:work ?)?day|eod|cob|close of business)"
         r"|(?:(?:(?:at|by|on|near|towards?) )?(?:the )?(?:end|close|eve) of|(?<!one )(?<!the )last thing)"
-        rf"(?= (?:every |each |on )?{A_DAY})",
+        rf"(?= {_ITS_DAY})",
         _end_of_day,
     ),
 ]

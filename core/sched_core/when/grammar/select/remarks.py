@@ -1,0 +1,72 @@
+"""Words that stay in the text, but may have been meant for the schedule. They get a note, where others are refused."""
+
+import re
+
+from sched_core.when.grammar import parts
+from sched_core.when.grammar.parts import Clock, Day, Lasting
+from sched_core.when.grammar.scan.english.words import TIME_OF_YEAR
+from sched_core.when.grammar.scan.scanner import Sentence, unquoted
+from sched_core.when.grammar.select.choice import Choice
+from sched_core.when.grammar.select.layout import GOVERNS
+from sched_core.when.grammar.select.leftovers import EDGES, MANY, PROSE, PUNCTUATED, WORD, Leftovers
+from sched_core.when.grammar.select.phrases import Phrase, masked
+
+_A_TOTAL = re.compile(
+    rf"(?:\b(?:for|at most|max) {MANY} [a-z]+s"
+    rf"|(?<=,)(?:一?共|总共|最多)[^,]{{0,2}}?[\d两三四五六七八九十]+[^,]{{1,2}})\W*$"
+)
+_A_SEASON_OR_YEAR = re.compile(
+    rf"\b(?:(?:all|this|in|over|during|through(?:out)?)(?: the| this)? {TIME_OF_YEAR}(?: long)?|for 20\d\d)\W*$"
+)
+_STATES = (" is ", " be ", "是", "为")
+_LOOSE = Day | parts.Relative | parts.Period | parts.Vague | parts.Interval | parts.Mark
+
+
+def closing_remark(sentence: Sentence, choice: Choice) -> str:
+    """A last clause whose time stays text, though it may be meant for the schedule: "quiet hours are 10pm to 8am"."""
+    if words := _unread_end(sentence, choice):
+        return words
+    if sentence.is_a_form or not choice.unused:
+        return ""
+    leftovers = Leftovers(sentence, choice)
+    text, further = leftovers.text, [clause for clause in leftovers.clauses() if clause.end > choice.spans[0][0]][1:]
+    last = next((clause for clause in reversed(further) if clause.set_off), None)
+    if not last:
+        return _second_entry(leftovers)
+    if last.start < choice.spans[-1][1] or leftovers.is_for_the_agent(last):
+        return ""
+    for token in last.times.tokens:
+        # Not "room 12", nor "and plan next week".
+        is_sure = token.trust is parts.Trust.FIRM or isinstance(token.part, parts.DatePart)
+        is_work = last.words >= PROSE and isinstance(token.part, _LOOSE)
+        if (is_sure or text.endswith(_STATES, 0, token.start)) and not is_work:
+            end = PUNCTUATED.search(text, last.times.end)
+            return sentence.typed_between(last.start, end.start() if end else len(text)).strip(EDGES)
+    return ""
+
+
+def _unread_end(sentence: Sentence, choice: Choice) -> str:
+    """After a repetition with no end, "for 6 lessons" may be meant to count its runs, and "all winter" to end them."""
+    said = choice.said
+    if not said.repeats or said.has(parts.Limit | Lasting) or parts.Mark.UNTIL in said.parts:
+        return ""
+    times = [token.span for token in sentence.tokens if token.trust is not parts.Trust.NUMBER]
+    text = unquoted(sentence.plain)
+    found = _A_TOTAL.search(masked(text, times, "§")) or _A_SEASON_OR_YEAR.search(text)
+    return sentence.typed_between(*found.span()).strip(EDGES) if found else ""
+
+
+def _second_entry(leftovers: Leftovers) -> str:
+    """With no punctuation, a time like the first may start another: "9am gym 5pm swim", 周一健身周三游泳."""
+    kind, after = type(leftovers.schedule.parts[-1]), leftovers.schedule.end
+    if kind not in (Clock, parts.Weekdays) or leftovers.frame.span:
+        return ""
+    for token in (each for each in leftovers.times if isinstance(each.part, kind)):
+        deeds = (leftovers.unframed[after : token.start], leftovers.unframed[token.end :])
+        is_tied = GOVERNS.search(leftovers.text, 0, token.start) or (
+            kind is Clock and Phrase([token]).is_noun(leftovers.text)
+        )
+        is_between = all(0 < len(WORD.findall(deed)) <= 2 for deed in deeds)
+        if is_between and not is_tied:
+            return leftovers.sentence.typed_between(token.start, len(leftovers.text)).strip(EDGES)
+    return ""
