@@ -51,7 +51,7 @@ def _may_be_text(rival: Phrase, said: Phrase) -> bool:
         return False
     if said.repeats:
         return said.is_timed
-    return not rival.has(Clock) and (rival.repeats or said.is_whole or said.contradicts(rival))
+    return not rival.has(Clock) and (rival.repeats or rival.is_a_stretch or said.is_whole or said.contradicts(rival))
 
 
 def _repetitions_alone(text: str, choice: Choice) -> Iterator[Choice]:

@@ -12,7 +12,7 @@ from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select import chinese, english
 from sched_core.when.grammar.select.form import candidates, settled_fields
 from sched_core.when.grammar.select.frame import Frame, read_frame
-from sched_core.when.grammar.select.grouping import find_phrases, parted
+from sched_core.when.grammar.select.grouping import before_its_round, find_phrases, parted
 from sched_core.when.grammar.select.joining import Joiner
 from sched_core.when.grammar.select.layout import GOVERNS, Layout, Place
 from sched_core.when.grammar.select.phrases import BLANK, POSSESSIVE, Phrase, Span, joined
@@ -84,6 +84,10 @@ def _choosers(sentence: Sentence, phrases: list[Phrase]) -> list["_Chooser"]:
     for at, phrase in enumerate(phrases):
         follows_words = whole.wordless[: phrase.start].rstrip(" 在")[-1:].isalnum()
         is_between = follows_words and whole.start < phrase.end <= whole.frame.head
+        for days, rest in before_its_round(sentence.plain, phrase):
+            if not whole.bounds(days, rest):
+                phrases = [*phrases[:at], days, rest, *phrases[at + 1 :]]
+                return [_Chooser(sentence, phrases, read_frame(sentence, phrases))]
         halves = parted(sentence, phrase) if is_between and not has_a_lead_time else []
         if halves and (halves[1].leads_up_to(halves[0]) or not (halves[0].repeats and halves[0].is_timed)):
             phrases = [*phrases[:at], *halves, *phrases[at + 1 :]]
@@ -198,6 +202,8 @@ class _Chooser(Joiner):
         rounds = [p for p in self.phrases if p.repeats and p.is_whole]
         if rounds and (phrase.looks_back or (phrase.is_a_stretch and rounds[0].end < phrase.start)):
             return False  # 建一个每周一8点的周报，分析本周数据
+        if not all(self.bounds(phrase, other) for other in self.phrases):
+            return False
         others = (p for p in self.phrases if (p.repeats or p.is_whole) and self.places[p] < Place.TIED)
         is_an_event = phrase.is_a_stretch or phrase in self.stated
         if is_an_event and any(self.is_aside(phrase, other) and not phrase.clashes(other) for other in others):
@@ -222,7 +228,9 @@ class _Chooser(Joiner):
             if remark := self.remark_on_a_zone(phrase, schedule):
                 doubtful.append(remark if self.frame.reminder else _Shared(phrase.tokens))
                 continue
-            joins = self.limits(schedule, phrase) if phrase.only_limits else self.completes(schedule, phrase, place)
+            joins = self.bounds(phrase, schedule) and (
+                self.limits(schedule, phrase) if phrase.only_limits else self.completes(schedule, phrase, place)
+            )
             if self._may_count_from(phrase, schedule):
                 yield from (chosen, [_Shared(phrase.tokens), *(Phrase(map(_as_a_shift, p.tokens)) for p in chosen)])
                 return

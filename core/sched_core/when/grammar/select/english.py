@@ -98,7 +98,7 @@ ANOTHER = rf"(?:,|,? and) (?!set)(?:(?:{_ONE}|the|next|other|{_ALARM}|set|to|{_R
 TASK = (
     rf"(?!(?<=^i )(?:start|have|get) )(?:{_MAKE}|run(?= a cron)) {_KIND}(?:scheduled |cron )?(?:task|job)"
     r"(?: to run| that runs)?(?= (?:to|that|for §|§)|:)"
-    rf"|(?<=[.!?,] )(?:(?:do|run|schedule|i want) this|this should run)(?=(?: {HOLE})+\W*$)"
+    rf"|(?:(?<=[.!?,] )|^(?=[^:]*§:))(?:(?:do|run|schedule|i want) this|this should run)(?=(?: {HOLE})+(?:\W*$|:))"
     rf"|{_ALONE}schedule(?= an? )(?!.*(?:meeting|appointment|event|calendar| me |{_ALARM}))"
 )
 MILD = (

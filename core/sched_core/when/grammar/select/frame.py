@@ -33,9 +33,12 @@ _NO_TITLE = r"(?!(?<=[\[【])§++[^\]】§ ,])"  # 【本周总结】 keeps its 
 _OPENING = re.compile(rf"(?:{_GAP}{_NO_TITLE}(?:{en.COURTESY}|{zh.COURTESY}){_WORD_END}[\]】]?)*")
 _CLOSING = re.compile(rf"(?:(?<=[,.;!。§])|\?|(?<!say)(?= please))(?:{_GAP}(?:{en.THANKS}|{zh.THANKS}))+[.!?。]*$")
 # A request that opens as a question closes as one.
-_QUESTION = re.compile(rf"(?:{en.ASKS}|{zh.ASKS}).*?((?:{zh.YES_OR_NO}|(?<![什怎这那多])么)\??$|\?(?= ?§*$))")
+_QUESTION = re.compile(
+    rf"(?:{en.ASKS}|{zh.ASKS}).*?((?:{zh.YES_OR_NO}|(?<![什怎这那多])么)\??$|\?(?= ?§*(?: please)?$))"
+)
 _MOOD = re.compile(f"{zh.MOOD}|{en.TAG}")
 _IN_THE_CALENDAR = re.compile(rf"(?<=§ ){en.CALENDAR}\W*$")
+_JOB = re.compile(zh.JOB)
 _WORDS = re.compile("[^§¤]+")
 _ENDS = ",.;:!?。"
 
@@ -67,6 +70,8 @@ def read_frame(sentence: Sentence, phrases: list[Phrase]) -> Frame:
     if (question := _QUESTION.match(outline)) and any(not outline[:start].strip("§") for start, _ in cuts):
         cuts.append(question.span(1))
     cuts += [mood.span()] if frame.reminder and (mood := _MOOD.search(outline)) else []
+    if frame.span and not frame.reminder and (noun := _JOB.match(shape, frame.head)):
+        cuts.append(noun.span(1))
     if frame.reminder and not frame.lead and (where := _IN_THE_CALENDAR.search(outline)):
         cuts.append(where.span())
     return replace(frame, cuts=tuple(cuts))

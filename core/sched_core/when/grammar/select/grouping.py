@@ -71,6 +71,15 @@ def parted(sentence: Sentence, phrase: Phrase) -> list[Phrase]:
     return []
 
 
+def before_its_round(text: str, phrase: Phrase) -> Iterator[tuple[Phrase, Phrase]]:
+    """Ways to part it where a repetition follows with no word between: "next week | every Sunday"."""
+    for at in range(1, min(len(phrase.tokens), 5)):
+        days, rest = Phrase(phrase.tokens[:at]), Phrase(phrase.tokens[at:])
+        opens = rest.parts[0] is Mark.EVERY or isinstance(rest.parts[0], Interval | parts.MonthDays)
+        if opens and rest.repeats and days.end <= rest.start and not text[days.end : rest.start].strip(" ,"):
+            yield days, rest
+
+
 def _runs(text: str, tokens: list[Token]) -> list[list[Token]]:
     runs = [tokens[:1]] if tokens else []
     for last, token in pairwise(tokens):

@@ -5,7 +5,7 @@ import re
 from sched_core.model.duration import DAY, HOUR
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Clock, DatePart, Day, Lasting, Mark, MonthDays, Offset, Relative, Token
-from sched_core.when.grammar.select.layout import EVERY, Layout, Place
+from sched_core.when.grammar.select.layout import EVERY, GOVERNS, Layout, Place
 from sched_core.when.grammar.select.phrases import BLANK, PUNCTUATION, Phrase
 from sched_core.when.reading import Reason, Refusal
 
@@ -16,6 +16,7 @@ _OF_THE_WORK = re.compile(
     r"[^su' ]s (?:(?:not |still )?(?:[a-z]+(?:ed|ing)|idle|open) \|for |\|ending)|(?:remaining|left) \|until "
     r"| and [a-z]+ \|(?:up to|at most) "
 )
+_PAST = re.compile(r"(?:from )?the (?:previous|last \d+) [a-z]+s?\b(?! of)")
 _EVENING = 19 * HOUR  # from then on, people get ready for the next day
 _DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
 # What follows these has a time of its own.
@@ -25,6 +26,23 @@ _TELLS = re.compile(
 
 
 class Joiner(Layout):
+    def bounds(self, days: Phrase, schedule: Phrase) -> bool | None:
+        """Whether days in the text bound a later repetition. They do not in "plan next week every Sunday"."""
+        follows_text = self.wordless[self.end if self.frame.reminder else 0 : days.start].strip(f"{PUNCTUATION}我们在")
+        is_whole = schedule.repeats and (schedule.period <= DAY or schedule.has(DatePart))
+        is_past = (days.looks_back or _PAST.match(self.text, days.start)) and not (days.is_timed or days.repeats)
+        if not (follows_text and is_whole and (is_past or days.is_a_topic) and days.end <= schedule.start):
+            return True
+        if is_past or GOVERNS.search(self.unframed, 0, days.start):
+            return False
+        if Mark.FROM in days.parts:  # to start now says nothing
+            aheads = [part.ahead for part in days.parts if isinstance(part, Day | Relative)]
+            return self.frame.reminder or any(aheads) or days.has(parts.Weekdays) or (False if aheads else None)
+        units = [parts.UNITS[part.unit].rough_seconds for part in days.parts if isinstance(part, Relative)]
+        if units and units[0] <= schedule.period:
+            return False  # it would leave one run
+        return self.frame.reminder or schedule.period > 31 * DAY or None
+
     def completes(self, schedule: Phrase, phrase: Phrase, place: Place) -> bool | None:
         """Whether the phrase joins a schedule that stands in that place. None: it may or may not."""
         own, earlier = self.places[phrase], phrase.end <= schedule.start
@@ -157,6 +175,7 @@ class Joiner(Layout):
         if phrase.end <= schedule.start:  # "prepare for tomorrow's exam at 8pm"
             is_owned = self.text[phrase.end] == "'" or self.text.endswith("the ", 0, phrase.start)
             is_owned |= phrase.start > self.end and self.text[phrase.end] == "的" and "," in self.text[: schedule.start]
+            is_owned |= phrase in self.stated and not self.frame.reminder  # "… for tomorrow. Run this at 6pm"
             return None if is_owned and self.frame.lead in ("to", "") else True
         if self.places[phrase] is Place.REPORTED and place < Place.TIED:  # unless only a rhythm was asked for
             return None if phrase.is_timed and schedule.repeats and not schedule.has(DatePart) else False

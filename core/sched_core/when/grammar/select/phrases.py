@@ -88,6 +88,16 @@ class Phrase:
         own = takewhile(lambda part: part is not Mark.UNTIL, self.parts)
         return self.period % (7 * DAY) == 0 and not any(isinstance(part, DatePart) for part in own)
 
+    @property
+    def is_a_topic(self) -> bool:
+        """Whether it only names days that work may be about: "yesterday", "from this week", "by Friday", 6月."""
+        mark = self.parts[0] if self.parts[0] in (Mark.FROM, Mark.BY) else None
+        days = self.parts[1:] if mark else self.parts
+        kinds = Day | Relative | parts.Months | parts.Year | Offset
+        has_a_weekday = mark is Mark.BY or self.has(Relative)  # as "this weekend" has
+        are_days = all(isinstance(day, kinds | Weekdays if has_a_weekday else kinds) for day in days)
+        return bool(days) and are_days and not self.is_timed
+
     def less_bounds_of(self, other: "Phrase") -> "Phrase":
         """If that one repeats, the date in "at 7 starting May 5" only bounds it, and leaves room for its days."""
         if not other.repeats or self.only_limits or (Mark.TO in self.parts and self.has(Weekdays) and not self.beat):
