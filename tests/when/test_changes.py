@@ -17,6 +17,15 @@ CHANGES = """
 daily at 8am until March 20 | extend by a week | Every day at 08:00, until Fri 27 Mar 2026 | 03-12 08:00
 每天早上8点到3月20日 | 延长两天 | Every day at 08:00, until Sun 22 Mar 2026 | 03-12 08:00
 daily at 8am | 9:30 | Every day at 09:30 | 03-12 09:30
+daily at 8am | an hour later on weekends | Every weekday at 08:00; every Saturday and Sunday at 09:00 | 03-12 08:00
+daily at 8am | 9am not on Sundays | Every Monday to Saturday at 09:00 | 03-12 09:00
+daily at 8am and 8pm | 7am not 8am | Every day at 07:00 and 20:00 | 03-11 20:00
+daily at 8am and 8pm | move the evening one to 9 | Every day at 08:00 and 21:00 | 03-11 21:00
+daily at 8am and 8pm | just the morning one | Every day at 08:00 | 03-12 08:00
+daily at 8am and 8pm | remove the morning one | Every day at 20:00 | 03-11 20:00
+daily at 8am | 要不周末就算了 | Every weekday at 08:00 | 03-12 08:00
+March 20 at 5pm | 21st not 20th | Once, on Sat 21 Mar 2026 at 17:00 | 03-21 17:00
+March 20 at 5pm | 是21号不是20号 | Once, on Sat 21 Mar 2026 at 17:00 | 03-21 17:00
 Friday at midnight | 11pm | Once, on Fri 13 Mar 2026 at 23:00 | 03-13 23:00
 Friday at 1am | 9:30 | Once, on Fri 13 Mar 2026 at 09:30 | 03-13 09:30
 Friday at 1am | postpone to 11pm | Once, on Fri 13 Mar 2026 at 23:00 | 03-13 23:00
@@ -233,6 +242,10 @@ def test_an_exception_that_does_not_fit_is_refused(old):
         ("daily at 8am", "只有明天改到9点", "one_run"),
         ("daily at 8am until March 20", "3 more days", "no_such_change"),
         ("daily at 8am", "extend by a week", "no_such_change"),
+        ("daily at 8am", "taper to every 3 days", "no_such_change"),
+        ("daily at 8am", "30 minutes earlier on Monday", "unread"),
+        ("March 20 at 5pm", "flight is now at 7:15pm", "no_such_change"),
+        ("March 20 at 5pm", "Thursday of that week", "no_such_change"),
         ("daily at 8am and 8pm", "once a day", "no_such_change"),
         ("每天早上8点和晚上8点", "改成一天一次", "no_such_change"),
         ("every 30 minutes", "look at the last 2 hours", "no_time"),
@@ -306,6 +319,29 @@ def test_a_one_off_that_starts_to_repeat_may_do_so_by_the_moon(old, words, rule)
     assert (solar.days, lunar.days) == ((), (rule,))
     assert upcoming(solar, NOW, 1) == upcoming(lunar, NOW, 1)
     assert upcoming(solar, NOW, 3) != upcoming(lunar, NOW, 3)
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        *("it should be {}", "could we do {} instead", "how about {}?", "I'd prefer {}", "remind me {} instead"),
+        *(
+            "new time: {}",
+            "change this alarm to {}",
+            "应该是{}",
+            "能改成{}吗",
+            "要不{}吧",
+            "定在{}",
+            "把这个提醒改到{}",
+        ),
+    ],
+)
+@pytest.mark.parametrize("old", ["every weekday at 8am", "March 20 at 5pm"])
+def test_the_words_that_propose_a_time_do_not_become_the_text(old, wording):
+    given = Given(stored(old))
+    for new in ("9:30am", "Thursday at 7pm") if wording.isascii() else ("上午9点半", "周四晚上7点"):
+        reading = read_sentence(wording.format(new), NOW, TZ, given)
+        assert (reading.schedule, reading.text) == (read_sentence(new, NOW, TZ, given).schedule, "")
 
 
 def test_the_ordinary_calendar_can_be_named():

@@ -157,6 +157,14 @@ class Edit:
     def some_earlier(self, which: Times, times: Times) -> Schedule | None:
         return self.some_later(which, times, -1)
 
+    def later_for_some(self, times: Times, which: Times, sign: int = 1) -> Schedule | None:
+        """After the length, "on Monday" may be one day."""
+        is_each = which.repeats or which.words.lower().endswith("days")
+        return self.some_later(which, times, sign) if is_each else None
+
+    def earlier_for_some(self, times: Times, which: Times) -> Schedule | None:
+        return self.later_for_some(times, which, -1)
+
     def next_day(self) -> Schedule:
         return self._moved(parts.ONE_DAY, 1)
 
@@ -231,6 +239,11 @@ class Edit:
     def correct(self, before: Times, after: Times) -> Schedule | None:
         """In a repetition, "not Saturday, Sunday" may leave out both."""
         return self.swap_hours(before, after) if repeats(self.old) else self.swap(before, after)
+
+    def correct_back(self, after: Times, before: Times) -> Schedule | None:
+        """Only like replaces like: "9am, not on Sundays" leaves a day out."""
+        is_alike = before.is_timed == after.is_timed and before.is_dated == after.is_dated
+        return self.swap(before, after) if is_alike and not (before.is_dated and repeats(self.old)) else None
 
     def just_then(self, time: Times, day: Times) -> Schedule:
         return self.only(Times(f"{time.words} {day.words}"))

@@ -19,13 +19,14 @@ from sched_core.when.reading import Reading, Reason, Refusal
 from sched_core.when.wall import wall_time
 
 _ONCE_MORE = re.compile("再(?:提醒|叫)我?一[次遍]|remind me (?:again|once more)")
+_INSTEAD = re.compile(r"(?i),? instead(?:,? please)?\W*$")  # it speaks of the edit, and is no part of the new text
 _NEW_AND_FULL_MOON = (1, 15)  # the days that are kept each lunar month
 
 
 def read(text: str, now: float, tz: str, given: Given) -> Reading:
     sentence = Sentence.of(text)
     context = _context(sentence, now, tz, given)
-    reading = _changed(sentence, context) or _with_text(sentence, now, tz, given)
+    reading = _changed(sentence, context) or _with_text(Sentence.of(_INSTEAD.sub("", text)), now, tz, given)
     if not (given.old and given.old.at and (new := reading.schedule).cron):
         return reading
     day, first = context.day_of(given.old.at), next_day(new, now)
@@ -81,7 +82,8 @@ def _with_text(sentence: Sentence, now: float, tz: str, given: Given) -> Reading
     may_add = is_one_more and given.old and repeats(given.old)
     if is_a_time or may_add or (not reading.reminder and is_of_the_change(reading.text)):
         raise Refusal(Reason.NO_SUCH_CHANGE).as_error(text, sentence.language)  # part of it would be text, or be lost
-    return reading
+    start, end = bare_span(Sentence.of(reading.text))
+    return reading if start < end else replace(reading, text="")  # a courtesy is no new text
 
 
 def amendment_in(text: str, *, is_the_new_time: bool) -> Literal["runs", "bound"] | None:

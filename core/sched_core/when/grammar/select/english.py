@@ -8,9 +8,9 @@ UNDOES = "cancel|remove|stop|clear|(?:de|dis|un)[a-z]{3,}"
 REPEATING = "re-?(?:o?c)?curr?(?:ing|ent)|repeat(?:ing|ed)?|ongoing|permanent"
 
 # The words of a request. The small ones are of the closed classes, and say nothing of any task.
-_MODAL = "(?:can|[cw]ould|will|should|must|may)"
+MODAL = "(?:can|[cw]ould|will|should|must|may)"
 _ONE = r"(?:an?|another|one|some|new|few|more|multiple|several|sep[ae]rate|additional|extra|second|\d(?:st|[nr]d|th))"
-_LINK = f"(?:that|which|{_MODAL}|be|is|are|going|to|for|at|[oi]n|up|with|by|as|and|also|just|again|once|now|please)"
+_LINK = f"(?:that|which|{MODAL}|be|is|are|going|to|for|at|[oi]n|up|with|by|as|and|also|just|again|once|now|please)"
 _SMALL = rf"(?:(?:{_LINK}|{_ONE}|the|my|this|all|both|i|we|you|me|us|it|itself|if)(?: ?' ?[a-z]+)?)"
 _SETS = "(?:(?:re)?set(?: ?up|ting|an?)?|create|add|make(?: sure)?|schedule|put|turn on)"
 _MAKE = f"(?:{_SETS}|start|give|get|need(?:s|ed)?|want|like|have)"
@@ -37,18 +37,18 @@ COURTESY = (
     rf"|(?:hey|hi|ok|okay)(?=,| §)|^if possible|{HOLE}"
 )
 THANKS = r"please|pl[sz]|(?:and )?(?:thanks|thank you)(?: [a-z]+ (?:much|lot))?|thx|for me"
-TAG = rf"[,.] (?:ok(?:ay)?|{_MODAL} you(?: do (?:it|th(?:at|is)))?(?: for (?:me|us))?)(?:,? please)?\?$"
+TAG = rf"[,.] (?:ok(?:ay)?|{MODAL} you(?: do (?:it|th(?:at|is)))?(?: for (?:me|us))?)(?:,? please)?\?$"
 RUN_UP = (
     rf"{COURTESY}|(?:hey|hi)(?: there)?|yo|ok|okay|(?:^|(?<=, ))so|^(?:(?:oh|and),? )*(?:then|well|oh|and)"
     r"|u[mh]|let'?s|^do|just|also|privately"
-    rf"|(?:is it|would it be) possible to|go ahead and|^i (?:[a-z]+ to|gotta|wanna)|{_MODAL} you"
-    rf"|(?:is there [a-z]+ way|do you think|i was hoping) you {_MODAL}"
+    rf"|(?:is it|would it be) possible to|go ahead and|^i (?:[a-z]+ to|gotta|wanna)|{MODAL} you"
+    rf"|(?:is there [a-z]+ way|do you think|i was hoping) you {MODAL}"
     r"|(?:i|i'd|i would|you(?= need| want))(?= [a-z]+ )|(?:need|want|like|love|do(?:n'?t| not) forget) to"
     rf"|(?<![a-z] )(?!is|are|have|wh|how|d[io]|(?:i|we|it|th(?:is|at)) [a-z ]*§++[,.])"  # "I start on Friday, …"
     rf"(?:(?:(?:{_SMALL}|{_MAKE}|[a-z]{{4,}}ly|sure|mind|remember|help|keep) )+"
-    rf"|(?:i|any )[a-z' ]{{0,20}}(?:if|that|hope|chance) you(?: {_MODAL})?)"
+    rf"|(?:i|any )[a-z' ]{{0,20}}(?:if|that|hope|chance) you(?: {MODAL})?)"
 )
-ASKS = rf"(?:[a-z]+,? )??{_MODAL} "
+ASKS = rf"(?:[a-z]+,? )??{MODAL} "
 SORRY = "(?:(?:oh|no|oops|i'm) )?(?:sorry|wait(?=,)|actually|i meant?)"
 EMPTY = rf"{_SMALL}|{_MAKE}|{REPEATING}|not?|oh|but|only|do|thing|though|start|begin"
 
@@ -109,7 +109,7 @@ MILD = (
     rf"{TELL}|remind(?= (?:§|(?:to|about|of|that|for|i|we)\b))|help me(?: to)? remember",
     # Whatever the verb, "an alarm" is a new one, and so is one that is to ring.
     rf"{_OPENS}(?!send|there|{UNDOES})[a-z]+{_PARTICLES} (?!an? (?:new )?alarm clock(?! for §))(?:(?={_NEW}){_KIND}"
-    rf"|(?:the |my )?(?=alarms? (?:(?:to )?{_RINGS}|{_MODAL}|on for §))){_NOUN}",
+    rf"|(?:the |my )?(?=alarms? (?:(?:to )?{_RINGS}|{MODAL}|on for §))){_NOUN}",
     rf"{_UNTIMED}(?:add(?! up)|(?:write|note) down(?! what | all | every)|jot down|put(?! together)"
     rf"|^i need(?! to| you)(?=.* added ))"
     rf" (?:it |that |this |an item |([^,]*?) ?)(?:added )?{CALENDAR}(?!.* remind me {HOLE})",
