@@ -242,6 +242,7 @@ def test_an_exception_that_does_not_fit_is_refused(old):
         ("daily at 8am", "只有明天改到9点", "one_run"),
         ("daily at 8am until March 20", "3 more days", "no_such_change"),
         ("daily at 8am", "extend by a week", "no_such_change"),
+        ("weekdays at 8am", "what about weekends?", "no_such_change"),
         ("daily at 8am", "taper to every 3 days", "no_such_change"),
         ("daily at 8am", "30 minutes earlier on Monday", "unread"),
         ("March 20 at 5pm", "flight is now at 7:15pm", "no_such_change"),

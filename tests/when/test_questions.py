@@ -122,3 +122,17 @@ def test_json_at_a_terminal_is_not_asked(sched):
     with Terminal([COMMAND, "--json", "add", SENTENCE], env=sched.env) as terminal:
         terminal.read_until("two_readings")
         assert terminal.process.wait(60) == 2
+
+
+@pytest.mark.parametrize(
+    ("sentence", "key", "days"),
+    [
+        ("2044年3月20号之前每天早上8点提醒我吃药", "until", ["2044-03-19", "2044-03-20"]),
+        ("remind me daily at 8am before March 20, 2044 to study", "until", ["2044-03-19", "2044-03-20"]),
+        ("从2044年3月20号以后每天早上8点提醒我吃药", "start", ["2044-03-21", "2044-03-20"]),
+        ("after March 20, 2044, remind me daily at 8am to study", "start", ["2044-03-21", "2044-03-20"]),
+    ],
+)
+def test_a_date_after_before_or_after_bounds_a_repetition_with_or_without_that_day(sched, sentence, key, days):
+    readings = sched.json("add", sentence, code=2)["readings"]
+    assert [reading["keys"][key][:10] for reading in readings] == days

@@ -6,10 +6,8 @@ from itertools import pairwise, takewhile
 
 from sched_core.model.duration import DAY
 from sched_core.when.grammar import parts
-from sched_core.when.grammar.cues import before_mark
 from sched_core.when.grammar.habits import may_be_a_habit, rhythm_in_a_name
 from sched_core.when.grammar.parts import Clock, Mark, Token
-from sched_core.when.grammar.resolve.lists import A_DAY
 from sched_core.when.grammar.resolve.repeating import MONTHS_AHEAD
 from sched_core.when.grammar.scan.compounds import AN_AMOUNT, COUNTS, OF_THE_DAY
 from sched_core.when.grammar.scan.nagging import AN_ANSWER, UNTIL
@@ -35,7 +33,6 @@ _A_FURTHER_DAY = re.compile(f"[、和]?([二三四五六]|(?<!周[一二三四�
 _NAG_SECONDS = 600.0
 _BOUNDS = Mark.FROM, Mark.TO, Mark.UNTIL
 _BY_DATE = {parts.Interval(parts.ONE_MONTH), parts.Interval(parts.ONE_YEAR)}  # a date is their own day
-_OF_EACH_CYCLE = (*_BY_DATE, parts.Interval(parts.ONE_WEEK), Mark.EVERY)  # 每月10号前
 _OF_ONE_RUN = parts.DatePart | Clock | parts.Period | parts.Zone
 
 
@@ -91,23 +88,6 @@ def repetitions(sentence: Sentence, choice: Choice, month: int) -> list[Choice]:
     if is_bare or owns or (day == "周末" and len(choice.tokens) > 1):
         return [choice, replace(choice, repeats=False)]  # with no plural, it is each weekend or this one
     return [choice]
-
-
-def deadlines(text: str, choice: Choice) -> list[Choice]:
-    """What is due "before Friday" may be for Thursday, or for Friday itself."""
-    mark = before_mark(text, choice.said, parts.DatePart)
-    rest = [token for token in choice.tokens if token is not mark]
-    days = [token.part for token in rest if isinstance(token.part, A_DAY | parts.Day)]
-    is_one_day = len(days) == 1 and all(isinstance(t.part, _OF_ONE_RUN) or t.part in _OF_EACH_CYCLE for t in rest)
-    if (
-        not (mark and is_one_day)
-        or days[0] in (parts.Day(0), parts.Day(1))
-        or choice.said.weekdays[1:]
-        or choice.repeats
-    ):
-        return [choice]
-    meanings = parts.Shift(parts.ONE_DAY, -1), Mark.BY
-    return [replace(choice, tokens=(replace(mark, part=meaning), *rest)) for meaning in meanings]
 
 
 def _as_one_of_a_series(text: str, choice: Choice) -> Choice | None:

@@ -12,6 +12,7 @@ from sched_core.model.errors import BadInput, quoted
 from sched_core.model.schedule import Schedule
 from sched_core.when.changing import NOTHING_GIVEN, Given, beat_of, listed_runs, repeats
 from sched_core.when.grammar import cues
+from sched_core.when.grammar.deadlines import deadlines
 from sched_core.when.grammar.leads import as_one, each_lead
 from sched_core.when.grammar.offers import settled, with_doubts_as_text
 from sched_core.when.grammar.one_off import is_one_off, one_off_schedule
@@ -28,7 +29,7 @@ from sched_core.when.grammar.parts import (
     Workdays,
     Zone,
 )
-from sched_core.when.grammar.readings import deadlines, repetitions
+from sched_core.when.grammar.readings import repetitions
 from sched_core.when.grammar.resolve.changes import changed
 from sched_core.when.grammar.resolve.context import Context, zone_meant
 from sched_core.when.grammar.resolve.lists import check_wording

@@ -51,7 +51,7 @@ _ZH_RUN = "(?:(?:提醒我?|叫我|执行|运行|跑|发)(?:一[次下])?)"
 # No task opens with such a small word, or ends with "change to".
 _OF_THE_CHANGE = re.compile(
     rf"^(?:not|but|also|too|again|only|(?:one|once) more)(?: \w+)?\W*$|^(?:that|same) {UNIT}$"
-    r"|\b(?:to|with|(?:is|are|it's) now)$|^of (?:that|the same) "
+    r"|\b(?:to|with|about|(?:is|are|it's) now)$|^of (?:that|the same) "
     "|^(?:也|但是?|不过|只[要有是]|那一?[次顿]|遇到?[提顺延推]|不.{1,2}了$)|(?:改[成到为]|再来一次)[吧了。]*$"
 )
 # The first that fits is taken. Each group is a time.

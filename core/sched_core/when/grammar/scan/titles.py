@@ -10,6 +10,7 @@ from sched_core.when.grammar.scan.scanner import Sentence
 _CAPITALISED = r"[A-Z][A-Za-z'’]+"
 _TITLE = re.compile(rf"\b(?!me |us )[a-z]+ ({_CAPITALISED}(?: {_CAPITALISED})+)")
 _ENDS_IN_A_WORD = re.compile(r"\b(?!(?:me|us|in|the|an?|and) $)[a-z]+ $")
+_AN_HONORIFIC = re.compile(r"(?<!the )(?<!my )\b(?:Dr|Mrs?|Ms)\.? $")  # "Dr. Sun"
 _OF_THE_TASK = re.compile(r"(?![我你们请提叫])[\u4e00-\u9fff]|(?<=ly) [a-z]")
 
 
@@ -40,6 +41,8 @@ def _is_also_a_word(sentence: Sentence, token: Token, times: list[Token]) -> boo
     before, after = sentence.plain[: token.start], sentence.plain[token.end :]
     typed, others = sentence.typed_between(*token.span), [each for each in times if each is not token]
     typed_before = sentence.typed[: sentence.origins[token.start]]
+    if isinstance(token.part, Weekdays) and typed.istitle() and _AN_HONORIFIC.search(typed_before):
+        return not re.match(r" (?:at )?\d", after)
     if not _ENDS_IN_A_WORD.search(before) or any(each.end == token.start - 1 for each in sentence.tokens):
         return False
     if typed in ("SAT", "SUN") and not sentence.typed.isupper():

@@ -166,7 +166,7 @@ RULES = [
         lambda m: (parts.Shift(parts.ONE_WEEK, 1 if m["after"] else -1, WEEKDAYS[m["day"]]),),
     ),
     words("周末|双休日?", parts.Weekdays(parts.WEEKEND)),
-    words("工作日|平日|上班日", parts.Weekdays(parts.WORKING_WEEK)),
+    words("工作日|平日|上班日|(?:^|(?<=[,我]))周内(?=每天)", parts.Weekdays(parts.WORKING_WEEK)),
     words("法定的?工作日|国家工作日", parts.Mark.EVERY, parts.Workdays("CN")),
     rule("(?:a股的?)?交易日(?![志记期历报])", _trading_days),
     # What is said of the holidays holds for the days that are listed with them: 周末和节假日除外.

@@ -277,6 +277,7 @@ RULES = [
         r"(?:7|seven) days a week|everyday of the week|(?:on )?all days(?= at | except |$)",
         parts.Interval(parts.ONE_DAY),
     ),
+    rule("per day", lambda m: (parts.Interval(parts.ONE_DAY),) if follows(m, r"\d ?[ap]\.?m\.? ") else None),
     words(rf"{NUMBER} (?:days|nights) (?:a|per) (?:week|month)", parts.Vague.TIME),
     words(r"of the month|(?<=\d(?:st|nd|rd|th) )of month(?![ -]end)", parts.Interval(parts.ONE_MONTH)),
     rule(
@@ -335,7 +336,7 @@ RULES = [
     words(rf"but(?=(?: on| also)+ {_DAYS}| {_DAYS} (?:too|as well))", parts.Vague.TIME),  # and these may do either
     words(
         rf"except(?: for)?|excl(?:uding|\.)?|not including|but not|but|other than|apart from|(?:but )?skip(?:ping)?"
-        rf"|unless it(?:'s| is)(?: an?)?"
+        rf"|with the exception of|unless it(?:'s| is)(?: an?)?"
         rf"|not(?= (?:on|in|this|next|today|weekends?|{TOMORROW}|{WEEKDAY}s?)\b)",
         parts.Mark.EXCEPT,
     ),
