@@ -24,6 +24,16 @@ daily at 8am and 8pm | move the evening one to 9 | Every day at 08:00 and 21:00 
 daily at 8am and 8pm | just the morning one | Every day at 08:00 | 03-12 08:00
 daily at 8am and 8pm | remove the morning one | Every day at 20:00 | 03-11 20:00
 daily at 8am | 要不周末就算了 | Every weekday at 08:00 | 03-12 08:00
+daily at 9am | don't run on Sundays | Every Monday to Saturday at 09:00 | 03-12 09:00
+weekdays at 9am | add another run at 5pm | Every weekday at 09:00 and 17:00 | 03-11 17:00
+weekdays at 9am | can you run it at 7 instead of 9 | Every weekday at 07:00 | 03-12 07:00
+weekdays at 9am | 以后每天都跑 | Every day at 09:00 | 03-12 09:00
+weekdays at 9am | 时间不变，改成每天 | Every day at 09:00 | 03-12 09:00
+tomorrow at 8am | weekdays, not Fridays | Every Monday to Thursday at 08:00 | 03-12 08:00
+tomorrow at 4pm | 再等15分钟 | Once, on Thu 12 Mar 2026 at 16:15 | 03-12 16:15
+daily at 8am and 8pm | an hour later for the evening one | Every day at 08:00 and 21:00 | 03-11 21:00
+daily at 8am and 8pm | 晚上那次不要了 | Every day at 08:00 | 03-12 08:00
+daily at 8am and 8pm | 只保留早上的 | Every day at 08:00 | 03-12 08:00
 March 20 at 5pm | 21st not 20th | Once, on Sat 21 Mar 2026 at 17:00 | 03-21 17:00
 March 20 at 5pm | 是21号不是20号 | Once, on Sat 21 Mar 2026 at 17:00 | 03-21 17:00
 Friday at midnight | 11pm | Once, on Fri 13 Mar 2026 at 23:00 | 03-13 23:00
@@ -243,6 +253,17 @@ def test_an_exception_that_does_not_fit_is_refused(old):
         ("daily at 8am until March 20", "3 more days", "no_such_change"),
         ("daily at 8am", "extend by a week", "no_such_change"),
         ("weekdays at 8am", "what about weekends?", "no_such_change"),
+        ("every 30 minutes", "make it 15", "no_such_change"),
+        ("every 30 minutes", "don't run between midnight and 6am", "no_such_change"),
+        ("every 30 minutes", "less often, every 2 hours", "no_such_change"),
+        ("every 30 minutes", "今天下午6点停", "no_such_change"),
+        ("every Monday at 3pm", "周一不行了，改周二", "no_such_change"),
+        ("weekdays at 8am", "just for tomorrow, run it at 11", "no_such_change"),
+        ("weekdays at 8am", "包括周六吗？", "no_time"),
+        ("daily at 8am and 8pm", "9pm not 8", "two_readings"),
+        ("daily at 8am and 8pm", "是早上不是晚上", "two_readings"),
+        ("March 20 at 5pm", "it should be 2027", "no_time"),
+        ("March 20 at 5pm", "可以换一天吗", "no_time"),
         ("daily at 8am", "taper to every 3 days", "no_such_change"),
         ("daily at 8am", "30 minutes earlier on Monday", "unread"),
         ("March 20 at 5pm", "flight is now at 7:15pm", "no_such_change"),
@@ -343,6 +364,19 @@ def test_the_words_that_propose_a_time_do_not_become_the_text(old, wording):
     for new in ("9:30am", "Thursday at 7pm") if wording.isascii() else ("上午9点半", "周四晚上7点"):
         reading = read_sentence(wording.format(new), NOW, TZ, given)
         assert (reading.schedule, reading.text) == (read_sentence(new, NOW, TZ, given).schedule, "")
+
+
+@pytest.mark.parametrize(
+    ("words", "text"),
+    [
+        ("at 9am list the emails I need to reply to", "list the emails I need to reply to"),
+        ("remind me at 9am to take the bus instead", "take the bus"),
+        ('9am "if it rains, drive instead"', '"if it rains, drive instead"'),
+        ("remind me at 9am that I should not eat", "I should not eat"),
+    ],
+)
+def test_a_new_text_may_have_the_words_of_a_change(words, text):
+    assert read_sentence(words, NOW, TZ, Given(stored("daily at 8am"))).text == text
 
 
 def test_the_ordinary_calendar_can_be_named():

@@ -31,9 +31,9 @@ _STARTS = re.compile("start|begin|开始|起")
 _WEEK = "一二三四五六日"
 _A_FURTHER_DAY = re.compile(f"[、和]?([二三四五六]|(?<!周[一二三四五])(?!{OF_THE_DAY})日)")
 _NAG_SECONDS = 600.0
-_BOUNDS = Mark.FROM, Mark.TO, Mark.UNTIL
+BOUNDS = Mark.FROM, Mark.TO, Mark.UNTIL
 _BY_DATE = {parts.Interval(parts.ONE_MONTH), parts.Interval(parts.ONE_YEAR)}  # a date is their own day
-_OF_ONE_RUN = parts.DatePart | Clock | parts.Period | parts.Zone
+OF_ONE_RUN = parts.DatePart | Clock | parts.Period | parts.Zone
 
 
 def repetitions(sentence: Sentence, choice: Choice, month: int) -> list[Choice]:
@@ -112,7 +112,7 @@ def _as_one_of_a_series(text: str, choice: Choice) -> Choice | None:
 
 def _from_its_date(text: str, choice: Choice, month: int) -> Choice:
     """A date that opens the request is the first run: "on May 5, then every 2 weeks". A later one may be an event's."""
-    first = Phrase(takewhile(lambda token: isinstance(token.part, _OF_ONE_RUN), choice.tokens))
+    first = Phrase(takewhile(lambda token: isinstance(token.part, OF_ONE_RUN), choice.tokens))
     rest = Phrase(choice.tokens[len(first.tokens) :])
     match [part for part in first.parts if isinstance(part, parts.Months | parts.MonthDays)], rest.parts:
         case [parts.Months((named,)), parts.MonthDays((_,))], [parts.Interval(), *_] if not rest.has_a_start:
@@ -336,7 +336,7 @@ def _nagging(sentence: Sentence, choice: Choice) -> Choice | None:
             leads_up = token.end <= start and not text[token.end : start].strip(" ,")
             follows_a_run = leads_up and is_timed and not rest.has_a_start and Mark.TO not in rest.parts
             ends_the_nagging = 0 <= token.start - end <= 1
-            has_hours = any(a in _BOUNDS and isinstance(b, Clock) for a, b in pairwise(rest.parts))
+            has_hours = any(a in BOUNDS and isinstance(b, Clock) for a, b in pairwise(rest.parts))
             if ends_the_nagging and not needs_an_answer and (has_hours or not is_timed):
                 return None
             if ends_the_nagging or follows_a_run or (has_an_end and (is_timed or not rest.tokens)):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from sched_core.model.duration import DAY, MINUTE
+from sched_core.model.duration import DAY, HOUR, MINUTE
 from sched_core.model.errors import BadInput
 from sched_core.model.language import language_of
 from sched_core.model.schedule import Schedule
@@ -32,7 +32,9 @@ class Times(Phrase):
     """The words of an edit that stand where its wording has a time."""
 
     def __init__(self, words: str) -> None:
-        lead = "at " if words.isdecimal() else "周" if words in ("一三五", "二四六") else ""
+        self.is_a_number = words.isdecimal()
+        is_an_hour = self.is_a_number and not re.fullmatch(r"20[2-9]\d", words)  # and no year
+        lead = "at " if is_an_hour else "周" if words in ("一三五", "二四六") else ""
         self.words = lead + words
         sentence = Sentence.of(self.words)
         super().__init__(sentence.tokens)
@@ -73,6 +75,8 @@ class Edit:
 
     def make(self, times: Times) -> Schedule:
         """After "make it", a length is an interval's new one."""
+        if times.is_a_number and beat_of(self.old):
+            raise Refusal(Reason.NO_SUCH_CHANGE)  # it may be an hour, or the new interval
         if times.is_just(parts.Lasting) and (self.old.every or beat_of(self.old)):
             return self._read(times.after("every", "每"))
         return self.put(times)
@@ -159,7 +163,7 @@ class Edit:
 
     def later_for_some(self, times: Times, which: Times, sign: int = 1) -> Schedule | None:
         """After the length, "on Monday" may be one day."""
-        is_each = which.repeats or which.words.lower().endswith("days")
+        is_each = which.repeats or not which.is_dated
         return self.some_later(which, times, sign) if is_each else None
 
     def earlier_for_some(self, times: Times, which: Times) -> Schedule | None:
@@ -220,6 +224,11 @@ class Edit:
             return self.make(after)
         if not (before.is_plain and after.is_plain):
             raise Refusal(Reason.NO_SUCH_CHANGE)
+        own = {*times_of_day(self.old)}
+        periods = [part for part in after.parts if isinstance(part, parts.Period) and not after.is_timed]
+        is_taken = len(own) > 1 and any(time // HOUR in period.hours for time in own for period in periods)
+        if is_taken or len(own.intersection(before.times)) > 1:
+            raise Refusal(Reason.TWO_READINGS)  # on a task for 8am and 8pm, "8" is either, and "the morning" is taken
         named = self._runs_at(before)
         new = self._part(after, with_runs(self.old, named, self.context))
         return self._joined(rest, new) if (rest := runs_of(self.old) - named) else new
@@ -243,7 +252,8 @@ class Edit:
     def correct_back(self, after: Times, before: Times) -> Schedule | None:
         """Only like replaces like: "9am, not on Sundays" leaves a day out."""
         is_alike = before.is_timed == after.is_timed and before.is_dated == after.is_dated
-        return self.swap(before, after) if is_alike and not (before.is_dated and repeats(self.old)) else None
+        is_one = not (after.repeats or before.repeats) and (before.is_timed or before.is_dated)
+        return self.swap(before, after) if is_alike and is_one and not (before.is_dated and repeats(self.old)) else None
 
     def just_then(self, time: Times, day: Times) -> Schedule:
         return self.only(Times(f"{time.words} {day.words}"))

@@ -19,7 +19,8 @@ from sched_core.when.reading import Reading, Reason, Refusal
 from sched_core.when.wall import wall_time
 
 _ONCE_MORE = re.compile("再(?:提醒|叫)我?一[次遍]|remind me (?:again|once more)")
-_INSTEAD = re.compile(r"(?i),? instead(?:,? please)?\W*$")  # it speaks of the edit, and is no part of the new text
+_INSTEAD = re.compile(r"(?i),? instead(?:,? please)?[.!]*$")  # it speaks of the edit, and is no part of the new text
+_LEADS_UP = re.compile(r"\b(?:to|with|about|(?:is|are|it's) now)$")  # to the new time: "taper to | every 3 days"
 _NEW_AND_FULL_MOON = (1, 15)  # the days that are kept each lunar month
 
 
@@ -75,15 +76,17 @@ def _changed(sentence: Sentence, context: Context) -> Reading | None:
 
 def _with_text(sentence: Sentence, now: float, tz: str, given: Given) -> Reading:
     text, reading = sentence.typed, steps.read_scanned(sentence, now, tz, given=given)
+    start, end = bare_span(Sentence.of(reading.text))
+    reading = reading if start < end else replace(reading, text="")  # a courtesy is no new text
     said = Phrase(sentence.tokens)
     is_just_new_text = reading.schedule == given.old and not reading.reminder
     is_a_time = is_just_new_text and Times(reading.text.rstrip("吧。.")).ends_in_a_time and not said.repeats
     is_one_more = _ONCE_MORE.search(sentence.plain) and said.is_timed and not (reading.text or said.repeats)
     may_add = is_one_more and given.old and repeats(given.old)
-    if is_a_time or may_add or (not reading.reminder and is_of_the_change(reading.text)):
+    leads_up = _LEADS_UP.search(reading.text) and text.startswith(reading.text)
+    if is_a_time or may_add or (not reading.reminder and (leads_up or is_of_the_change(reading.text))):
         raise Refusal(Reason.NO_SUCH_CHANGE).as_error(text, sentence.language)  # part of it would be text, or be lost
-    start, end = bare_span(Sentence.of(reading.text))
-    return reading if start < end else replace(reading, text="")  # a courtesy is no new text
+    return reading
 
 
 def amendment_in(text: str, *, is_the_new_time: bool) -> Literal["runs", "bound"] | None:

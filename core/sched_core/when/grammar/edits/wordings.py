@@ -10,49 +10,59 @@ from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select import chinese, english
 
 _Change = Callable[..., Schedule | None]
-_VERDICT = " (?:works(?: better| best)?|(?:is|would be) (?:better|best|fine|good))|(?:比较|更)(?:好|合适)|就[好行]"
+_VERDICT = (
+    " (?:works(?: better| best)?|(?:is|would be) (?:better|best|fine|good|enough))(?: for (?:me|us))?"
+    "|(?:比较|更)(?:好|合适)|就[好行够]"
+)
 # These ask, wish or suggest, and leave the change itself to the words that follow.
 _PROPOSES = (
     rf"{english.MODAL} (?:you|we|i)|let's(?: say)?|how about|new (?:time|day|date):?"
-    r"|(?:i(?:'d| would) )?rather|i(?:'d| would)? (?:want|like|need|prefer)(?: it)?(?: to(?: be)?)?"
+    r"|(?:i(?:'d| would) )?rather|i(?:'d| would)? (?:(?:want|like|prefer)(?: it)?|need it)(?: to(?: be)?)?"
     r"|(?:(?:it|th(?:is|at)|the (?:time|day|date)) )?(?:should|must|(?:needs|has|was (?:meant|supposed)) to) be"
 )
 _ZH_PROPOSES = (
-    "能(?:不能|否)?|可(?:不可)?以|我想要?|要不然?(?![要用])|不如|那么?就|就(?=.*吧)|应该是"
+    "(?P<asks>能(?:不能|否)?|可(?:不可)?以)|我想要?|要不然?(?![要用])|不如|那么?就|就(?=.*吧)|应该是"
     "|改一?下(?:时间)?,|新的?时间[:是]"
 )
 _COURTESY = re.compile(
     rf"(?:(?:please|{english.SORRY}|ok|{_PROPOSES}),? |{_ZH_PROPOSES}|(?:no,|too (?:early|late),?) "
     r"|(?:oops,? )?wrong (?:day|date|time), |(?:yes,? )?but (?=only|just|.* only$)"
-    rf"|(?:太[早晚]了|(?:时间|日期)?(?:{chinese.SORRY})),?是?|请|帮我|麻烦|还是|[以今]后都?"
+    rf"|(?:太[早晚]了|(?:时间|日期)?(?:{chinese.SORRY})),?是?|(?:时间|日期)不变,|请|帮我|麻烦|还是|[以今]后都?"
     r"|全?都(?=[推提延改往])|(?:the )?same day,? (?:but )?)*"
-    rf"(.*?)(?:,? (?:please|thanks|instead|though|from now on)|{_VERDICT}"
-    r"|[吧了]|,?(?:谢谢|(?:好|行|可以)?吗))*[.!?。]*",
+    rf"(?P<words>.*?)(?:,? (?:please|thanks|instead|though|from now on)|{_VERDICT}"
+    r"|[吧了]|,?(?:谢谢|(?:好|行|可以|(?(asks)|(?!)))吗))*[.!?。]*",
     re.DOTALL,
 )
-_IT = (
-    "(?: it| th(?:is|at)(?= to | by | back | until )| (?:the|this|my) (?:time|day|date|reminder|alarm|task|schedule))?"
-)
+_NOUN = "(?:time|day|date|interval|frequency|reminder|alarm|task|schedule)"
+_RUN = "(?:(?:run|send|do)(?: it)?|remind me)"
+_IT = f"(?: it| th(?:is|at)(?= to | by | back | until )| (?:the|this|my) {_NOUN})?"
 _CHANGE = "(?:(?:change|move|reschedule|update)d?|(?:switch|shift)(?:ed)?|set)"
 _SET = f"(?:{_CHANGE}{_IT}(?: to)? |make it )"
 _LATER = f"(?:(?:postponed?|delay(?:ed)?|defer(?:red)?){_IT}|push(?:ed)?{_IT}(?: back)?)"
 _EARLIER = f"(?:bring{_IT} forward|moved?{_IT} up)"
-_ZH_IT = "(?:[把将]?(?:它|时间|日期|(?:这个)?(?:提醒|闹钟|任务)))?"
-_ZH_CHANGE = "(?:(?:(?:[修更]?改|换|调整?|挪|移|变|设[置定]?|定)[到成为至在]|[改换])(?:[当那]天的?|同一天的?)?)"
+_ZH_IT = "(?:[把将]?(?:它|时间|日期|间隔|频率|(?:这个)?(?:提醒|闹钟|任务)))?"
+_ZH_TO = "(?:[修更]?改|换|调整?|挪|移|变)[到成为至在]|(?:设[置定]?|定)[成为在]|[改换](?!一[天周])"
+_ZH_CHANGE = f"(?:(?:{_ZH_TO})(?:[当那]天的?|同一天的?)?)"
 _ZH_LATER = f"{_ZH_IT}(?:[推延][迟后]|顺延|往后[推挪移调延]?)了?"
 _ZH_EARLIER = f"{_ZH_IT}(?:提[前早]|往前[挪移调提]?)了?"
 _EVENT = "(?:the|my|our|it)[a-z' ]{0,30}?(?<!not|n't)"
 _ZH_EVENT = r"[^\d,不没]{1,6}"
 _SOME = "(?:the )?(.+?)(?: (?:one|run|reminder)s?)?"  # of its runs
-_THE_ONE = "(?:the (.+?) one|(.+?))"  # that "one" is no hour
+_THE_ONE = (
+    r"(?:the (\S+(?:ing|noon|night|day|m|\d)) (?:one|run)|(.+?))"  # that "one" is no hour, and "the first" no date
+)
 _ZH_SOME = "(?:的|的?那一?[次个])?"
 _ZH_ENDS = "(?:为止|就?(?:结束|截止)|就停止?)"
 _ZH_RUN = "(?:(?:提醒我?|叫我|执行|运行|跑|发)(?:一[次下])?)"
 # No task opens with such a small word, or ends with "change to".
 _OF_THE_CHANGE = re.compile(
-    rf"^(?:not|but|also|too|again|only|(?:one|once) more)(?: \w+)?\W*$|^(?:that|same) {UNIT}$"
-    r"|\b(?:to|with|about|(?:is|are|it's) now)$|^of (?:that|the same) "
-    "|^(?:也|但是?|不过|只[要有是]|那一?[次顿]|遇到?[提顺延推]|不.{1,2}了$)|(?:改[成到为]|再来一次)[吧了。]*$"
+    rf"^(?:not|but|also|too|again|only|(?:one|once) more)(?: \w+)?\W*$|^(?:that|same) {UNIT}$|^of (?:that|the same) "
+    "|^(?:也|但是?|不过|只[要有是]|那一?[次顿]|遇到?[提顺延推])|(?:改[成到为]|再来一次)[吧了。]*$"
+)
+# Nor is it a few words that deny, compare or point back at the task: "don't run", "less often", "do it", 别那么频繁.
+_A_REMARK = re.compile(
+    r"(?=(?:\S+ ){0,3}\S+$).*(?:n't|\b(?:dont|not|never|only|another|often|better|enough|should))\b|\w+ it$"
+    "|(?=[^ ]{1,9}$).*(?:[不别没仅]|够了|频繁|[低少短高长]到$|这个时间)|[^ -~]$"
 )
 # The first that fits is taken. Each group is a time.
 _WORDINGS: list[tuple[str, _Change]] = [
@@ -73,10 +83,10 @@ _WORDINGS: list[tuple[str, _Change]] = [
     (f"{_SET}?(?:the )?(?:previous day|day before)|{_ZH_CHANGE}?[前头]一天", Edit.day_before),
     (f"{_SET}?[ap]m(?:,? not [ap]m)?", Edit.other_half),
     (f"extend{_IT}(?: by| for)? (.+)|{_ZH_IT}再?延长(.+)", Edit.extend),
-    (f"{_SET}?(?:for )?((?:another|.+ more) .+)|再(?:来|加|延)?(.+)", Edit.longer),
+    (f"{_SET}?(?:for )?((?:another|.+ more) .+)|再[来加延等]?(.+)", Edit.longer),
     (f"{_EARLIER}(?: by)? (.+)|{_SET}?(.+) (?:earlier|sooner)", Edit.earlier),
     (f"(?:{_ZH_EARLIER}|早)(.+?){_ZH_RUN}?", Edit.earlier),
-    (f"{_LATER} (?:to|until|till) (.+)|{_ZH_LATER}[到至](.+)", Edit.put_off),
+    (f"{_LATER} (?:to|until|till) (.+)|(?:{_ZH_LATER}|推)[到至](.+)", Edit.put_off),
     (f"{_EARLIER} to (.+)|{_ZH_EARLIER}[到至](.+)", Edit.bring_forward),
     (f"(?:extend{_IT} (?:to|until|till|through)|(?:end|finish)(?:s|ing)?{_IT}(?: after)?|through) (.+)", Edit.end),
     (
@@ -89,19 +99,20 @@ _WORDINGS: list[tuple[str, _Change]] = [
         Edit.make,
     ),
     (
-        f"(?:{_CHANGE}{_IT}(?: from)?|replace) {_THE_ONE} (?:to|with) (.+)|make the (.+?) one (.+)"
-        f"|(?:[把将从]|只[有把]?)?(.+?)的?{_ZH_CHANGE}(.+)",
+        f"(?:{_CHANGE}{_IT}(?: from)?|replace) {_THE_ONE} (?:to|with) (.+)|make {_THE_ONE}(?<= one) (.+)"
+        f"|(?:[把将从]|只[有把]?)?(.+?){_ZH_SOME}{_ZH_CHANGE}(.+)",
         Edit.swap,
     ),
     ("(.+?),? but (?!not )(?:only |just )?(.+?)(?: only)?", Edit.both),
-    ("(.+) (?:instead of|rather than) (.+)|是(.+?),?而?不是(.+)", Edit.swap_back),
+    (f"(?:{_RUN} |{_SET})?(.+) (?:instead of|rather than) (.+)|是(.+?),?而?不是(.+)", Edit.swap_back),
     ("(.+?),? not (.+)|(.+?),?而?不是(.+)", Edit.correct_back),
     ("from (.+) to (.+)", Edit.swap_hours),
     ("not (.+), (?:but )?(.+)", Edit.correct),
     ("不是(.+?),?而?是(.+)", Edit.swap),
     (r"(.+)太[早晚]了,(?:改[到成为]?)?((?:[早晚]上|[上中下]午)?[\d一二两三四五六七八九十]+点.*)", Edit.swap),
     (
-        r"(?:and |also |add |plus |including |include |as well as |(?:one more|another(?: one)?) (?=at |on ))+"
+        r"(?:and |also |add |plus |including |include |as well as "
+        r"|(?:(?:one more|another)(?: one| run| reminder)?|a (?:run|reminder)) (?=at |on ))+"
         r"(.+?)(?: too| as well)?|(.+) (?:too|as well|also)",
         Edit.add,
     ),
@@ -109,26 +120,27 @@ _WORDINGS: list[tuple[str, _Change]] = [
         f"[再另也]?(?:[增添]?加(?:上|一?[个次])?|还有|包[括含]|含)(.+?)|(.+?)(?:也要{_ZH_RUN}?|也{_ZH_RUN}|(?:也来|[也再]?加)上?(?:一?[个次])?)",
         Edit.add,
     ),
+    (f"(?:do(?:n'?t| not)|never) {_RUN} (.+)", Edit.remove),
     (f"(?:not|no(?: more)?|remove|drop|delete|cancel|without|stop|except|but not) {_THE_ONE}|(.+) off", Edit.remove),
     (
-        f"(?:去[掉除]|删[掉除]?|取消|不要|除了)(.+?)(?:的|[以之]?外)?|(.+?)的?就?(?:去掉|删[掉除]|取消|除外|(?<=[一二三四五六日末])(?<!每日)休息?|不[要用]?{_ZH_RUN}?了?)",
+        f"(?:去[掉除]|删[掉除]?|取消|不要|除了)(.+?)(?:的|[以之]?外)?|(.+?){_ZH_SOME}就?(?:去掉|删[掉除]|取消|除外|(?<=[一二三四五六日末])(?<!每日)休息?|不[要用]?{_ZH_RUN}?了?)",
         Edit.remove,
     ),
-    (f"(?:only|just) {_THE_ONE}|(.+) only|只[在要留]?(.+?){_ZH_RUN}?", Edit.only),
+    (f"(?:only|just) {_THE_ONE}|(.+) only|[只仅](?:[在要]|保?留)?(.+?)(?:{_ZH_RUN}|的)?", Edit.only),
     (f"(.+) (?:just|only)(?: for| on)? ((?:this|next) .+|today|tonight|{TOMORROW})", Edit.just_then),
-    ("(.+)", Edit.put),
+    (f"(.+?)(?:都(?:要|{_ZH_RUN}))?", Edit.put),
 ]
 
 
 def is_of_the_change(text: str) -> bool:
     """Whether the words that no wording took still speak of a change, and name no task."""
-    return _OF_THE_CHANGE.search(text.lower()) is not None
+    return bool(_OF_THE_CHANGE.search(text.lower()) or _A_REMARK.match(text.lower()))
 
 
 def bare_span(sentence: Sentence) -> tuple[int, int]:
     found = _COURTESY.fullmatch(sentence.plain)
     assert found  # it matches any words
-    return found.span(1)
+    return found.span("words")
 
 
 def fitting(sentence: Sentence) -> Iterator[tuple[_Change, list[Times]]]:

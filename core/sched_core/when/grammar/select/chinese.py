@@ -103,8 +103,8 @@ FIRM = (
     f"B++(?:[UVR]++(?=[CP]|。?$)|[UV]++O++(?=。?$)){_REST}|[UV]++O++(?=§+的P*(?:$|[,。]))",  # with no noun: 帮我定一下
     "(W++)|T++|(?<=§)(起床)(?:A++|(?=P*。?$))",
 )
-_TEXT_OF_A_JOB, _A_JOB = "§++[^,。TM]{2,80}?", "的(?:J++|任务|cron)(?=$|[,。:])"
-JOB = f"[UV]++O*+{_TEXT_OF_A_JOB}({_A_JOB})"  # its noun follows the text: 建个§查今天天气的任务
+_TEXT_OF_A_JOB, _A_JOB = "§++[^,。TM]{2,80}?", "(?<![¤我])的(?:J++|任务|cron)(?=$|[,。:])"
+JOB = f"[UV]++(?:O++|(?=[^,。]*J{{4}})){_TEXT_OF_A_JOB}({_A_JOB})"  # its noun follows the text: 建个§查今天天气的任务
 TASK = (
     f"[UV]++O*+{_KIND}(?:(?:执行|运行)(?:一次)?的)?J++|^J{{4,}}+(?=:)"
     "|(?:^|(?<=^BB)|(?<=^S)|(?<=^SBB))[UV]++(?:O++|(?=[^,。]*J))"

@@ -85,7 +85,7 @@ def _choosers(sentence: Sentence, phrases: list[Phrase]) -> list["_Chooser"]:
         follows_words = whole.wordless[: phrase.start].rstrip(" 在")[-1:].isalnum()
         is_between = follows_words and whole.start < phrase.end <= whole.frame.head
         for days, rest in before_its_round(sentence.plain, phrase):
-            if not whole.bounds(days, rest):
+            if not whole.may_join(days, rest):
                 phrases = [*phrases[:at], days, rest, *phrases[at + 1 :]]
                 return [_Chooser(sentence, phrases, read_frame(sentence, phrases))]
         halves = parted(sentence, phrase) if is_between and not has_a_lead_time else []
@@ -202,7 +202,7 @@ class _Chooser(Joiner):
         rounds = [p for p in self.phrases if p.repeats and p.is_whole]
         if rounds and (phrase.looks_back or (phrase.is_a_stretch and rounds[0].end < phrase.start)):
             return False  # 建一个每周一8点的周报，分析本周数据
-        if not all(self.bounds(phrase, other) for other in self.phrases):
+        if not all(self.may_join(phrase, other) for other in self.phrases):
             return False
         others = (p for p in self.phrases if (p.repeats or p.is_whole) and self.places[p] < Place.TIED)
         is_an_event = phrase.is_a_stretch or phrase in self.stated
@@ -228,7 +228,7 @@ class _Chooser(Joiner):
             if remark := self.remark_on_a_zone(phrase, schedule):
                 doubtful.append(remark if self.frame.reminder else _Shared(phrase.tokens))
                 continue
-            joins = self.bounds(phrase, schedule) and (
+            joins = self.may_join(phrase, schedule) and (
                 self.limits(schedule, phrase) if phrase.only_limits else self.completes(schedule, phrase, place)
             )
             if self._may_count_from(phrase, schedule):

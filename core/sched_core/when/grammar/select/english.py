@@ -121,7 +121,7 @@ MILD = (
     rf"{_UNTIMED}(?!make|create(?! (?:a )?meeting with )){_SETS}(?: me)?(?: {_ONE})?"
     rf"(?= {_ENTRY}(?!.*(?:remind|§ and)))",
     rf"(?:{_RINGS} (?:the |my )?|^(?!{UNDOES}|{_ONE} |{REPEATING})(\w+ )(?=alarm (?:for )?§)"
-    rf"|(?<=^please )|(?<![a-z¤] )(?<![§¤])){_KIND}{_NOUN}",
+    rf"|(?<=^please )|(?<![a-z¤] )(?<![§¤])(?!(?<=§ )(?:alert|notification)s)){_KIND}{_NOUN}",
     "(remind)(?= )",  # someone else, so the words stay
 )
 TAILS = (

@@ -14,7 +14,7 @@ _SETS = re.compile("zone[ :=]|tz|时区")  # a setting: "run it with TZ=UTC"
 # A bound that may be the work's: "jobs running | for 2 hours", "contracts | ending May 1", "and retry | up to 3 times".
 _OF_THE_WORK = re.compile(
     r"[^su' ]s (?:(?:not |still )?(?:[a-z]+(?:ed|ing)|idle|open) \|for |\|ending)|(?:remaining|left) \|until "
-    r"| and [a-z]+ \|(?:up to|at most) "
+    r"| and [a-z]+ \|(?:up to|at most) |\b(?:re)?try[a-z ]* \|\S+ times"
 )
 _PAST = re.compile(r"(?:from )?the (?:previous|last \d+) [a-z]+s?\b(?! of)")
 _EVENING = 19 * HOUR  # from then on, people get ready for the next day
@@ -26,22 +26,37 @@ _TELLS = re.compile(
 
 
 class Joiner(Layout):
-    def bounds(self, days: Phrase, schedule: Phrase) -> bool | None:
-        """Whether days in the text bound a later repetition. They do not in "plan next week every Sunday"."""
-        follows_text = self.wordless[self.end if self.frame.reminder else 0 : days.start].strip(f"{PUNCTUATION}我们在")
-        is_whole = schedule.repeats and (schedule.period <= DAY or schedule.has(DatePart))
-        is_past = (days.looks_back or _PAST.match(self.text, days.start)) and not (days.is_timed or days.repeats)
-        if not (follows_text and is_whole and (is_past or days.is_a_topic) and days.end <= schedule.start):
+    def may_join(self, days: Phrase, schedule: Phrase) -> bool | None:
+        """False for days that the text is about, before its repetition: "plan next week | every Sunday"."""
+        before = self.wordless[self.end if self.frame.reminder else 0 : days.start]
+        ends_some_text = before.strip(f"{PUNCTUATION}我们在") and not self.text[: days.start].rstrip().endswith(",")
+        starts = self.text.startswith(("start", "begin", "从"), days.start)
+        if starts or days.is_timed or not (ends_some_text and schedule.names_its_rounds and days.end <= schedule.start):
             return True
-        if is_past or GOVERNS.search(self.unframed, 0, days.start):
+        if days.repeats and len(days.parts) == 1:  # 汇总每周销量，每周一
+            is_a_name = days.end < schedule.start and self.wordless[days.end].isalpha()
+            return not (is_a_name and days.period == schedule.period)
+        if days.looks_back or _PAST.match(self.text, days.start):
             return False
-        if Mark.FROM in days.parts:  # to start now says nothing
-            aheads = [part.ahead for part in days.parts if isinstance(part, Day | Relative)]
-            return self.frame.reminder or any(aheads) or days.has(parts.Weekdays) or (False if aheads else None)
+        is_another_weekday = len(days.parts) == len(days.weekdays) == 1 and days.weekdays[0] not in schedule.weekdays
+        if not (days.is_a_topic or (is_another_weekday and schedule.weekdays and Mark.EVERY in schedule.parts)):
+            return True
+        if days.describes(self.text) or GOVERNS.search(self.unframed, 0, days.start):
+            return False
+        return None if is_another_weekday else self._bounds(days, schedule)
+
+    def _bounds(self, days: Phrase, schedule: Phrase) -> bool | None:
+        """The same for days that nothing ties to the text. A prompt's are often those to work on."""
+        aheads = [part.ahead for part in days.parts if isinstance(part, Day | Relative)]
+        if Mark.FROM in days.parts and aheads:  # "from today" says nothing as a start
+            return self.frame.reminder or any(aheads)
         units = [parts.UNITS[part.unit].rough_seconds for part in days.parts if isinstance(part, Relative)]
-        if units and units[0] <= schedule.period:
-            return False  # it would leave one run
-        return self.frame.reminder or schedule.period > 31 * DAY or None
+        if units == [schedule.period] and not (any(aheads) and isinstance(schedule.parts[0], MonthDays)):
+            return False  # as a bound it would leave one run
+        if days.has(Day) and DAY <= schedule.period <= 7 * DAY and not self.frame.reminder:
+            return False
+        is_needed = days.has(parts.Months) and parts.Interval(parts.ONE_YEAR) in schedule.parts
+        return self.frame.reminder or is_needed or days.end == schedule.start or None  # 给我下周每天发
 
     def completes(self, schedule: Phrase, phrase: Phrase, place: Place) -> bool | None:
         """Whether the phrase joins a schedule that stands in that place. None: it may or may not."""
@@ -65,7 +80,8 @@ class Joiner(Layout):
             return self._unties(schedule, phrase, place)
         schedule, phrase = schedule.less_bounds_of(phrase), phrase.less_bounds_of(schedule)
         if schedule.repeats and len(phrase.tokens) == 1 and phrase.has(parts.Interval) and not phrase.beat:
-            return earlier or closes  # "every Monday at 9 weekly sync"
+            is_an_object = self.text.endswith("for ", 0, phrase.start) and schedule.has(parts.Weekdays)
+            return earlier or (closes and not is_an_object)  # "every Monday at 9 weekly sync"
         # Chinese puts the day first, so in 8点提醒我明天带伞 the day belongs to the task.
         is_english = self.sentence.language == "en"
         follows_on = own is Place.ASKED and (is_english or not schedule.is_timed or phrase.beat)
@@ -281,6 +297,8 @@ class Joiner(Layout):
             case Lasting(length, period) if not schedule.repeats:
                 may_run = length.rough_seconds > DAY and (period or schedule.has(Clock | parts.Period))
                 return not (may_run and self._is_a_course(token, length, phrase, schedule))
+            case Lasting() if self.text.startswith("未来", token.start) and phrase.start < token.start:
+                return not self.frame.reminder and self.wordless[token.end : token.end + 1].isalpha()  # 8点未来三天天气
             case Lasting(length):
                 one_run = length.rough_seconds <= schedule.period  # "every Sunday, meal prep for 5 days"
                 if one_run and length.rough_seconds > DAY and token != phrase.tokens[0]:

@@ -89,12 +89,17 @@ class Phrase:
         return self.period % (7 * DAY) == 0 and not any(isinstance(part, DatePart) for part in own)
 
     @property
+    def names_its_rounds(self) -> bool:
+        """Whether it repeats and says on which days, as a bare "weekly" does not."""
+        return self.repeats and (self.period <= DAY or self.has(DatePart))
+
+    @property
     def is_a_topic(self) -> bool:
         """Whether it only names days that work may be about: "yesterday", "from this week", "by Friday", 6月."""
         mark = self.parts[0] if self.parts[0] in (Mark.FROM, Mark.BY) else None
         days = self.parts[1:] if mark else self.parts
         kinds = Day | Relative | parts.Months | parts.Year | Offset
-        has_a_weekday = mark is Mark.BY or self.has(Relative)  # as "this weekend" has
+        has_a_weekday = mark is Mark.BY or (self.has(Relative) and self.repeats)  # as "this weekend" has
         are_days = all(isinstance(day, kinds | Weekdays if has_a_weekday else kinds) for day in days)
         return bool(days) and are_days and not self.is_timed
 

@@ -223,7 +223,7 @@ RULES = [
         lambda m: (parts.Relative("week", 1), parts.Weekdays((WEEKDAYS[m["day"]],))),
     ),
     words(
-        rf"(?:on |during )?(?:all )?{WORKDAY}s?|during the (?:work ?)?week|(?<=day )of the work(?:ing)? ?week|m-f",
+        rf"(?:on |during )?(?:all )?{WORKDAY}s?|during the (?:work ?)?week|(?<=\bday )of the work(?:ing)? ?week|m-f",
         parts.Weekdays(parts.WORKING_WEEK),
         trust=parts.Trust.NOUN,
     ),
