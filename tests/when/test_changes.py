@@ -10,7 +10,7 @@ from sched_core.model.errors import BadInput
 from sched_core.when.changing import Given, starting
 from sched_core.when.describe import describe
 from sched_core.when.reader import read_sentence
-from sched_core.when.reading import TwoReadings
+from sched_core.when.reading import TwoReadings, Unsure
 from tests.when.helpers import HERE, NOW, TZ, instant, short, upcoming
 
 CHANGES = """
@@ -34,6 +34,8 @@ tomorrow at 4pm | 再等15分钟 | Once, on Thu 12 Mar 2026 at 16:15 | 03-12 16:
 daily at 8am and 8pm | an hour later for the evening one | Every day at 08:00 and 21:00 | 03-11 21:00
 daily at 8am and 8pm | 晚上那次不要了 | Every day at 08:00 | 03-12 08:00
 daily at 8am and 8pm | 只保留早上的 | Every day at 08:00 | 03-12 08:00
+daily at 8am and 8pm | change 8:00 to 7:00 | Every day at 07:00 and 20:00 | 03-11 20:00
+every 30 minutes | how about 15 minutes | Every 15 minutes | 03-11 10:35
 March 20 at 5pm | 21st not 20th | Once, on Sat 21 Mar 2026 at 17:00 | 03-21 17:00
 March 20 at 5pm | 是21号不是20号 | Once, on Sat 21 Mar 2026 at 17:00 | 03-21 17:00
 Friday at midnight | 11pm | Once, on Fri 13 Mar 2026 at 23:00 | 03-13 23:00
@@ -252,21 +254,21 @@ def test_an_exception_that_does_not_fit_is_refused(old):
         ("daily at 8am", "只有明天改到9点", "one_run"),
         ("daily at 8am until March 20", "3 more days", "no_such_change"),
         ("daily at 8am", "extend by a week", "no_such_change"),
-        ("weekdays at 8am", "what about weekends?", "no_such_change"),
         ("every 30 minutes", "make it 15", "no_such_change"),
         ("every 30 minutes", "don't run between midnight and 6am", "no_such_change"),
-        ("every 30 minutes", "less often, every 2 hours", "no_such_change"),
-        ("every 30 minutes", "今天下午6点停", "no_such_change"),
         ("every Monday at 3pm", "周一不行了，改周二", "no_such_change"),
-        ("weekdays at 8am", "just for tomorrow, run it at 11", "no_such_change"),
         ("weekdays at 8am", "包括周六吗？", "no_time"),
-        ("daily at 8am and 8pm", "9pm not 8", "two_readings"),
+        ("daily at 8am and 8pm", "9pm not 8", "which_half"),
+        ("daily at 8am and 8pm", "remove 8", "which_half"),
+        ("daily at 8am", "cancel the Friday one", "one_run"),
+        ("daily at 8am", "20号那次取消", "one_run"),
+        ("daily at 8am", "don't remind me Friday", "one_run"),
+        ("daily at 8am", "tomorrow at 9 instead of 8", "one_run"),
+        ("daily at 8am", "再提醒3天", "no_such_change"),
         ("daily at 8am and 8pm", "是早上不是晚上", "two_readings"),
         ("March 20 at 5pm", "it should be 2027", "no_time"),
         ("March 20 at 5pm", "可以换一天吗", "no_time"),
-        ("daily at 8am", "taper to every 3 days", "no_such_change"),
         ("daily at 8am", "30 minutes earlier on Monday", "unread"),
-        ("March 20 at 5pm", "flight is now at 7:15pm", "no_such_change"),
         ("March 20 at 5pm", "Thursday of that week", "no_such_change"),
         ("daily at 8am and 8pm", "once a day", "no_such_change"),
         ("每天早上8点和晚上8点", "改成一天一次", "no_such_change"),
@@ -373,10 +375,32 @@ def test_the_words_that_propose_a_time_do_not_become_the_text(old, wording):
         ("remind me at 9am to take the bus instead", "take the bus"),
         ('9am "if it rains, drive instead"', '"if it rains, drive instead"'),
         ("remind me at 9am that I should not eat", "I should not eat"),
+        ("9点识别发票", "识别发票"),
+        ("send the report every Monday", "send the report"),
+        ('"stop the server" on weekends', '"stop the server"'),
     ],
 )
 def test_a_new_text_may_have_the_words_of_a_change(words, text):
     assert read_sentence(words, NOW, TZ, Given(stored("daily at 8am"))).text == text
+
+
+@pytest.mark.parametrize(
+    ("old", "words", "text"),
+    [
+        ("daily at 9am", "turn it off on weekends", "turn it off"),
+        ("daily at 9am", "周末关掉", "关掉"),
+        ("daily at 9am", "hold off until the 20th", "hold off"),
+        ("daily at 9am", "just for tomorrow, run it at 11", "run it"),
+        ("daily at 9am", "taper to every 3 days", "taper to"),
+        ("every 30 minutes", "less often, every 2 hours", "less often"),
+        ("every 30 minutes", "今天下午6点停", "停"),
+        ("March 20 at 5pm", "flight is now at 7:15pm", "flight is now"),
+    ],
+)
+def test_words_that_may_be_part_of_the_change_are_only_offered_as_the_text(old, words, text):
+    with pytest.raises(Unsure) as raised:
+        read_sentence(words, NOW, TZ, Given(stored(old)))
+    assert (raised.value.code, [reading.text for reading in raised.value.readings]) == ("left_over", [text])
 
 
 def test_the_ordinary_calendar_can_be_named():

@@ -105,6 +105,17 @@ def test_edit_asks_and_keeps_the_days(sched):
     assert sched.api.task("s")["cron"] == "0 15 * * 1"
 
 
+@pytest.mark.parametrize(
+    ("answer", "code", "kept"), [("y\n", 0, ("0 9 * * 0,6", "mow the lawn")), ("\n", 2, ("0 9 * * *", "stretch"))]
+)
+def test_only_a_yes_makes_the_doubtful_words_of_an_edit_the_text(sched, answer, code, kept):
+    sched.api.add(id="p", cron="0 9 * * *", message="stretch")
+    until = "daemon" if code == 0 else "quotation"
+    answered(sched, "edit", "p", "mow the lawn on weekends", answers=answer, until=until, code=code, asking="[y/N]")
+    task = sched.api.task("p")
+    assert (task["cron"], task["message"]) == kept
+
+
 def test_next_shows_the_chosen_reading(sched):
     _, shown = answered(sched, "next", SENTENCE, answers="1\n", until="Next")
     assert "Every Friday at 03:00" in shown

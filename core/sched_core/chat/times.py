@@ -167,7 +167,7 @@ class TimeWords:
     def checked(self, now: float, tz: str, old: Schedule | None = None) -> str:
         """For `edit`, which would take words that are no part of a time for the task's new text."""
         with suppress(TwoReadings):  # the task's own time may settle it
-            if read_sentence(self.text, now, tz, Given(old)).text:
+            if read_sentence(self.text, now, tz, Given(old, is_casual=True)).text:
                 raise Refusal(Reason.UNREAD).as_error(self.text, language_of(self.text))
         return self.text
 

@@ -79,6 +79,8 @@ class Edit:
             raise Refusal(Reason.NO_SUCH_CHANGE)  # it may be an hour, or the new interval
         if times.is_just(parts.Lasting) and (self.old.every or beat_of(self.old)):
             return self._read(times.after("every", "每"))
+        if times.is_just(parts.Lasting) and repeats(self.old):
+            raise Refusal(Reason.NO_SUCH_CHANGE)
         return self.put(times)
 
     def only(self, times: Times) -> Schedule:
@@ -213,6 +215,10 @@ class Edit:
             return self.remove(times)
         raise Refusal(Reason.ONE_RUN)
 
+    def never(self, times: Times) -> Schedule:
+        """The day in "don't run on Friday" may be just the coming one."""
+        return self.skip(times) if times.has(parts.DatePart) else self.remove(times)
+
     def swap(self, before: Times, after: Times) -> Schedule:
         if repeats(self.old) and before.is_one_day:
             raise Refusal(Reason.ONE_RUN)
@@ -224,11 +230,12 @@ class Edit:
             return self.make(after)
         if not (before.is_plain and after.is_plain):
             raise Refusal(Reason.NO_SUCH_CHANGE)
+        if after.is_dated and not before.is_dated and (after.is_timed or not after.repeats):
+            raise Refusal(Reason.ONE_RUN)  # "tomorrow at 9 instead of 8"
         own = {*times_of_day(self.old)}
         periods = [part for part in after.parts if isinstance(part, parts.Period) and not after.is_timed]
-        is_taken = len(own) > 1 and any(time // HOUR in period.hours for time in own for period in periods)
-        if is_taken or len(own.intersection(before.times)) > 1:
-            raise Refusal(Reason.TWO_READINGS)  # on a task for 8am and 8pm, "8" is either, and "the morning" is taken
+        if len(own) > 1 and any(time // HOUR in period.hours for time in own for period in periods):
+            raise Refusal(Reason.TWO_READINGS)  # on a task for 8am and 8pm, "the morning" may be 8am or a new run
         named = self._runs_at(before)
         new = self._part(after, with_runs(self.old, named, self.context))
         return self._joined(rest, new) if (rest := runs_of(self.old) - named) else new
@@ -326,6 +333,8 @@ class Edit:
             return alike[0]
 
     def _runs_at(self, times: Times) -> set[Run]:
+        if len({*times_of_day(self.old)}.intersection(times.times)) > 1 and ":" not in times.words:
+            raise Refusal(Reason.WHICH_HALF)  # it runs at 8am and at 8pm
         named = replace(self, context=replace(self.context, notes=[]))._part(times)  # the old time needs no note
         if repeats(self.old) and not repeats(named):
             raise Refusal(Reason.ONE_RUN)

@@ -12,7 +12,8 @@ from sched_core.when.grammar import parts, steps
 from sched_core.when.grammar.edits.edit import Edit, Times
 from sched_core.when.grammar.edits.wordings import bare_span, fitting, is_of_the_change
 from sched_core.when.grammar.resolve.context import Context
-from sched_core.when.grammar.scan.scanner import Sentence
+from sched_core.when.grammar.scan.scanner import OPAQUE, Sentence
+from sched_core.when.grammar.select.layout import EVERY
 from sched_core.when.grammar.select.phrases import Phrase
 from sched_core.when.lunar import YEARS
 from sched_core.when.reading import Reading, Reason, Refusal
@@ -20,7 +21,8 @@ from sched_core.when.wall import wall_time
 
 _ONCE_MORE = re.compile("再(?:提醒|叫)我?一[次遍]|remind me (?:again|once more)")
 _INSTEAD = re.compile(r"(?i),? instead(?:,? please)?[.!]*$")  # it speaks of the edit, and is no part of the new text
-_LEADS_UP = re.compile(r"\b(?:to|with|about|(?:is|are|it's) now)$")  # to the new time: "taper to | every 3 days"
+# Words that lead up to the new time, deny, compare or point back at the task: "taper to", "less often", "do it".
+_A_REMARK = re.compile(r"(?:\b(?:to|with|about|now|often|it)|n't \w+|[低少短高长慢]到|频繁|这个时间)$|^[不别没]|^.$")
 _NEW_AND_FULL_MOON = (1, 15)  # the days that are kept each lunar month
 
 
@@ -67,7 +69,8 @@ def _changed(sentence: Sentence, context: Context) -> Reading | None:
     edit = Edit(sentence.typed_between(*bare_span(sentence)), replace(context.given.old, tz=context.zone.key), context)
     try:
         for change, times in fitting(sentence):
-            if schedule := change(edit, *times):
+            is_proposed = change is Edit.put and edit.words != sentence.typed  # "how about 15 minutes"
+            if schedule := edit.make(*times) if is_proposed else change(edit, *times):
                 return Reading(schedule, notes=tuple(edit.context.notes))
     except Refusal as refusal:
         raise refusal.as_error(sentence.typed, sentence.language) from None
@@ -82,11 +85,25 @@ def _with_text(sentence: Sentence, now: float, tz: str, given: Given) -> Reading
     is_just_new_text = reading.schedule == given.old and not reading.reminder
     is_a_time = is_just_new_text and Times(reading.text.rstrip("吧。.")).ends_in_a_time and not said.repeats
     is_one_more = _ONCE_MORE.search(sentence.plain) and said.is_timed and not (reading.text or said.repeats)
+    is_one_more = is_one_more or (sentence.plain.startswith("再") and said.has(parts.Lasting))  # 再提醒3天
     may_add = is_one_more and given.old and repeats(given.old)
-    leads_up = _LEADS_UP.search(reading.text) and text.startswith(reading.text)
-    if is_a_time or may_add or (not reading.reminder and (leads_up or is_of_the_change(reading.text))):
+    if is_a_time or may_add or (not reading.reminder and is_of_the_change(reading.text)):
         raise Refusal(Reason.NO_SUCH_CHANGE).as_error(text, sentence.language)  # part of it would be text, or be lost
+    if _has_a_doubtful_text(sentence, reading, given):
+        raise Refusal(Reason.LEFT_OVER).as_error(reading.text, sentence.language, (reading,))
     return reading
+
+
+def _has_a_doubtful_text(sentence: Sentence, reading: Reading, given: Given) -> bool:
+    """No table knows each way to say "turn it off on Sundays". A real text follows its hour or a whole schedule."""
+    text, said = reading.text, Phrase(sentence.tokens)
+    if not text or reading.reminder or given.is_casual or OPAQUE.fullmatch(text):
+        return False
+    opening = Times(sentence.typed.removesuffix(text))
+    if opening.is_whole and opening.is_timed:
+        return len(text) == 1
+    is_whole = said.is_whole or any(sentence.plain.startswith(EVERY, token.start) for token in said.tokens)
+    return _A_REMARK.search(text.lower()) is not None or bool(given.old and repeats(given.old) and not is_whole)
 
 
 def amendment_in(text: str, *, is_the_new_time: bool) -> Literal["runs", "bound"] | None:

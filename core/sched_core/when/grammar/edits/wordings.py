@@ -30,7 +30,7 @@ _COURTESY = re.compile(
     rf"|(?:太[早晚]了|(?:时间|日期)?(?:{chinese.SORRY})),?是?|(?:时间|日期)不变,|请|帮我|麻烦|还是|[以今]后都?"
     r"|全?都(?=[推提延改往])|(?:the )?same day,? (?:but )?)*"
     rf"(?P<words>.*?)(?:,? (?:please|thanks|instead|though|from now on)|{_VERDICT}"
-    r"|[吧了]|,?(?:谢谢|(?:好|行|可以|(?(asks)|(?!)))吗))*[.!?。]*",
+    r"|[吧了]|,?(?:谢谢|(?:好|行|可以|(?(asks)|(?!)))吗))*[.!?。]*",  # a bare 吗 closes only 能…吗, and no question
     re.DOTALL,
 )
 _NOUN = "(?:time|day|date|interval|frequency|reminder|alarm|task|schedule)"
@@ -41,28 +41,25 @@ _SET = f"(?:{_CHANGE}{_IT}(?: to)? |make it )"
 _LATER = f"(?:(?:postponed?|delay(?:ed)?|defer(?:red)?){_IT}|push(?:ed)?{_IT}(?: back)?)"
 _EARLIER = f"(?:bring{_IT} forward|moved?{_IT} up)"
 _ZH_IT = "(?:[把将]?(?:它|时间|日期|间隔|频率|(?:这个)?(?:提醒|闹钟|任务)))?"
-_ZH_TO = "(?:[修更]?改|换|调整?|挪|移|变)[到成为至在]|(?:设[置定]?|定)[成为在]|[改换](?!一[天周])"
+_ZH_TO = "(?:[修更]?改|换|调整?|挪|移|变)[到成为至在]|(?:设[置定]?|定)[成为在]|[改换](?!一[天周]$)"
 _ZH_CHANGE = f"(?:(?:{_ZH_TO})(?:[当那]天的?|同一天的?)?)"
 _ZH_LATER = f"{_ZH_IT}(?:[推延][迟后]|顺延|往后[推挪移调延]?)了?"
 _ZH_EARLIER = f"{_ZH_IT}(?:提[前早]|往前[挪移调提]?)了?"
 _EVENT = "(?:the|my|our|it)[a-z' ]{0,30}?(?<!not|n't)"
 _ZH_EVENT = r"[^\d,不没]{1,6}"
 _SOME = "(?:the )?(.+?)(?: (?:one|run|reminder)s?)?"  # of its runs
-_THE_ONE = (
-    r"(?:the (\S+(?:ing|noon|night|day|m|\d)) (?:one|run)|(.+?))"  # that "one" is no hour, and "the first" no date
-)
+# The run at one time of each day. "The Friday one" may be just the coming one, and "the first one" is no date.
+_THAT_RUN = r"the (\S*(?:ing|noon|night|m|\d)) (?:one|run|reminder)"
+_THE_ONE = f"(?:{_THAT_RUN}|(.+?))"
+_ZH_THE_ONE = "(?:的|(?<=[上午晨点半])的?那一?[次个])?"
 _ZH_SOME = "(?:的|的?那一?[次个])?"
 _ZH_ENDS = "(?:为止|就?(?:结束|截止)|就停止?)"
 _ZH_RUN = "(?:(?:提醒我?|叫我|执行|运行|跑|发)(?:一[次下])?)"
 # No task opens with such a small word, or ends with "change to".
 _OF_THE_CHANGE = re.compile(
-    rf"^(?:not|but|also|too|again|only|(?:one|once) more)(?: \w+)?\W*$|^(?:that|same) {UNIT}$|^of (?:that|the same) "
-    "|^(?:也|但是?|不过|只[要有是]|那一?[次顿]|遇到?[提顺延推])|(?:改[成到为]|再来一次)[吧了。]*$"
-)
-# Nor is it a few words that deny, compare or point back at the task: "don't run", "less often", "do it", 别那么频繁.
-_A_REMARK = re.compile(
-    r"(?=(?:\S+ ){0,3}\S+$).*(?:n't|\b(?:dont|not|never|only|another|often|better|enough|should))\b|\w+ it$"
-    "|(?=[^ ]{1,9}$).*(?:[不别没仅]|够了|频繁|[低少短高长]到$|这个时间)|[^ -~]$"
+    rf"^(?:not|but|also|too|again|only|(?:one|once) more)(?: \w+)?\W*$|^(?:that|same) {UNIT}$"
+    "|^of (?:that|the same) |^instead |[,，]改"
+    "|^(?:也|但是?|不过|只[要有是]|那一?[次顿]|遇到?[提顺延推]|不.{1,2}了$|而?不是)|(?:改[成到为]|再来一次)[吧了。]*$"
 )
 # The first that fits is taken. Each group is a time.
 _WORDINGS: list[tuple[str, _Change]] = [
@@ -93,14 +90,15 @@ _WORDINGS: list[tuple[str, _Change]] = [
         f"stop{_IT}(?: after)? (.+)|(?:延长|截止|持续|一?直)?[到至](.+?){_ZH_ENDS}?|(.+?){_ZH_ENDS}",
         Edit.end,
     ),
+    (r"(?:[a-z]+ ){1,4}the (?:[a-z]+day|first|second) (?:one|run)\b.*|.{1,5}(?<![上午晨点半的])那一?次.+", Edit.refuse),
     (f"(?:start|begin)s?{_IT}(?: from)? (.+)|(?:{_ZH_CHANGE})?从?(.+?)(?:[再才]?开始|起)", Edit.start),
     (
         f"(?:{_CHANGE}{_IT} (?:to|for)|make (?:it|that)|do(?: it)?|run it) (.+)|{_ZH_IT}{_ZH_CHANGE}(.+?){_ZH_RUN}?",
         Edit.make,
     ),
     (
-        f"(?:{_CHANGE}{_IT}(?: from)?|replace) {_THE_ONE} (?:to|with) (.+)|make {_THE_ONE}(?<= one) (.+)"
-        f"|(?:[把将从]|只[有把]?)?(.+?){_ZH_SOME}{_ZH_CHANGE}(.+)",
+        f"(?:{_CHANGE}{_IT}(?: from)?|replace) {_THE_ONE} (?:to|with) (.+)|make {_THAT_RUN} (.+)"
+        f"|(?:[把将从]|只[有把]?)?(.+?){_ZH_THE_ONE}{_ZH_CHANGE}(.+)",
         Edit.swap,
     ),
     ("(.+?),? but (?!not )(?:only |just )?(.+?)(?: only)?", Edit.both),
@@ -112,7 +110,7 @@ _WORDINGS: list[tuple[str, _Change]] = [
     (r"(.+)太[早晚]了,(?:改[到成为]?)?((?:[早晚]上|[上中下]午)?[\d一二两三四五六七八九十]+点.*)", Edit.swap),
     (
         r"(?:and |also |add |plus |including |include |as well as "
-        r"|(?:(?:one more|another)(?: one| run| reminder)?|a (?:run|reminder)) (?=at |on ))+"
+        r"|(?:one more|once more|another|(?<=add )a(?: second)?)(?: one| run| reminder)? (?=at |on ))+"
         r"(.+?)(?: too| as well)?|(.+) (?:too|as well|also)",
         Edit.add,
     ),
@@ -120,10 +118,10 @@ _WORDINGS: list[tuple[str, _Change]] = [
         f"[再另也]?(?:[增添]?加(?:上|一?[个次])?|还有|包[括含]|含)(.+?)|(.+?)(?:也要{_ZH_RUN}?|也{_ZH_RUN}|(?:也来|[也再]?加)上?(?:一?[个次])?)",
         Edit.add,
     ),
-    (f"(?:do(?:n'?t| not)|never) {_RUN} (.+)", Edit.remove),
+    (f"(?:do(?:n'?t| not)|never) {_RUN} (?!every)(.+)", Edit.never),
     (f"(?:not|no(?: more)?|remove|drop|delete|cancel|without|stop|except|but not) {_THE_ONE}|(.+) off", Edit.remove),
     (
-        f"(?:去[掉除]|删[掉除]?|取消|不要|除了)(.+?)(?:的|[以之]?外)?|(.+?){_ZH_SOME}就?(?:去掉|删[掉除]|取消|除外|(?<=[一二三四五六日末])(?<!每日)休息?|不[要用]?{_ZH_RUN}?了?)",
+        f"(?:去[掉除]|删[掉除]?|取消|不要|除了)(.+?)(?:的|[以之]?外)?|(.+?){_ZH_THE_ONE}就?(?:去掉|删[掉除]|取消|除外|(?<=[一二三四五六日末])(?<!每日)休息?|不[要用]?{_ZH_RUN}?了?)",
         Edit.remove,
     ),
     (f"(?:only|just) {_THE_ONE}|(.+) only|[只仅](?:[在要]|保?留)?(.+?)(?:{_ZH_RUN}|的)?", Edit.only),
@@ -134,7 +132,7 @@ _WORDINGS: list[tuple[str, _Change]] = [
 
 def is_of_the_change(text: str) -> bool:
     """Whether the words that no wording took still speak of a change, and name no task."""
-    return bool(_OF_THE_CHANGE.search(text.lower()) or _A_REMARK.match(text.lower()))
+    return _OF_THE_CHANGE.search(text.lower()) is not None
 
 
 def bare_span(sentence: Sentence) -> tuple[int, int]:

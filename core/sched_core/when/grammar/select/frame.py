@@ -32,6 +32,7 @@ _ENDS_AT_A_TIME = re.compile("§了?,(?=.*§)")  # the clause before the request
 _NO_TITLE = r"(?!(?<=[\[【])§++[^\]】§ ,])"  # 【本周总结】 keeps its bracket
 _OPENING = re.compile(rf"(?:{_GAP}{_NO_TITLE}(?:{en.COURTESY}|{zh.COURTESY}){_WORD_END}[\]】]?)*")
 _CLOSING = re.compile(rf"(?:(?<=[,.;!。§])|\?|(?<!say)(?= please))(?:{_GAP}(?:{en.THANKS}|{zh.THANKS}))+[.!?。]*$")
+_ASKS_SOMEONE = re.compile(f"(?<!请)问[^,。]*§(?:{zh.YES_OR_NO})[?。]?$")  # 提醒我问问周二行不行
 # A request that opens as a question closes as one.
 _QUESTION = re.compile(
     rf"(?:{en.ASKS}|{zh.ASKS}).*?((?:{zh.YES_OR_NO}|(?<![什怎这那多])么)\??$|\?(?= ?§*(?: please)?$))"
@@ -59,7 +60,8 @@ class Frame:
 
 def read_frame(sentence: Sentence, phrases: list[Phrase]) -> Frame:
     outline = _outline(sentence, phrases)
-    cuts = [*sentence.nagging, closing.span()] if (closing := _CLOSING.search(outline)) else [*sentence.nagging]
+    closing = None if _ASKS_SOMEONE.search(outline) else _CLOSING.search(outline)
+    cuts = [*sentence.nagging, closing.span()] if closing else [*sentence.nagging]
     cuts += [words.span() for words in _WORDS.finditer(opening[0])] if (opening := _OPENING.match(outline)) else []
     frame, position, shape, times = Frame(), 0, zh.roles(outline), joined(phrases)
     while head := _HEAD.search(shape, position):

@@ -73,7 +73,7 @@ def parted(sentence: Sentence, phrase: Phrase) -> list[Phrase]:
 
 def before_its_round(text: str, phrase: Phrase) -> Iterator[tuple[Phrase, Phrase]]:
     """Ways to part it where a repetition follows with no word between: "next week | every Sunday"."""
-    for at in range(1, min(len(phrase.tokens), 5)):
+    for at in range(1, min(len(phrase.tokens), 5)):  # no days take more tokens
         days, rest = Phrase(phrase.tokens[:at]), Phrase(phrase.tokens[at:])
         opens = rest.parts[0] is Mark.EVERY or isinstance(rest.parts[0], Interval | parts.MonthDays)
         opens |= isinstance(rest.parts[0], Clock) and (days.looks_back or days.parts[-1] == parts.Day(0))
@@ -234,8 +234,9 @@ def _starts_an_object(text: str, head: Phrase, tail: Phrase) -> bool:
         return True  # 面试是周五3点 | 前一天晚上
     if not head.is_timed or isinstance((first := tail.tokens[0]).part, Mark):
         return False
-    if head.repeats and Phrase([first]).looks_back:
-        return True  # 每周一9点 | 上周周报
+    names_it = len(tail.tokens) == 1 and tail.has(parts.Day | parts.Relative) and _A_TITLE.match(text, tail.end)
+    if head.repeats and (names_it or Phrase([first]).looks_back):
+        return True  # 每周五5点 | 本周周报
     if POSSESSIVE.match(text, tail.end):
         starts_over = head.has(Clock) and isinstance(first.part, DatePart)
         return starts_over or text.endswith(",", 0, first.start) or not tail.has(parts.TimePart)

@@ -27,7 +27,7 @@ _TELLS = re.compile(
 
 class Joiner(Layout):
     def may_join(self, days: Phrase, schedule: Phrase) -> bool | None:
-        """False for days that the text is about, before its repetition: "plan next week | every Sunday"."""
+        """Not if the text is about those days: "plan next week | every Sunday". True leaves it to the other rules."""
         before = self.wordless[self.end if self.frame.reminder else 0 : days.start]
         ends_some_text = before.strip(f"{PUNCTUATION}我们在") and not self.text[: days.start].rstrip().endswith(",")
         starts = self.text.startswith(("start", "begin", "从"), days.start)
@@ -36,27 +36,31 @@ class Joiner(Layout):
         if days.repeats and len(days.parts) == 1:  # 汇总每周销量，每周一
             is_a_name = days.end < schedule.start and self.wordless[days.end].isalpha()
             return not (is_a_name and days.period == schedule.period)
-        if days.looks_back or _PAST.match(self.text, days.start):
+        if days.looks_back or (_PAST.match(self.text, days.start) and not self.frame.reminder):
             return False
         is_another_weekday = len(days.parts) == len(days.weekdays) == 1 and days.weekdays[0] not in schedule.weekdays
         if not (days.is_a_topic or (is_another_weekday and schedule.weekdays and Mark.EVERY in schedule.parts)):
             return True
         if days.describes(self.text) or GOVERNS.search(self.unframed, 0, days.start):
             return False
-        return None if is_another_weekday else self._bounds(days, schedule)
+        return None if is_another_weekday else self._may_bound(days, schedule)
 
-    def _bounds(self, days: Phrase, schedule: Phrase) -> bool | None:
+    def _may_bound(self, days: Phrase, schedule: Phrase) -> bool | None:
         """The same for days that nothing ties to the text. A prompt's are often those to work on."""
         aheads = [part.ahead for part in days.parts if isinstance(part, Day | Relative)]
         if Mark.FROM in days.parts and aheads:  # "from today" says nothing as a start
             return self.frame.reminder or any(aheads)
         units = [parts.UNITS[part.unit].rough_seconds for part in days.parts if isinstance(part, Relative)]
-        if units == [schedule.period] and not (any(aheads) and isinstance(schedule.parts[0], MonthDays)):
-            return False  # as a bound it would leave one run
-        if days.has(Day) and DAY <= schedule.period <= 7 * DAY and not self.frame.reminder:
-            return False
         is_needed = days.has(parts.Months) and parts.Interval(parts.ONE_YEAR) in schedule.parts
-        return self.frame.reminder or is_needed or days.end == schedule.start or None  # 给我下周每天发
+        if is_needed or days.end == schedule.start or (any(aheads) and isinstance(schedule.parts[0], MonthDays)):
+            return True  # 给我下周每天发, "next month on the 1st of every month"
+        is_one_day = days.has(Day) and DAY <= schedule.period <= 7 * DAY and not self.frame.reminder
+        if is_one_day or units == [schedule.period]:  # as a bound it would leave one run
+            may_start = self.text.startswith(",", days.end) or re.search(
+                "start|begin|开始", self.wordless[: days.start]
+            )
+            return None if may_start and any(aheads) else False
+        return self.frame.reminder or None
 
     def completes(self, schedule: Phrase, phrase: Phrase, place: Place) -> bool | None:
         """Whether the phrase joins a schedule that stands in that place. None: it may or may not."""
@@ -106,6 +110,8 @@ class Joiner(Layout):
             is_a_span = is_daily and (
                 Mark.TO in phrase.parts or not phrase.has(Day | MonthDays | parts.Weekdays | Offset)
             )
+            if phrase.is_a_stretch and not (is_english or closes or parts.Interval(parts.ONE_YEAR) in schedule.parts):
+                return False  # 每周一汇总1月至今的销售额
             may_narrow = None if closes and (schedule.beat or is_a_span) else False
             return is_clause or (schedule.period > DAY and not phrase.has(Day | Relative | Offset)) or may_narrow
         if place is Place.ASKED and schedule.has(parts.Weekdays | MonthDays) and phrase.has(Relative | parts.Months):
@@ -298,7 +304,8 @@ class Joiner(Layout):
                 may_run = length.rough_seconds > DAY and (period or schedule.has(Clock | parts.Period))
                 return not (may_run and self._is_a_course(token, length, phrase, schedule))
             case Lasting() if self.text.startswith("未来", token.start) and phrase.start < token.start:
-                return not self.frame.reminder and self.wordless[token.end : token.end + 1].isalpha()  # 8点未来三天天气
+                if not self.frame.reminder and self.wordless[token.end : token.end + 1].isalpha():  # 8点未来三天天气
+                    raise Refusal(Reason.LEFT_OVER, self.sentence.typed_between(*token.span))
             case Lasting(length):
                 one_run = length.rough_seconds <= schedule.period  # "every Sunday, meal prep for 5 days"
                 if one_run and length.rough_seconds > DAY and token != phrase.tokens[0]:
