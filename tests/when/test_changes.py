@@ -36,6 +36,7 @@ daily at 8am and 8pm | 晚上那次不要了 | Every day at 08:00 | 03-12 08:00
 daily at 8am and 8pm | 只保留早上的 | Every day at 08:00 | 03-12 08:00
 daily at 8am and 8pm | change 8:00 to 7:00 | Every day at 07:00 and 20:00 | 03-11 20:00
 every 30 minutes | how about 15 minutes | Every 15 minutes | 03-11 10:35
+daily at 8am | every day at 7am instead of 8am | Every day at 07:00 | 03-12 07:00
 March 20 at 5pm | 21st not 20th | Once, on Sat 21 Mar 2026 at 17:00 | 03-21 17:00
 March 20 at 5pm | 是21号不是20号 | Once, on Sat 21 Mar 2026 at 17:00 | 03-21 17:00
 Friday at midnight | 11pm | Once, on Fri 13 Mar 2026 at 23:00 | 03-13 23:00
@@ -256,12 +257,14 @@ def test_an_exception_that_does_not_fit_is_refused(old):
         ("daily at 8am", "extend by a week", "no_such_change"),
         ("every 30 minutes", "make it 15", "no_such_change"),
         ("every 30 minutes", "don't run between midnight and 6am", "no_such_change"),
-        ("every Monday at 3pm", "周一不行了，改周二", "no_such_change"),
         ("weekdays at 8am", "包括周六吗？", "no_time"),
         ("daily at 8am and 8pm", "9pm not 8", "which_half"),
         ("daily at 8am and 8pm", "remove 8", "which_half"),
         ("daily at 8am", "cancel the Friday one", "one_run"),
         ("daily at 8am", "20号那次取消", "one_run"),
+        ("daily at 8am", "周五早上那次不要了", "one_run"),
+        ("every 3 days at 9am", "change the interval to 5", "no_such_change"),
+        ("March 20 at 5pm", "21 not 20", "no_time"),
         ("daily at 8am", "don't remind me Friday", "one_run"),
         ("daily at 8am", "tomorrow at 9 instead of 8", "one_run"),
         ("daily at 8am", "再提醒3天", "no_such_change"),
@@ -314,6 +317,7 @@ def test_a_change_that_cannot_be_made_is_refused(old, words, code):
         ("每年农历八月十五晚上8点", "八月十六", ["09-26 20:00", "08-16 20:00"]),
         ("每年农历三月初六早上9点", "改成8号", ["04-24 09:00", "04-08 09:00"]),
         ("daily at 8am from May 1 to May 30", "starting the 20th", ["05-20 08:00", "03-20 08:00"]),
+        ("daily at 8am", "9am on weekends instead of 8", ["03-12 08:00", "03-14 09:00"]),
         ("every Friday at 11pm", "1am", ["03-14 01:00", "03-13 01:00"]),
         ("daily at 8am", "8.30", ["03-12 08:30", "03-11 10:20:08"]),
         ("tomorrow at 7am", "at 2", ["03-12 02:00", "03-12 14:00"]),
@@ -376,6 +380,8 @@ def test_the_words_that_propose_a_time_do_not_become_the_text(old, wording):
         ('9am "if it rains, drive instead"', '"if it rains, drive instead"'),
         ("remind me at 9am that I should not eat", "I should not eat"),
         ("9点识别发票", "识别发票"),
+        ("9am: take vitamins", "take vitamins"),
+        ("每天9点看邮件，改代码", "看邮件，改代码"),
         ("send the report every Monday", "send the report"),
         ('"stop the server" on weekends', '"stop the server"'),
     ],
@@ -389,6 +395,7 @@ def test_a_new_text_may_have_the_words_of_a_change(words, text):
     [
         ("daily at 9am", "turn it off on weekends", "turn it off"),
         ("daily at 9am", "周末关掉", "关掉"),
+        ("tomorrow at 3pm", "明天他们不上班，改周一", "他们不上班，改周一"),
         ("daily at 9am", "hold off until the 20th", "hold off"),
         ("daily at 9am", "just for tomorrow, run it at 11", "run it"),
         ("daily at 9am", "taper to every 3 days", "taper to"),

@@ -75,7 +75,7 @@ class Edit:
 
     def make(self, times: Times) -> Schedule:
         """After "make it", a length is an interval's new one."""
-        if times.is_a_number and beat_of(self.old):
+        if times.is_a_number and (beat_of(self.old) or re.search("interval|frequency|间隔|频率", self.words)):
             raise Refusal(Reason.NO_SUCH_CHANGE)  # it may be an hour, or the new interval
         if times.is_just(parts.Lasting) and (self.old.every or beat_of(self.old)):
             return self._read(times.after("every", "每"))
@@ -230,7 +230,7 @@ class Edit:
             return self.make(after)
         if not (before.is_plain and after.is_plain):
             raise Refusal(Reason.NO_SUCH_CHANGE)
-        if after.is_dated and not before.is_dated and (after.is_timed or not after.repeats):
+        if after.is_dated and not (before.is_dated or after.repeats):
             raise Refusal(Reason.ONE_RUN)  # "tomorrow at 9 instead of 8"
         own = {*times_of_day(self.old)}
         periods = [part for part in after.parts if isinstance(part, parts.Period) and not after.is_timed]
@@ -238,7 +238,13 @@ class Edit:
             raise Refusal(Reason.TWO_READINGS)  # on a task for 8am and 8pm, "the morning" may be 8am or a new run
         named = self._runs_at(before)
         new = self._part(after, with_runs(self.old, named, self.context))
-        return self._joined(rest, new) if (rest := runs_of(self.old) - named) else new
+        rest, new_days = runs_of(self.old) - named, {run[0] for run in runs_of(new)} if after.weekdays else set()
+        kept = {run for run in named if run[0] not in new_days}
+        swapped = self._joined(rest, new) if rest else new
+        if new_days and kept and after.is_timed and not before.is_dated:
+            readings = Reading(self._joined(rest | kept, new)), Reading(swapped)  # "9 on weekends instead of 8"
+            raise Refusal(Reason.TWO_READINGS).as_error(self.words, self.context.language, readings)
+        return swapped
 
     def swap_back(self, after: Times, before: Times) -> Schedule:
         return self.swap(before, after)
@@ -259,7 +265,8 @@ class Edit:
     def correct_back(self, after: Times, before: Times) -> Schedule | None:
         """Only like replaces like: "9am, not on Sundays" leaves a day out."""
         is_alike = before.is_timed == after.is_timed and before.is_dated == after.is_dated
-        is_one = not (after.repeats or before.repeats) and (before.is_timed or before.is_dated)
+        is_its_time = before.has(parts.Clock) and not {*before.times}.isdisjoint(times_of_day(self.old))
+        is_one = not (after.repeats or before.repeats) and (is_its_time or before.is_dated)
         return self.swap(before, after) if is_alike and is_one and not (before.is_dated and repeats(self.old)) else None
 
     def just_then(self, time: Times, day: Times) -> Schedule:

@@ -14,6 +14,7 @@ from sched_core.when.grammar.edits.wordings import bare_span, fitting, is_of_the
 from sched_core.when.grammar.resolve.context import Context
 from sched_core.when.grammar.scan.scanner import OPAQUE, Sentence
 from sched_core.when.grammar.select.layout import EVERY
+from sched_core.when.grammar.select.leftovers import EDGES
 from sched_core.when.grammar.select.phrases import Phrase
 from sched_core.when.lunar import YEARS
 from sched_core.when.reading import Reading, Reason, Refusal
@@ -22,7 +23,9 @@ from sched_core.when.wall import wall_time
 _ONCE_MORE = re.compile("再(?:提醒|叫)我?一[次遍]|remind me (?:again|once more)")
 _INSTEAD = re.compile(r"(?i),? instead(?:,? please)?[.!]*$")  # it speaks of the edit, and is no part of the new text
 # Words that lead up to the new time, deny, compare or point back at the task: "taper to", "less often", "do it".
-_A_REMARK = re.compile(r"(?:\b(?:to|with|about|now|often|it)|n't \w+|[低少短高长慢]到|频繁|这个时间)$|^[不别没]|^.$")
+_A_REMARK = re.compile(
+    r"(?:\b(?:to|with|about|now|often|it)|n't \w+|[低少短高长慢]到|频繁|这个时间)$|^[不别没]|[,，]改|^.$"
+)
 _NEW_AND_FULL_MOON = (1, 15)  # the days that are kept each lunar month
 
 
@@ -99,7 +102,7 @@ def _has_a_doubtful_text(sentence: Sentence, reading: Reading, given: Given) -> 
     text, said = reading.text, Phrase(sentence.tokens)
     if not text or reading.reminder or given.is_casual or OPAQUE.fullmatch(text):
         return False
-    opening = Times(sentence.typed.removesuffix(text))
+    opening = Times(sentence.typed.removesuffix(text).rstrip(EDGES))
     if opening.is_whole and opening.is_timed:
         return len(text) == 1
     is_whole = said.is_whole or any(sentence.plain.startswith(EVERY, token.start) for token in said.tokens)

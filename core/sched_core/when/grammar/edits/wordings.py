@@ -58,7 +58,7 @@ _ZH_RUN = "(?:(?:提醒我?|叫我|执行|运行|跑|发)(?:一[次下])?)"
 # No task opens with such a small word, or ends with "change to".
 _OF_THE_CHANGE = re.compile(
     rf"^(?:not|but|also|too|again|only|(?:one|once) more)(?: \w+)?\W*$|^(?:that|same) {UNIT}$"
-    "|^of (?:that|the same) |^instead |[,，]改"
+    "|^of (?:that|the same) |^instead "
     "|^(?:也|但是?|不过|只[要有是]|那一?[次顿]|遇到?[提顺延推]|不.{1,2}了$|而?不是)|(?:改[成到为]|再来一次)[吧了。]*$"
 )
 # The first that fits is taken. Each group is a time.
@@ -90,7 +90,8 @@ _WORDINGS: list[tuple[str, _Change]] = [
         f"stop{_IT}(?: after)? (.+)|(?:延长|截止|持续|一?直)?[到至](.+?){_ZH_ENDS}?|(.+?){_ZH_ENDS}",
         Edit.end,
     ),
-    (r"(?:[a-z]+ ){1,4}the (?:[a-z]+day|first|second) (?:one|run)\b.*|.{1,5}(?<![上午晨点半的])那一?次.+", Edit.refuse),
+    (r"(?:[a-z]+ ){1,4}the (?:[a-z]+day|first|second) (?:one|run)\b.*", Edit.refuse),
+    (".*(?:周|星期|礼拜|号|[今明后][天早晚]).{0,7}那一?次.+", Edit.refuse),
     (f"(?:start|begin)s?{_IT}(?: from)? (.+)|(?:{_ZH_CHANGE})?从?(.+?)(?:[再才]?开始|起)", Edit.start),
     (
         f"(?:{_CHANGE}{_IT} (?:to|for)|make (?:it|that)|do(?: it)?|run it) (.+)|{_ZH_IT}{_ZH_CHANGE}(.+?){_ZH_RUN}?",
@@ -110,7 +111,7 @@ _WORDINGS: list[tuple[str, _Change]] = [
     (r"(.+)太[早晚]了,(?:改[到成为]?)?((?:[早晚]上|[上中下]午)?[\d一二两三四五六七八九十]+点.*)", Edit.swap),
     (
         r"(?:and |also |add |plus |including |include |as well as "
-        r"|(?:one more|once more|another|(?<=add )a(?: second)?)(?: one| run| reminder)? (?=at |on ))+"
+        r"|(?:one more|(?<=and )once more|another|(?<=add )a(?: second)?)(?: one| run| reminder)? (?=at |on ))+"
         r"(.+?)(?: too| as well)?|(.+) (?:too|as well|also)",
         Edit.add,
     ),
@@ -118,7 +119,7 @@ _WORDINGS: list[tuple[str, _Change]] = [
         f"[再另也]?(?:[增添]?加(?:上|一?[个次])?|还有|包[括含]|含)(.+?)|(.+?)(?:也要{_ZH_RUN}?|也{_ZH_RUN}|(?:也来|[也再]?加)上?(?:一?[个次])?)",
         Edit.add,
     ),
-    (f"(?:do(?:n'?t| not)|never) {_RUN} (?!every)(.+)", Edit.never),
+    (f"(?:do(?:n'?t| not)|never) {_RUN} (?!every|each|daily)(.+)", Edit.never),
     (f"(?:not|no(?: more)?|remove|drop|delete|cancel|without|stop|except|but not) {_THE_ONE}|(.+) off", Edit.remove),
     (
         f"(?:去[掉除]|删[掉除]?|取消|不要|除了)(.+?)(?:的|[以之]?外)?|(.+?){_ZH_THE_ONE}就?(?:去掉|删[掉除]|取消|除外|(?<=[一二三四五六日末])(?<!每日)休息?|不[要用]?{_ZH_RUN}?了?)",

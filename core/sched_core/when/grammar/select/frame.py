@@ -32,7 +32,7 @@ _ENDS_AT_A_TIME = re.compile("§了?,(?=.*§)")  # the clause before the request
 _NO_TITLE = r"(?!(?<=[\[【])§++[^\]】§ ,])"  # 【本周总结】 keeps its bracket
 _OPENING = re.compile(rf"(?:{_GAP}{_NO_TITLE}(?:{en.COURTESY}|{zh.COURTESY}){_WORD_END}[\]】]?)*")
 _CLOSING = re.compile(rf"(?:(?<=[,.;!。§])|\?|(?<!say)(?= please))(?:{_GAP}(?:{en.THANKS}|{zh.THANKS}))+[.!?。]*$")
-_ASKS_SOMEONE = re.compile(f"(?<!请)问[^,。]*§(?:{zh.YES_OR_NO})[?。]?$")  # 提醒我问问周二行不行
+_ASKS_SOMEONE = re.compile(f"(?<![请访])问(?![卷题])[^,。]*§(?:{zh.YES_OR_NO})[?。]?$")  # 提醒我问问周二行不行
 # A request that opens as a question closes as one.
 _QUESTION = re.compile(
     rf"(?:{en.ASKS}|{zh.ASKS}).*?((?:{zh.YES_OR_NO}|(?<![什怎这那多])么)\??$|\?(?= ?§*(?: please)?$))"

@@ -234,7 +234,8 @@ def _starts_an_object(text: str, head: Phrase, tail: Phrase) -> bool:
         return True  # 面试是周五3点 | 前一天晚上
     if not head.is_timed or isinstance((first := tail.tokens[0]).part, Mark):
         return False
-    names_it = len(tail.tokens) == 1 and tail.has(parts.Day | parts.Relative) and _A_TITLE.match(text, tail.end)
+    is_one_round = isinstance(first.part, parts.Relative) and parts.UNITS[first.part.unit].rough_seconds <= head.period
+    names_it = len(tail.tokens) == 1 and (is_one_round or first.part == parts.Day(0)) and _A_TITLE.match(text, tail.end)
     if head.repeats and (names_it or Phrase([first]).looks_back):
         return True  # 每周五5点 | 本周周报
     if POSSESSIVE.match(text, tail.end):

@@ -56,9 +56,7 @@ class Joiner(Layout):
             return True  # 给我下周每天发, "next month on the 1st of every month"
         is_one_day = days.has(Day) and DAY <= schedule.period <= 7 * DAY and not self.frame.reminder
         if is_one_day or units == [schedule.period]:  # as a bound it would leave one run
-            may_start = self.text.startswith(",", days.end) or re.search(
-                "start|begin|开始", self.wordless[: days.start]
-            )
+            may_start = "," in self.text[days.end : schedule.start] or re.search("start|begin|开始", self.wordless)
             return None if may_start and any(aheads) else False
         return self.frame.reminder or None
 
@@ -110,8 +108,8 @@ class Joiner(Layout):
             is_a_span = is_daily and (
                 Mark.TO in phrase.parts or not phrase.has(Day | MonthDays | parts.Weekdays | Offset)
             )
-            if phrase.is_a_stretch and not (is_english or closes or parts.Interval(parts.ONE_YEAR) in schedule.parts):
-                return False  # 每周一汇总1月至今的销售额
+            if self.text.startswith(("至今", "以来"), phrase.end):
+                return False  # it looks back: 每周一汇总1月至今的销售额
             may_narrow = None if closes and (schedule.beat or is_a_span) else False
             return is_clause or (schedule.period > DAY and not phrase.has(Day | Relative | Offset)) or may_narrow
         if place is Place.ASKED and schedule.has(parts.Weekdays | MonthDays) and phrase.has(Relative | parts.Months):
@@ -303,7 +301,9 @@ class Joiner(Layout):
             case Lasting(length, period) if not schedule.repeats:
                 may_run = length.rough_seconds > DAY and (period or schedule.has(Clock | parts.Period))
                 return not (may_run and self._is_a_course(token, length, phrase, schedule))
-            case Lasting() if self.text.startswith("未来", token.start) and phrase.start < token.start:
+            case Lasting() if (
+                self.text.startswith("未来", token.start) and phrase.start < token.start and not token.listed
+            ):
                 if not self.frame.reminder and self.wordless[token.end : token.end + 1].isalpha():  # 8点未来三天天气
                     raise Refusal(Reason.LEFT_OVER, self.sentence.typed_between(*token.span))
             case Lasting(length):

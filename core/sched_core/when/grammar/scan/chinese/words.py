@@ -44,7 +44,7 @@ A_DAY = rf"(?:{NAMED_WEEKDAY}|[今明后][天晚]|{SMALL}[号日]|[月年][底�
 # The 周 of 每两周一 is the weekday's, unless the 一 starts another word.
 _WEEKS = rf"{WEEK}(?!末|[一二三四五六日天](?![次遍回点时:十天个号月]|小时|分钟|(?<=一)[起直]))"
 _OTHER_UNITS = any_of(set(UNITS) - {"月", "年", "钟", "周", "星期", "礼拜"})
-_UNIT = rf"(?:(?<=[个半])月(?![底末])|(?<=个)钟头?|(?<!\d{{4}})年(?!(?<=\d\d年)\d\d?月)|{_WEEKS}|{_OTHER_UNITS})"
+_UNIT = rf"(?:(?<=[个半])月(?![底末])|(?<=个)钟头?|(?<!\d{{4}})年(?!(?<=[2-9]\d年)\d\d?月)|{_WEEKS}|{_OTHER_UNITS})"
 _AMOUNT = rf"(?:\d{{1,9}}\.\d{{1,6}}|{NUMBER}|半)"
 _TERM = rf"{_AMOUNT}(?:个半?)?{_UNIT}(?:半(?!个|小时)(?:(?<=[分秒]半)钟)?)?"
 LENGTH = rf"(?:(?<!月){_TERM}(?:[零又]?{_TERM}){{0,3}})"
