@@ -153,6 +153,10 @@ class Relative:
     ahead: int
     is_end: bool = field(default=False, compare=False)  # "the end of the week" is no whole week, nor any one day
 
+    @property
+    def rough_seconds(self) -> float:
+        return UNITS[self.unit].rough_seconds
+
 
 @dataclass(frozen=True)
 class Year:

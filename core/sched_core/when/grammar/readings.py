@@ -216,7 +216,7 @@ def _as_a_start(text: str, choice: Choice) -> Choice | None:
     if first.part is Mark.UNTIL and (_AWAY.search(text, 0, first.start) or _THEN.match(text, choice.spans[0][1])):
         return replace(choice, tokens=(start, *rest))
     match first.part if first.end == choice.spans[0][1] else None:
-        case parts.Relative(unit, ahead) if ahead > 0 and parts.UNITS[unit].rough_seconds <= said.period:
+        case parts.Relative() as stretch if stretch.ahead > 0 and stretch.rough_seconds <= said.period:
             return replace(choice, tokens=(start, *choice.tokens))
     return None
 

@@ -228,23 +228,7 @@ class Edit:
             return self._read(after.words, now=max(earliest, self.context.now))  # the one that is nearest
         if self.old.every or self.old.at is not None or before.has(parts.Interval | parts.Lasting):
             return self.make(after)
-        if not (before.is_plain and after.is_plain):
-            raise Refusal(Reason.NO_SUCH_CHANGE)
-        if after.is_dated and not (before.is_dated or after.repeats):
-            raise Refusal(Reason.ONE_RUN)  # "tomorrow at 9 instead of 8"
-        own = {*times_of_day(self.old)}
-        periods = [part for part in after.parts if isinstance(part, parts.Period) and not after.is_timed]
-        if len(own) > 1 and any(time // HOUR in period.hours for time in own for period in periods):
-            raise Refusal(Reason.TWO_READINGS)  # on a task for 8am and 8pm, "the morning" may be 8am or a new run
-        named = self._runs_at(before)
-        new = self._part(after, with_runs(self.old, named, self.context))
-        rest, new_days = runs_of(self.old) - named, {run[0] for run in runs_of(new)} if after.weekdays else set()
-        kept = {run for run in named if run[0] not in new_days}
-        swapped = self._joined(rest, new) if rest else new
-        if new_days and kept and after.is_timed and not before.is_dated:
-            readings = Reading(self._joined(rest | kept, new)), Reading(swapped)  # "9 on weekends instead of 8"
-            raise Refusal(Reason.TWO_READINGS).as_error(self.words, self.context.language, readings)
-        return swapped
+        return self._with_runs_swapped(before, after)
 
     def swap_back(self, after: Times, before: Times) -> Schedule:
         return self.swap(before, after)
@@ -280,6 +264,27 @@ class Edit:
 
     def refuse(self, *_: Times) -> None:
         raise Refusal(Reason.ONE_RUN)
+
+    def _with_runs_swapped(self, before: Times, after: Times) -> Schedule:
+        """The runs that `before` names give way to new ones, and the others stay."""
+        if not (before.is_plain and after.is_plain):
+            raise Refusal(Reason.NO_SUCH_CHANGE)
+        if after.is_dated and not (before.is_dated or after.repeats):
+            raise Refusal(Reason.ONE_RUN)  # "tomorrow at 9 instead of 8"
+        own = {*times_of_day(self.old)}
+        periods = [part for part in after.parts if isinstance(part, parts.Period) and not after.is_timed]
+        if len(own) > 1 and any(time // HOUR in period.hours for time in own for period in periods):
+            raise Refusal(Reason.TWO_READINGS)  # on a task for 8am and 8pm, "the morning" may be 8am or a new run
+        named = self._runs_at(before)
+        new = self._part(after, with_runs(self.old, named, self.context))
+        rest = runs_of(self.old) - named
+        swapped = self._joined(rest, new) if rest else new
+        if after.weekdays and after.is_timed and not before.is_dated:  # "9 on weekends instead of 8"
+            new_days = {days for days, _ in runs_of(new)}
+            if new_days and (kept := {run for run in named if run[0] not in new_days}):
+                readings = Reading(self._joined(rest | kept, new)), Reading(swapped)
+                raise Refusal(Reason.TWO_READINGS).as_error(self.words, self.context.language, readings)
+        return swapped
 
     def _moved(self, length: parts.Length, sign: int) -> Schedule:
         if repeats(self.old):

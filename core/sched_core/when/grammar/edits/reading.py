@@ -24,7 +24,7 @@ _ONCE_MORE = re.compile("再(?:提醒|叫)我?一[次遍]|remind me (?:again|onc
 _INSTEAD = re.compile(r"(?i),? instead(?:,? please)?[.!]*$")  # it speaks of the edit, and is no part of the new text
 # Words that lead up to the new time, deny, compare or point back at the task: "taper to", "less often", "do it".
 _A_REMARK = re.compile(
-    r"(?:\b(?:to|with|about|now|often|it)|n't \w+|[低少短高长慢]到|频繁|这个时间)$|^[不别没]|[,，]改|^.$"
+    r"(?:\b(?:to|with|about|now|often|it)|n't \w+|[低少短高长慢]到|频繁|这个时间)$|^[不别没]|[,，]改"
 )
 _NEW_AND_FULL_MOON = (1, 15)  # the days that are kept each lunar month
 
@@ -102,9 +102,11 @@ def _has_a_doubtful_text(sentence: Sentence, reading: Reading, given: Given) -> 
     text, said = reading.text, Phrase(sentence.tokens)
     if not text or reading.reminder or given.is_casual or OPAQUE.fullmatch(text):
         return False
+    if len(text) == 1:
+        return True
     opening = Times(sentence.typed.removesuffix(text).rstrip(EDGES))
     if opening.is_whole and opening.is_timed:
-        return len(text) == 1
+        return False
     is_whole = said.is_whole or any(sentence.plain.startswith(EVERY, token.start) for token in said.tokens)
     return _A_REMARK.search(text.lower()) is not None or bool(given.old and repeats(given.old) and not is_whole)
 

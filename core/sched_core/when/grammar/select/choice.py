@@ -77,24 +77,26 @@ def choices(sentence: Sentence) -> Iterator[Choice]:
 
 def _choosers(sentence: Sentence, phrases: list[Phrase]) -> list["_Chooser"]:
     """Between some text and the request, two times may be a list, or an event's and then the request's own."""
-    whole = _Chooser(sentence, phrases, read_frame(sentence, phrases))
+    whole = _framed(sentence, phrases)
     if any(map(_is_on_another_day, phrases)):
         return [_Chooser(sentence, [*_less_an_events_hour(whole)], whole.frame)]
     has_a_lead_time = joined(phrases).has(parts.Shift)  # which is then the request's own
     for at, phrase in enumerate(phrases):
-        follows_words = whole.wordless[: phrase.start].rstrip(" 在")[-1:].isalnum()
-        is_between = follows_words and whole.start < phrase.end <= whole.frame.head
         for days, rest in before_its_round(sentence.plain, phrase):
             if not whole.may_join(days, rest):
-                phrases = [*phrases[:at], days, rest, *phrases[at + 1 :]]
-                return [_Chooser(sentence, phrases, read_frame(sentence, phrases))]
+                return [_framed(sentence, [*phrases[:at], days, rest, *phrases[at + 1 :]])]
+        follows_words = whole.wordless[: phrase.start].rstrip(" 在")[-1:].isalnum()
+        is_between = follows_words and whole.start < phrase.end <= whole.frame.head
         halves = parted(sentence, phrase) if is_between and not has_a_lead_time else []
         if halves and (halves[1].leads_up_to(halves[0]) or not (halves[0].repeats and halves[0].is_timed)):
-            phrases = [*phrases[:at], *halves, *phrases[at + 1 :]]
-            apart = _Chooser(sentence, phrases, read_frame(sentence, phrases))
+            apart = _framed(sentence, [*phrases[:at], *halves, *phrases[at + 1 :]])
             mixes_days = halves[0].is_dated and halves[1].has(Day) and not halves[0].has(Day)  # as no list does
             return [apart] if mixes_days else [apart, whole]
     return [whole]
+
+
+def _framed(sentence: Sentence, phrases: list[Phrase]) -> "_Chooser":
+    return _Chooser(sentence, phrases, read_frame(sentence, phrases))
 
 
 def _is_on_another_day(phrase: Phrase) -> bool:

@@ -73,6 +73,8 @@ def parted(sentence: Sentence, phrase: Phrase) -> list[Phrase]:
 
 def before_its_round(text: str, phrase: Phrase) -> Iterator[tuple[Phrase, Phrase]]:
     """Ways to part it where a repetition follows with no word between: "next week | every Sunday"."""
+    if not phrase.repeats:
+        return
     for at in range(1, min(len(phrase.tokens), 5)):  # no days take more tokens
         days, rest = Phrase(phrase.tokens[:at]), Phrase(phrase.tokens[at:])
         opens = rest.parts[0] is Mark.EVERY or isinstance(rest.parts[0], Interval | parts.MonthDays)
@@ -234,7 +236,7 @@ def _starts_an_object(text: str, head: Phrase, tail: Phrase) -> bool:
         return True  # 面试是周五3点 | 前一天晚上
     if not head.is_timed or isinstance((first := tail.tokens[0]).part, Mark):
         return False
-    is_one_round = isinstance(first.part, parts.Relative) and parts.UNITS[first.part.unit].rough_seconds <= head.period
+    is_one_round = isinstance(first.part, parts.Relative) and first.part.rough_seconds <= head.period
     names_it = len(tail.tokens) == 1 and (is_one_round or first.part == parts.Day(0)) and _A_TITLE.match(text, tail.end)
     if head.repeats and (names_it or Phrase([first]).looks_back):
         return True  # 每周五5点 | 本周周报

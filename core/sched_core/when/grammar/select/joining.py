@@ -50,7 +50,7 @@ class Joiner(Layout):
         aheads = [part.ahead for part in days.parts if isinstance(part, Day | Relative)]
         if Mark.FROM in days.parts and aheads:  # "from today" says nothing as a start
             return self.frame.reminder or any(aheads)
-        units = [parts.UNITS[part.unit].rough_seconds for part in days.parts if isinstance(part, Relative)]
+        units = [part.rough_seconds for part in days.parts if isinstance(part, Relative)]
         is_needed = days.has(parts.Months) and parts.Interval(parts.ONE_YEAR) in schedule.parts
         if is_needed or days.end == schedule.start or (any(aheads) and isinstance(schedule.parts[0], MonthDays)):
             return True  # 给我下周每天发, "next month on the 1st of every month"
@@ -323,9 +323,9 @@ class Joiner(Layout):
                 return is_a_festival or (word_follows and not isinstance(phrase.parts[-2], DatePart))
             case parts.Period() if re.search(r"\d ?[ap]m $", self.text[: token.start]):
                 return Phrase([token]).is_noun(self.text)  # "7am morning briefing"
-            case Relative(unit, 0) if len(phrase.tokens) == 1 and schedule.repeats and phrase not in self.closing:
+            case Relative(_, 0) as now if len(phrase.tokens) == 1 and schedule.repeats and phrase not in self.closing:
                 # It would leave one run: 本周总结每周五发.
-                is_one_round = parts.UNITS[unit].rough_seconds <= schedule.period
+                is_one_round = now.rough_seconds <= schedule.period
                 return is_one_round and self.wordless[token.end : token.end + 2].strip()[:1].isalpha()
             case parts.Vague.EVENT:
                 return schedule.is_timed and not 0 < schedule.beat < _DOSES
