@@ -35,6 +35,16 @@ daily at 8am and 8pm | an hour later for the evening one | Every day at 08:00 an
 daily at 8am and 8pm | 晚上那次不要了 | Every day at 08:00 | 03-12 08:00
 daily at 8am and 8pm | 只保留早上的 | Every day at 08:00 | 03-12 08:00
 daily at 8am and 8pm | change 8:00 to 7:00 | Every day at 07:00 and 20:00 | 03-11 20:00
+weekdays at 9am | move it to 10 because I have a meeting at 9 | Every weekday at 10:00 | 03-12 10:00
+March 20 at 5pm | 6pm because the train is late | Once, on Fri 20 Mar 2026 at 18:00 | 03-20 18:00
+daily at 9am | 因为要送孩子，改到8点 | Every day at 08:00 | 03-12 08:00
+weekdays at 9am | same days but at 6:30 | Every weekday at 06:30 | 03-12 06:30
+Mondays and Fridays at 7pm | swap Friday for Saturday | Every Monday and Saturday at 19:00 | 03-14 19:00
+every 30 minutes | increase the interval to 1 hour | Every hour | 03-11 11:20
+every 30 minutes | slow it down to every 2 hours | Every 2 hours | 03-11 12:20
+every 30 minutes | 间隔缩短到5分钟 | Every 5 minutes | 03-11 10:25
+every 30 minutes | not on weekends | Every 30 minutes, every weekday | 03-11 10:30
+daily at 8am | just for 2 weeks | Every day at 08:00, until Wed 25 Mar 2026 at 10:20 | 03-12 08:00
 every 30 minutes | how about 15 minutes | Every 15 minutes | 03-11 10:35
 daily at 8am | every day at 7am instead of 8am | Every day at 07:00 | 03-12 07:00
 March 20 at 5pm | 21st not 20th | Once, on Sat 21 Mar 2026 at 17:00 | 03-21 17:00
@@ -398,7 +408,12 @@ def test_a_new_text_may_have_the_words_of_a_change(words, text):
         ("tomorrow at 3pm", "明天他们不上班，改周一", "他们不上班，改周一"),
         ("daily at 9am", "hold off until the 20th", "hold off"),
         ("daily at 9am", "just for tomorrow, run it at 11", "run it"),
-        ("daily at 9am", "taper to every 3 days", "taper to"),
+        ("daily at 9am", "ease off to every 3 days", "ease off to"),
+        ("every 30 minutes", "reduce to every hour to save tokens", "reduce to to save tokens"),
+        ("daily at 8am and 8pm", "an hour later for both", "for both"),
+        ("March 20 at 5pm", "the meeting is confirmed for 4pm", "the meeting is confirmed"),
+        ("March 20 at 5pm", "会议定在下周一", "会议定"),
+        ("daily at 8am", "9点才起", "才起"),
         ("every 30 minutes", "less often, every 2 hours", "less often"),
         ("every 30 minutes", "今天下午6点停", "停"),
         ("March 20 at 5pm", "flight is now at 7:15pm", "flight is now"),

@@ -10,7 +10,7 @@ from sched_core.model.duration import DAY, HOUR, MINUTE
 from sched_core.model.errors import BadInput
 from sched_core.model.language import language_of
 from sched_core.model.schedule import Schedule
-from sched_core.when.changing import beat_of, days_apart, repeats, starting, times_of_day
+from sched_core.when.changing import beat_of, days_apart, is_put_off, repeats, starting, times_of_day
 from sched_core.when.days import LunarDate, parse_days
 from sched_core.when.grammar import parts, steps
 from sched_core.when.grammar.resolve.changes import NIGHT_MOVE
@@ -22,6 +22,7 @@ from sched_core.when.grammar.select.grouping import GLUE
 from sched_core.when.grammar.select.layout import EVERY
 from sched_core.when.grammar.select.phrases import Phrase, masked
 from sched_core.when.reading import Note, Reading, Reason, Refusal, TwoReadings
+from sched_core.when.times import next_time
 
 _FEW_DAYS = 3
 _RUNS = parts.DatePart | parts.TimePart | parts.Interval | parts.Offset | parts.Either
@@ -119,6 +120,20 @@ class Edit:
     def end(self, times: Times) -> Schedule | None:
         is_one = times.is_plain and not times.repeats and parts.Mark.TO not in times.parts
         return self._read_day(Times(times.after("until", "直到"))) if is_one and self._may_bound(times) else None
+
+    def last(self, times: Times) -> Schedule | None:
+        """The length counts from now, or from the day that the task waits for."""
+        match times.parts if repeats(self.old) and not self.context.given.is_casual else None:
+            case [parts.Lasting()] if self.old.until and re.search("(?i)more|another", times.words):
+                raise Refusal(Reason.NO_SUCH_CHANGE)  # it may count from the old end
+            case [parts.Lasting(length, None)]:
+                now = self.context.now
+                waits = self.old.start if is_put_off(self.old, now) else None
+                new = replace(self.old, until=self.context.moved(waits or math.ceil(now), length) - bool(waits))
+                if next_time(new, now) is None:
+                    raise Refusal(Reason.NEVER)
+                return new
+        return None
 
     def later(self, times: Times, sign: int = 1) -> Schedule | None:
         match times.parts:

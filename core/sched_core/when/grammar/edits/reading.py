@@ -6,16 +6,18 @@ from datetime import date
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from sched_core.model.schedule import Schedule
 from sched_core.when.changing import Given, day_fields, next_day, repeats
 from sched_core.when.days import FESTIVALS, Festival, LunarDate
 from sched_core.when.grammar import parts, steps
 from sched_core.when.grammar.edits.edit import Edit, Times
 from sched_core.when.grammar.edits.wordings import bare_span, fitting, is_of_the_change
 from sched_core.when.grammar.resolve.context import Context
+from sched_core.when.grammar.scan.english.words import SUBJECT
 from sched_core.when.grammar.scan.scanner import OPAQUE, Sentence
 from sched_core.when.grammar.select.layout import EVERY
 from sched_core.when.grammar.select.leftovers import EDGES
-from sched_core.when.grammar.select.phrases import Phrase
+from sched_core.when.grammar.select.phrases import Phrase, masked
 from sched_core.when.lunar import YEARS
 from sched_core.when.reading import Reading, Reason, Refusal
 from sched_core.when.wall import wall_time
@@ -24,8 +26,14 @@ _ONCE_MORE = re.compile("再(?:提醒|叫)我?一[次遍]|remind me (?:again|onc
 _INSTEAD = re.compile(r"(?i),? instead(?:,? please)?[.!]*$")  # it speaks of the edit, and is no part of the new text
 # Words that lead up to the new time, deny, compare or point back at the task: "taper to", "less often", "do it".
 _A_REMARK = re.compile(
-    r"(?:\b(?:to|with|about|now|often|it)|n't \w+|[低少短高长慢]到|频繁|这个时间)$|^[不别没]|[,，]改"
+    r"(?:\b(?:to|with|about|now|often|it)|n't \w+|[低少短高长慢]到|频繁|这个时间)$|^[不别没]|[,，]改| to to "
 )
+_NO_TASK = re.compile(
+    r"^(?:the|my|our) [a-z ]+ (?:is|are|was|has been) [a-z ]*§+\.?$|^§+ (?:for|so|as|since) "
+    r"|^§+ (?:is|does|wo)n'?t |^§+ is |^[^§,]+[定订]在§+[了。]*$|§(?:才|就[够行好可])"
+)
+_A_REASON = re.compile(rf",? (?:because|since(?= {SUBJECT})) [^,;.]+\.?$|,?因为[^,;。]+。?$|^因为[^,;。]+,(?:所以)?")
+_THIS_ONCE = re.compile(r"\b(?:once|th(?:is|at)|next|only|just)\b|[这那下本]一?[次回]|暂时")
 _NEW_AND_FULL_MOON = (1, 15)  # the days that are kept each lunar month
 
 
@@ -69,6 +77,7 @@ def _lunar_round(day: date, times: Times, context: Context) -> Festival | LunarD
 
 def _changed(sentence: Sentence, context: Context) -> Reading | None:
     assert context.given.old
+    sentence = _less_its_reason(sentence, context.given.old)
     edit = Edit(sentence.typed_between(*bare_span(sentence)), replace(context.given.old, tz=context.zone.key), context)
     try:
         for change, times in fitting(sentence):
@@ -78,6 +87,17 @@ def _changed(sentence: Sentence, context: Context) -> Reading | None:
     except Refusal as refusal:
         raise refusal.as_error(sentence.typed, sentence.language) from None
     return None
+
+
+def _less_its_reason(sentence: Sentence, old: Schedule) -> Sentence:
+    """One that names a day may ask to move just that run: "10am because I am out on Friday"."""
+    if not (reason := _A_REASON.search(sentence.plain)):
+        return sentence
+    times = Phrase(token for token in sentence.tokens if reason.start() <= token.start < reason.end())
+    if repeats(old) and (times.is_dated or times.has(parts.Limit) or _THIS_ONCE.search(reason[0])):
+        return sentence
+    rest = (0, reason.start()) if reason.start() else (reason.end(), len(sentence.plain))
+    return Sentence.of(sentence.typed_between(*rest))
 
 
 def _with_text(sentence: Sentence, now: float, tz: str, given: Given) -> Reading:
@@ -102,13 +122,19 @@ def _has_a_doubtful_text(sentence: Sentence, reading: Reading, given: Given) -> 
     text, said = reading.text, Phrase(sentence.tokens)
     if not text or reading.reminder or given.is_casual or OPAQUE.fullmatch(text):
         return False
-    if len(text) == 1:
+    if len(text) == 1 or _is_about_the_change(sentence):
         return True
     opening = Times(sentence.typed.removesuffix(text).rstrip(EDGES))
     if opening.is_whole and opening.is_timed:
         return False
     is_whole = said.is_whole or any(sentence.plain.startswith(EVERY, token.start) for token in said.tokens)
     return _A_REMARK.search(text.lower()) is not None or bool(given.old and repeats(given.old) and not is_whole)
+
+
+def _is_about_the_change(sentence: Sentence) -> bool:
+    """By its grammar: "the meeting is confirmed for | 4pm", "an hour later | for both", 太吵了，| 每周 | 就够了."""
+    outline = masked(sentence.plain, [token.span for token in sentence.tokens], "§")
+    return _NO_TASK.search(re.sub("§ (?=§)", "§", outline)) is not None
 
 
 def amendment_in(text: str, *, is_the_new_time: bool) -> Literal["runs", "bound"] | None:

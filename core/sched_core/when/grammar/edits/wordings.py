@@ -28,7 +28,7 @@ _COURTESY = re.compile(
     rf"(?:(?:please|{english.SORRY}|ok|{_PROPOSES}),? |{_ZH_PROPOSES}|(?:no,|too (?:early|late),?) "
     r"|(?:oops,? )?wrong (?:day|date|time), |(?:yes,? )?but (?=only|just|.* only$)"
     rf"|(?:太[早晚]了|(?:时间|日期)?(?:{chinese.SORRY})),?是?|(?:时间|日期)不变,|请|帮我|麻烦|还是|[以今]后都?"
-    r"|全?都(?=[推提延改往])|(?:the )?same day,? (?:but )?)*"
+    r"|全?都(?=[推提延改往])|(?:the )?same days?,? (?:but )?)*"
     rf"(?P<words>.*?)(?:,? (?:please|thanks|instead|though|from now on)|{_VERDICT}"
     r"|[吧了]|,?(?:谢谢|(?:好|行|可以|(?(asks)|(?!)))吗))*[.!?。]*",  # a bare 吗 closes only 能…吗, and no question
     re.DOTALL,
@@ -58,8 +58,8 @@ _ZH_RUN = "(?:(?:提醒我?|叫我|执行|运行|跑|发)(?:一[次下])?)"
 # No task opens with such a small word, or ends with "change to".
 _OF_THE_CHANGE = re.compile(
     rf"^(?:not|but|also|too|again|only|(?:one|once) more)(?: \w+)?\W*$|^(?:that|same) {UNIT}$"
-    "|^of (?:that|the same) |^instead "
-    "|^(?:也|但是?|不过|只[要有是]|那一?[次顿]|遇到?[提顺延推]|不.{1,2}了$|而?不是)|(?:改[成到为]|再来一次)[吧了。]*$"
+    "|^of (?:that|the same) |^(?:instead|because) "
+    "|^(?:因为|吧[,，]|也|但是?|不过|只[要有是]|那一?[次顿]|遇到?[提顺延推]|不.{1,2}了$|而?不是)|(?:改[成到为]|再来一次)[吧了。]*$"
 )
 # The first that fits is taken. Each group is a time.
 _WORDINGS: list[tuple[str, _Change]] = [
@@ -81,6 +81,7 @@ _WORDINGS: list[tuple[str, _Change]] = [
     (f"{_SET}?[ap]m(?:,? not [ap]m)?", Edit.other_half),
     (f"extend{_IT}(?: by| for)? (.+)|{_ZH_IT}再?延长(.+)", Edit.extend),
     (f"{_SET}?(?:for )?((?:another|.+ more) .+)|再[来加延等]?(.+)", Edit.longer),
+    (f"(?:(?:{_RUN}|keep (?:it|going)) )?(?:only |just )?(for .+?)(?: only)?|只?((?:持续|连续).+)", Edit.last),
     (f"{_EARLIER}(?: by)? (.+)|{_SET}?(.+) (?:earlier|sooner)", Edit.earlier),
     (f"(?:{_ZH_EARLIER}|早)(.+?){_ZH_RUN}?", Edit.earlier),
     (f"{_LATER} (?:to|until|till) (.+)|(?:{_ZH_LATER}|推)[到至](.+)", Edit.put_off),
@@ -99,6 +100,7 @@ _WORDINGS: list[tuple[str, _Change]] = [
     ),
     (
         f"(?:{_CHANGE}{_IT}(?: from)?|replace) {_THE_ONE} (?:to|with) (.+)|make {_THAT_RUN} (.+)"
+        "|swap (.+) (?:for|with|to) (.+)"
         f"|(?:[把将从]|只[有把]?)?(.+?){_ZH_THE_ONE}{_ZH_CHANGE}(.+)",
         Edit.swap,
     ),
@@ -127,6 +129,12 @@ _WORDINGS: list[tuple[str, _Change]] = [
     ),
     (f"(?:only|just) {_THE_ONE}|(.+) only|[只仅](?:[在要]|保?留)?(.+?)(?:{_ZH_RUN}|的)?", Edit.only),
     (f"(.+) (?:just|only)(?: for| on)? ((?:this|next) .+|today|tonight|{TOMORROW})", Edit.just_then),
+    # Whatever the verb, it leads to a new rhythm: "slow it down to every 2 hours", 间隔缩短到5分钟.
+    (
+        rf"[a-z]+ the (?:interval|frequency) to (.+)|(?!add )[a-z]+{_IT}(?: up| down| back)? to (every .+)"
+        r"|[把将]?(?:间隔|频率)\w{1,2}[到为成至](.+)|\w[低少短慢快][到为成至](每.+)",
+        Edit.make,
+    ),
     (f"(.+?)(?:都(?:要|{_ZH_RUN}))?", Edit.put),
 ]
 

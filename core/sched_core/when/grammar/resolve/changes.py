@@ -92,7 +92,7 @@ def changed(plan: Plan, context: Context) -> Schedule | None:
     elif names_rhythm:
         _keep_days(old, plan, context)
     elif not names_days:
-        _keep_pattern(old, plan)
+        _keep_pattern(old, plan, context)
     elif old.at is None and _names_a_pattern(plan, old):
         _keep_rhythm(old, plan, context)
     return None
@@ -301,10 +301,7 @@ def _keep_rhythm(old: Schedule, plan: Plan, context: Context) -> None:
     plan.whole.parts.append(parts.Mark.EVERY)
     weekdays = group.values(parts.Weekdays)
     if old.every and not days_apart(old):
-        if not group.has(parts.Clock):
-            plan.whole.parts.append(parts.Interval(parts.Length(days=old.every.days, seconds=old.every.seconds)))
-            if not old.every.seconds % HOUR and old.start and (minute := context.minute_of(old.start)):
-                group.parts.append(parts.Minutes((minute,)))
+        _keep_short_interval(old, plan, context)
     elif says_every:
         return
     elif weekdays and (weeks := _weeks_apart(old)) > 1:
@@ -319,6 +316,14 @@ def _keep_rhythm(old: Schedule, plan: Plan, context: Context) -> None:
         was_a_date = len(months) == 1 and (cron_days[0].numbers != EVERY_DAY or cron_days[0].nth_weekdays)
         if group.has(parts.Nth) or (months != EVERY_MONTH and not (weekdays and was_a_date)):
             group.parts.append(parts.Months(months))
+
+
+def _keep_short_interval(old: Schedule, plan: Plan, context: Context) -> None:
+    """One that is no whole number of days goes on, at its own minute, on the new days."""
+    if old.every and not days_apart(old) and not plan.groups[0].has(parts.Clock):
+        plan.whole.parts.append(parts.Interval(parts.Length(days=old.every.days, seconds=old.every.seconds)))
+        if not old.every.seconds % HOUR and old.start and (minute := context.minute_of(old.start)):
+            plan.groups[0].parts.append(parts.Minutes((minute,)))
 
 
 def _keep_days(old: Schedule, plan: Plan, context: Context) -> None:
@@ -352,11 +357,12 @@ def _keep_hours(old: Schedule, plan: Plan) -> None:
         group.parts.append(parts.Weekdays(weekdays))
 
 
-def _keep_pattern(old: Schedule, plan: Plan) -> None:
+def _keep_pattern(old: Schedule, plan: Plan, context: Context) -> None:
     """The words name only an exception. It is taken from the old days, if cron alone names them."""
     patterns = set(_cron_days(old))
-    if not patterns and days_apart(old) == 1:
+    if not patterns and (days_apart(old) == 1 or (beat_of(old) and plan.excluded)):
         patterns = {parse_cron("@daily").days}
+        _keep_short_interval(old, plan, context)
     days = patterns.pop() if len(patterns) == 1 else None
     if days is None or old.days or days.nth_weekdays or days.nearest_weekdays or days.either:
         raise Refusal(Reason.INEXPRESSIBLE)

@@ -57,7 +57,8 @@ class Joiner(Layout):
         is_one_day = days.has(Day) and DAY <= schedule.period <= 7 * DAY and not self.frame.reminder
         if is_one_day or units == [schedule.period]:  # as a bound it would leave one run
             may_start = "," in self.text[days.end : schedule.start] or re.search("start|begin|开始", self.wordless)
-            return None if may_start and any(aheads) else False
+            has_an_object = len(self.wordless[self.end : days.start].split()) > 1  # "pay rent | next month"
+            return None if any(aheads) and (may_start or (has_an_object and not is_one_day)) else False
         return self.frame.reminder or None
 
     def completes(self, schedule: Phrase, phrase: Phrase, place: Place) -> bool | None:

@@ -11,6 +11,7 @@ from sched_core.when.grammar.scan.chinese.words import (
     NAMED_WEEKDAY,
     NUMERAL,
     PERIOD_TAIL,
+    RUNS,
     SHORT_PERIODS,
     SMALL,
     TO,
@@ -37,7 +38,7 @@ _HOLIDAYS = {
     "平安夜": (12, 24),
     "圣诞节": (12, 25),
 }
-_NO_HOLIDAYS = "(?:法定)?节假日(?:除外|跳过|不(?:提醒|发|用|要|执行|运行)?(?![休停断变例间忘]))"
+_NO_HOLIDAYS = f"(?:法定)?节假日(?:除外|跳过|不[用要必]?(?:{RUNS}了?)?(?![休停断变例间忘]))"
 _DAYS_OFF = f"(?:周末|双休日?|[周期六][六日天])(?:[和及与跟、]|以及)?|(?<![每到至]){NAMED_WEEKDAY}(?:[和及与跟、]|以及)"
 _SHORT_HOLIDAYS = {"六一": (6, 1), "十一": (10, 1), "圣诞": (12, 25)}
 _WHICH = "(?P<which>这|本|下{1,3}|(?<!日历|程表)上{1,2})一?个?"  # 日历上周五 is "in the calendar"

@@ -13,6 +13,7 @@ from sched_core.when.grammar.scan.chinese.words import (
     NAMED_WEEKDAY,
     NUMBER,
     PERIOD_TAIL,
+    RUNS,
     SHORT_PERIODS,
     SMALL,
     UNITS,
@@ -202,7 +203,7 @@ RULES = [
     words(f"非周末的?(?:时间|(?=每|提醒|{_TIME_OF_DAY}))", parts.Weekdays(parts.WORKING_WEEK)),
     words("非周末", parts.Vague.TIME),
     words(
-        "除外|跳过|(?:不用|不要|不必|不|别)(?:提醒我?|叫我?|发送?|执行|运行|跑|推送)?了?(?=$|[,。)])|就?算了(?=$|[,。)])|[以之]外",
+        f"除外|跳过|(?:不[用要必]?|别){RUNS}?了?(?=$|[,。)])|就?算了(?=$|[,。)])|[以之]外",
         parts.Mark.EXCEPTED,
     ),
     rule("外", lambda m: (parts.Mark.EXCEPTED,) if follows(m, "除[^,。外]{1,16}") else None),
