@@ -36,8 +36,12 @@ def groups_of(tokens: list[parts.Token], plan: Plan) -> list[Clause]:
                 raise Refusal(Reason.INEXPRESSIBLE)
             groups.append(Clause())
         groups[-1].parts.append(part)
-    if len(groups) > 1 and groups[0].has(parts.Clock) and not groups[-1].has(parts.Clock | Months | parts.Hours):
+    is_shared = groups[0].has(parts.Day) and isinstance(groups[0].parts[0], parts.Clock)  # "at 6 tomorrow and Friday"
+    has_its_hour = len(groups) == 1 or is_shared or groups[-1].has(parts.Clock | Months | parts.Hours)
+    if groups[0].has(parts.Clock) and not has_its_hour:
         raise Refusal(Reason.TWO_READINGS)
+    if len(groups) == 2 and not groups[1].has(parts.DatePart):  # "at 6 tonight and again at 9" falls in order
+        groups = [Clause([*groups[0].parts, *groups[1].parts])]
     if any(map(_pairs_days_with_months, groups)):
         raise Refusal(Reason.INEXPRESSIBLE)
     for group in groups:

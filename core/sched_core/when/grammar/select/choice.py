@@ -20,9 +20,9 @@ from sched_core.when.reading import Reason, Refusal
 
 # After these a time sets nothing: it is asked about, a condition, a destination or the name of a thing that exists.
 _SETS_NOTHING = re.compile(
-    r"^(?:what|which|where|who|how|is|are|did|(?:do|have|am) i)\b|^ *(?:if (?!possible)|如果)[^,]*$"
+    r"^(?:whats?|which|where|who|how|is|are|did|(?:do|have|am) i)\b|^ *(?:if (?!possible)|如果)[^,]*$"
     r"|\b(?:my|the|all|any|have an) (?:\S+ ){0,2}(?:alarm|reminder)s? (?:set )?(?:for|from) $|\b(?:my|all) alarms $"
-    rf"|\b(?:before|after) (?:my|the) $|^(?:{english.UNDOES}) an? (?:alarm|reminder)|(?:\bto |[到至成])$"
+    rf"|\b(?:before|after) (?:my|the) $|^(?:{english.UNDOES}) (?:an?|my|the) (?:alarm|reminder)\b|(?:\bto |[到至成])$"
 )
 # Right before a frame, or as the whole text, these call the request off or only ask about it.
 _NO_REQUEST = re.compile(
@@ -166,7 +166,7 @@ class _Chooser(Joiner):
             days = (p for p in self.phrases if p.has(Day) and self.places[p] is Place.FREE)
             if rivals := [p for p in days if re.fullmatch(r"\w{1,3}", self.wordless[first.end : p.start])]:
                 return rivals
-        if self.frame.lead == "to":
+        if self.frame.lead == "to" or self.wordless[self.frame.head : first.start].strip():  # "add taco Tuesday to"
             own = (p for p in self.phrases if first.end <= self.frame.head < p.start < self.end)
             return [p for p in own if p.clashes(first)]
         if self.frame.span or first.repeats or first.is_whole:

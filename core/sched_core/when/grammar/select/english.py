@@ -39,7 +39,7 @@ COURTESY = (
 THANKS = r"please|pl[sz]|(?:and )?(?:thanks|thank you)(?: [a-z]+ (?:much|lot))?|thx|for me"
 TAG = rf"[,.] (?:ok(?:ay)?|{MODAL} you(?: do (?:it|th(?:at|is)))?(?: for (?:me|us))?)(?:,? please)?\?$"
 RUN_UP = (
-    rf"{COURTESY}|(?:hey|hi)(?: there)?|yo|ok|okay|(?:^|(?<=, ))so|^(?:(?:oh|and),? )*(?:then|well|oh|and)"
+    rf"{COURTESY}|(?:hey|hi)(?: there)?|yo|ok|okay|(?:^|(?<=, ))so|^(?:(?:oh|and),? )*(?:then|well|oh|and|yeah|good (?:morning|afternoon|evening))"
     r"|u[mh]|let'?s|^do|just|also|privately"
     rf"|(?:is it|would it be) possible to|go ahead and|^i (?:[a-z]+ to|gotta|wanna)|{MODAL} you"
     rf"|(?:is there [a-z]+ way|do you think|i was hoping) you {MODAL}"
@@ -54,7 +54,7 @@ EMPTY = rf"{_SMALL}|{_MAKE}|{REPEATING}|not?|oh|but|only|do|thing|though|start|b
 
 # A head is MAKE KIND (name) NOUN, or TELL WHO.
 _PARTICLES = r"(?: (?:(?<!get )up|off(?<=set off)|in|on|and|me|us|with|for(?= me))\b)*"
-_KIND = rf"(?:(?:{_ONE}|set of|quick|regular|event|{_ALARM}|{REPEATING}|{HOLE}|¤++(?:'s)?) ){{0,4}}"
+_KIND = rf"(?:(?:{_ONE}(?:(?<=one)[ -](?:time|off))?|set of|quick|regular|event|{_ALARM}|{REPEATING}|{HOLE}|¤++(?:'s)?) ){{0,4}}"
 _NAME = r"(?:(?!(?:to|for|of|an?|the|that|this|my|and|me) )[a-z'_-]+ ){1,3}?"
 _LONG_NAME = r"(?:(?<= a )|(?<=\bset )(?!(?:up|the|my|an?) |[^§]* and ))[a-z ]{5,30}? (?=(?:alarm|reminder) (?:for )?§)"
 _NAMED = rf"{_KIND}(?:({_NAME}|{_LONG_NAME}){_KIND})??"
@@ -116,7 +116,7 @@ MILD = (
     rf"^((?:the|my) [^,]*?) (?:needs|has) to be (?:added|put) {CALENDAR}",
     rf"{_ALONE}(?:(?:{_SETS}|need|want) {_KIND}|(?=calendar ))(?:calendar (?:entry|invite)|event)"
     rf"(?= {HOLE}| named | called )|{_ALONE}(?:mark|add) {HOLE}(?= as (?:my |our |[a-z]+'s ))",
-    rf"{_ALONE}(?:set |i (?:need|have) to |make sure i )?((?:wake ?|get )up)(?= §+(?: please)?\W*$)",
+    rf"{_ALONE}(?:set |(?:i )?(?:need|have) to |make sure i |help me )?((?:wake ?|get |be )up)(?= §+(?: please)?\W*$)",
     rf"(?:{_FIRST}|(?<=§ )(?=mark my calendar\W*$))(?:mark (?:my|the) calendar|make a note(?= to ))",
     rf"{_UNTIMED}(?!make|create(?! (?:a )?meeting with )){_SETS}(?: me)?(?: {_ONE})?"
     rf"(?= {_ENTRY}(?!.*(?:remind|§ and)))",

@@ -38,7 +38,7 @@ _QUESTION = re.compile(
     rf"(?:{en.ASKS}|{zh.ASKS}).*?((?:{zh.YES_OR_NO}|(?<![什怎这那多])么)\??$|\?(?= ?§*(?: please)?$))"
 )
 _MOOD = re.compile(f"{zh.MOOD}|{en.TAG}")
-_IN_THE_CALENDAR = re.compile(rf"(?<=§ ){en.CALENDAR}\W*$")
+_IN_THE_CALENDAR = re.compile(rf"(?<=§ ){en.CALENDAR}[^\w§¤]*$")
 _JOB = re.compile(zh.JOB)
 _WORDS = re.compile("[^§¤]+")
 _ENDS = ",.;:!?。"

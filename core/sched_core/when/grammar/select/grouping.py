@@ -15,7 +15,7 @@ from sched_core.when.grammar.select.phrases import CLOSED, DETERMINER, POSSESSIV
 # What may stand between two tokens of one phrase.
 _SMALL = "at|on|in|of|the|and|again|then|also|another|one|say|both|but(?: only| just)?"
 GLUE = re.compile(
-    rf"(?a)(?:[ ,;、/&()的在于是为和与及跟]|以及|还有|大[约概]|差不多|分别|但是?只?|\b(?:{_SMALL})\b){{0,10}}"
+    rf"(?a)(?:[ ,;、/&()的在于是为和与及跟啊呀]|以及|还有|大[约概]|差不多|分别|但是?只?|\b(?:{_SMALL})\b){{0,10}}"
 )
 # These list only things of one kind, as in "Tue + Thu"; elsewhere they may be a sum.
 _PLUS = re.compile(r"\+|\b(?:plus|as well as|a?n)\b|外加|加上?", re.ASCII)
@@ -27,6 +27,9 @@ _LEADS_AN_OBJECT = re.compile(r"\b(?:for|about|of|to|re) $")
 _EXPECTED = re.compile(
     r"(?:^|\b(?:me up|(?:me|us|please|alarm|alert|timer|reminder)[s!:]?)(?: for| to| of)? |[我钟铃醒个器][为在:]?)$"
 )
+# What is asked for is set for an hour, as a table is not: "a meeting for 10 on Friday".
+_SET_FOR = re.compile(r"\b(?:calendar|meeting|appointment|alarm (?:on|[a-z]+ed [^,]{1,30})) for $")
+_A_TIMER = re.compile(r" alarm|(?: [a-z]+)? timer|的(?:闹|[计定]时)|的?倒?计时器?(?:开始)?[吧。!]*$")
 _A_NAP = re.compile(r"让?我?再?\w\|再?[叫喊]醒?我(?:起[床来])?。?")  # 我睡|叫我
 _A_TITLE = re.compile("(?![提叫喊记帮给请])[\\u4e00-\\u9fff]{2}")  # and no request
 _OPENERS = (*parts.OPENS_A_BOUND, Mark.EVERY, Mark.BEFORE, Mark.BY)
@@ -141,7 +144,7 @@ def _are_halves(before: list[Token], after: list[Token]) -> bool:
 def _is_timer(text: str, token: Token, opens: bool) -> bool:
     """A bare length is that far ahead in `10m check the oven` and in "a timer for 10 minutes"."""
     compact = re.search(r"\d[smhdw]$", text[token.start : token.end])
-    named = text.startswith((" timer", " alarm", "的闹", "的计时", "的定时"), token.end)
+    named = _A_TIMER.match(text, token.end) is not None
     named |= _A_NAP.fullmatch(f"{text[: token.start]}|{text[token.end :]}") is not None
     is_notice = text.startswith((" reminder", " warning"), token.end)  # so long before something else
     asked = opens and (compact or re.search("timer|alarm|remind|闹钟|提醒|叫我|时器", text))
@@ -171,12 +174,14 @@ def _is_hour(text: str, token: Token, before: list[Token], after: list[Token], o
     if previous in (Mark.FROM, Mark.UNTIL, Mark.BEFORE, Mark.BY):  # "until 5"
         return closed
     if isinstance(previous, Clock):  # "at 8 and 9"
-        return token.listed and (closed or text.endswith("and ", 0, token.start))
+        is_amid = isinstance(following, Clock) and after[0].added  # "at 9 1 and 5"
+        return is_amid or (token.listed and (closed or text.endswith("and ", 0, token.start)))
     if isinstance(following, Clock):  # "8 and 9pm"
         return after[0].listed and (bool(before) or opens)
     if previous is None:  # "an alarm for 7", "7 tomorrow"
         asked = closed and text.endswith(("for ", "to "), 0, token.start)
-        return not timed and opens and (asked or isinstance(following, parts.Day | Period | parts.Weekdays))
+        is_set = opens or (bool(after) and _SET_FOR.search(text, 0, token.start) is not None)
+        return not timed and is_set and (asked or isinstance(following, parts.Day | Period | parts.Weekdays))
     if token.listed and isinstance(previous, Interval) and isinstance(following, Interval):
         return False  # "7 daily and 4 weekly copies"
     closed |= re.match(r"0[5-9][0-5][05](?![ -]?\d)", text[token.start :]) is not None  # "tomorrow 0900", no phone

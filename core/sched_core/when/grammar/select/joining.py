@@ -5,7 +5,7 @@ import re
 from sched_core.model.duration import DAY, HOUR
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Clock, DatePart, Day, Lasting, Mark, MonthDays, Offset, Relative, Token
-from sched_core.when.grammar.select.layout import EVERY, GOVERNS, Layout, Place
+from sched_core.when.grammar.select.layout import EVENING, EVERY, GOVERNS, Layout, Place
 from sched_core.when.grammar.select.phrases import BLANK, PUNCTUATION, Phrase
 from sched_core.when.reading import Reason, Refusal
 
@@ -17,7 +17,6 @@ _OF_THE_WORK = re.compile(
     r"| and [a-z]+ \|(?:up to|at most) |\b(?:re)?try[a-z ]* \|\S+ times"
 )
 _PAST = re.compile(r"(?:from )?the (?:previous|last \d+) [a-z]+s?\b(?! of)")
-_EVENING = 19 * HOUR  # from then on, people get ready for the next day
 _DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
 # What follows these has a time of its own.
 _TELLS = re.compile(
@@ -171,7 +170,7 @@ class Joiner(Layout):
 
     def _may_be_its_eve(self, day: Phrase, schedule: Phrase) -> bool:
         """With no comma, the day may still be an event's: "early start tomorrow remind me at 10pm to go to bed"."""
-        is_evening = min(schedule.times, default=0) >= _EVENING and not (schedule.is_dated or schedule.has(parts.Shift))
+        is_evening = min(schedule.times, default=0) >= EVENING and not (schedule.is_dated or schedule.has(parts.Shift))
         event = self.wordless[0 if self.sentence.language == "en" else day.end : self.start]
         has_both = event.strip(PUNCTUATION) and self.wordless[self.end :].strip(PUNCTUATION)
         return bool(has_both) and is_evening and Day(1) in day.parts and day.end <= self.frame.head

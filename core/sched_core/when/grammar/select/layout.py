@@ -5,8 +5,10 @@ from bisect import bisect
 from dataclasses import replace
 from enum import IntEnum, auto
 
+from sched_core.model.duration import HOUR
 from sched_core.when.grammar import parts
-from sched_core.when.grammar.parts import DatePart, Mark
+from sched_core.when.grammar.parts import DatePart, Mark, Period
+from sched_core.when.grammar.resolve.clocks import EARLIEST_RISE
 from sched_core.when.grammar.scan.english.words import SUBJECT
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.frame import Frame
@@ -17,6 +19,7 @@ GOVERNS = re.compile(r"(?:\b(?:for|about|of|to|than|is|are|was|be|due) |'s |[到
 # After one of these comes what is said or asked, not when: "ask Sam if 3pm works".
 REPORTS = re.compile(r"\b(?:if|whether|because|that|saying|why|how)\b|问|是否|是不是|如果|因为")
 EVERY = ("every", "each", "每")
+EVENING = 19 * HOUR  # from then on, people get ready for the next day
 _PAUSE = re.compile(f"[,;!。]|{FULL_STOP}(?= |$)| (?:so|because) ")
 # A reason or an event follows these, and has its own time: "call him tomorrow since he leaves at 5pm".
 _A_REASON = re.compile(rf" (?:before|since|while|because|(?:so|as)(?= {SUBJECT})) [a-z']+ (?!.* to )[a-z][^,]*$")
@@ -57,7 +60,7 @@ class Layout:
         runs_on = told and sentence.language == "en" and all(at > frame.head for at in pauses)
         gaps = [frame.head - 1] if runs_on else [at for at in sentence.gaps if self.wordless[at - 1] != " "]
         has_a_subject = runs_on and _SUBJECT.match(self.text)  # then a day will do
-        wholes = [p for p in phrases if p.is_whole or (has_a_subject and (p.is_dated or p.has(parts.Period)))]
+        wholes = [p for p in phrases if p.is_whole or (has_a_subject and (p.is_dated or p.has(Period)))]
         pauses += [at for at in gaps if any(phrase.start >= at for phrase in wholes)]
         # Nor does one with a subject, after a day in the text: "call the bank friday they close at 5".
         in_the_text = (p for p in phrases if p.is_dated and self.wordless[self.end : p.start].strip(PUNCTUATION))
@@ -95,7 +98,9 @@ class Layout:
         # "Remind me at 5pm the shop closes Friday" lacks only its "that".
         is_bare = self.end and not (self.frame.lead or self.text.endswith("remind", 0, self.end))
         states = self.frame.lead == "that" or (is_bare and _SUBJECT.match(self.text, self.end))
-        if (states and phrase.start > self.end) or REPORTS.search(self.unframed, 0, phrase.start):
+        follows_its_condition = self.text.endswith("就", 0, phrase.start) and self.text.startswith("提醒我", phrase.end)
+        is_said = REPORTS.search(self.unframed, 0, phrase.start) and not follows_its_condition
+        if (states and phrase.start > self.end) or is_said:
             return Place.REPORTED
         tied = GOVERNS.search(self.unframed, 0, phrase.start) or phrase.parts[0] is Mark.BY
         return Place.TIED if tied or phrase.is_noun(self.unframed) else Place.FREE
@@ -126,7 +131,12 @@ class Layout:
         dates_it = is_once and phrase.is_dated and not (schedule.is_dated or phrase.only_limits)
         and_then = _ANOTHER_DEED.fullmatch(self.text, schedule.end, phrase.start)
         is_a_later_deed = dates_it and and_then and schedule.start > self.end
-        if in_a_reason or is_a_later_deed or phrase.is_a_subject(self.text, schedule):
+        if (
+            in_a_reason
+            or is_a_later_deed
+            or self._is_prepared_for(phrase, schedule)
+            or phrase.is_a_subject(self.text, schedule)
+        ):
             return True
         if own == other or BLANK.fullmatch(self.wordless, *own):
             return False
@@ -144,3 +154,12 @@ class Layout:
         has_subject = any(_SUBJECT.match(self.text, start + bool(start)) for start, _ in (own, other))
         has_verb = self.sentence.language == "zh" and self.frame.reminder and phrase not in self.closing
         return has_subject or has_verb or phrase in self.stated
+
+    def _is_prepared_for(self, day: Phrase, hour: Phrase) -> bool:
+        """As in "buy wine at 4 for the party tonight" and "pack at 9pm for the flight tomorrow"."""
+        between = self.wordless[min(day.end, hour.end) : max(day.start, hour.start)]
+        if hour.is_dated or not (hour.times and (between.strip(PUNCTUATION) or (self.told and day.end < hour.start))):
+            return False
+        if Period.EVENING in day.parts and hour.times[1:]:
+            return hour.times[0] // HOUR <= EARLIEST_RISE
+        return hour.times[0] >= EVENING and day.parts == [parts.Day(1)] and between.startswith((" for ", " before "))

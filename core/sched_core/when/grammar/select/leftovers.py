@@ -61,6 +61,8 @@ _AND = re.compile("^(?:and )?(?:then )?")
 _NOT_ON = re.compile(r"\b(?:not|besides|aside from|save for|exc?ept) (?:on )?$")
 _OFF = re.compile(r"(?: off|休息?|放假|不[上开].)\W*$")
 _GOES_ON_TO = re.compile("(?<![改调挪移迟前延推])到$")  # 每天提醒我吃药到月底, but no move
+_BECOMES = re.compile("就?(?:[改换][成到为]|提前到|推迟到)")  # 工作日7点叫我，周三改成6点
+_LIKEWISE = re.compile(r"也(?:是|要|一样)\W*$")  # 后天也是
 _AMENDS = re.compile(r"\b(?:actually(?: make it)?|first one) $")
 _SECOND_REQUEST = re.compile(r"remind me|[醒叫]我|^and at (?:[^ ]+ to |[^ ]* ?[ap]m (?!the |my |an? )[a-z])")
 _ASKS_ANEW = re.compile("§(?:提醒我| remind me)|(?:提醒我|remind me )§++(?![有是]| is )")
@@ -256,7 +258,7 @@ class Leftovers:
         """Whether a time word is the schedule's even in the clause of the task."""
         tied = GOVERNS.search(self.text, 0, token.start) or REPORTS.search(self.unframed, 0, token.start)
         later = Phrase(each for each in self.choice.tokens if token.end < each.start and token.end <= self.frame.head)
-        is_stated = token.trust is parts.Trust.FIRM and later.has(parts.Period) and not later.repeats
+        is_stated = token.trust is not parts.Trust.NUMBER and later.has(parts.Period) and not later.repeats
         of_an_event = is_stated or self.frame.leads_to_an_event(self.schedule)
         lacking = not (timed := self.schedule.is_timed) and isinstance(token.part, Clock) and not (tied or of_an_event)
         gaps = [self.text[min(end, token.end) : max(start, token.start)] for start, end in self.choice.spans]
@@ -268,6 +270,8 @@ class Leftovers:
         is_last = isinstance(token.part, _A_DATE) and BLANK.fullmatch(self.unframed, clause.times.end)
         is_frequent = self.frame.reminder and self.repeats and self.schedule.period <= 7 * DAY
         if is_last and is_frequent and _GOES_ON_TO.search(self.text, 0, token.start):
+            return True
+        if is_frequent and isinstance(token.part, parts.Weekdays) and _BECOMES.match(self.text, token.end):
             return True
         if tied or self.frame.lead == "that":
             return False
@@ -286,6 +290,8 @@ class Leftovers:
         may_start = isinstance(token.part, parts.DatePart) and self.text.endswith("after ", 0, token.start)
         if may_start and is_daily_reminder and BLANK.fullmatch(self.unframed, clause.times.end):
             return True  # "daily at 7 to run after March 20"
+        if self.frame.reminder and isinstance(token.part, parts.DatePart) and _LIKEWISE.match(self.text, token.end):
+            return True
         if _AMENDS.search(self.text, 0, token.start):
             return closes
         as_well = self.text.startswith((" too", " as well", "也", "再"), token.end)
@@ -309,7 +315,7 @@ class Leftovers:
         kinds = Clock | Offset | Shift | Lasting | Day | parts.Period
         times = [t.span for t in self.choice.unused if isinstance(t.part, kinds) and rest[t.start] != " "]
         if self.frame.reminder and times:  # its text is never just more time: "an alarm for 7am and a second for 7:30"
-            is_bare = BLANK.fullmatch(masked(rest, times).replace("§", " "))
+            is_bare = BLANK.fullmatch(re.sub("§|(?<= )不", " ", masked(rest, times)))
             yield re.search(r"([^ §](?:[^§]*[^ §])?)", rest) if is_bare else None
             yield None if self.frame.lead else _AND_ANOTHER.search(rest, 0, times[-1][1])
 
@@ -324,7 +330,8 @@ class Leftovers:
         yield re.compile(r"(?<= )(?:dai|week|month)ly(?=  )").search(rest, start, end)  # "a weekly alarm" that is not
         yield None if self.repeats else re.match(r"((?:every|each) [a-z]+ (?:day|morning|night)),? §", rest)
         yield _SO_MANY.match(rest, end) if self.repeats and self.frame.lead == "for" else None
-        if self.frame.span and not self.frame.lead and rest[head] == " ":
+        is_an_entry = re.match(r" *(?:\S+ )?(?:meeting|appointment|event) §", rest[end:])  # its "to" gives a purpose
+        if self.frame.span and not (self.frame.lead or is_an_entry) and rest[head] == " ":
             yield _IN_THE_REQUEST.match(rest, end)
             yield _CORRECTED.match(masked(rest, [token.span for token in self.times], "¤"), end)
             if "§" in rest[:head] and not BLANK.fullmatch(rest[:start].replace("§", " ")):

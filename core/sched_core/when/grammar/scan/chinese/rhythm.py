@@ -203,7 +203,7 @@ RULES = [
     words(f"非周末的?(?:时间|(?=每|提醒|{_TIME_OF_DAY}))", parts.Weekdays(parts.WORKING_WEEK)),
     words("非周末", parts.Vague.TIME),
     words(
-        f"除外|跳过|(?:不[用要必]?|别){RUNS}?了?(?=$|[,。)])|就?算了(?=$|[,。)])|[以之]外",
+        f"除外|跳过|就?(?:不[用要必]?|别){RUNS}?了?(?=$|[,。)])|就?算了(?=$|[,。)])|[以之]外",
         parts.Mark.EXCEPTED,
     ),
     rule("外", lambda m: (parts.Mark.EXCEPTED,) if follows(m, "除[^,。外]{1,16}") else None),
@@ -214,7 +214,7 @@ RULES = [
         rf"(?:(?<=,)|(?<=开始))(?:连续?|一?共|总共|先|要)?{_VERB}[够满]?(?P<n>{LENGTH}){_CLAUSE_ENDS}",
         _echoing(_measured(parts.Lasting)),
     ),
-    rule(rf"(?:还?要|一?共|总共)?{_VERB}(?P<n>{LENGTH})(?<=[天周月])$", _run_on_course),
+    rule(rf"(?:还?要|一?共|总共|连续?)?{_VERB}(?P<n>{LENGTH})(?<=[天周月期拜])$", _run_on_course),
     rule(rf"开始{_VERB}{_CLAUSE_ENDS}", _echoing(lambda _: (parts.Mark.ONWARDS,))),
     rule(rf"(?<=,)(?:一直)?{_VERB}到", _echoing(lambda _: (parts.Mark.UNTIL,))),
     rule(
@@ -244,6 +244,10 @@ RULES = [
         lambda m: (parts.Count(number(m["n"])),),
     ),
     rule(rf"(?:一?共|总共)(?P<n>{NUMBER})期{_CLAUSE_ENDS}", lambda m: (parts.Count(number(m["n"])),)),
+    rule(  # 每5分钟叫我一次，叫三次
+        rf"(?:一?共|总共)?{_VERB}(?!一次|1次)(?P<n>{NUMBER})次{_ENOUGH}$",
+        lambda m: (parts.Count(number(m["n"])),) if follows(m, f"每.*{m['verb']}我?一[次下],?") else None,
+    ),
     words(rf"[每一]天(?:最多|不超过|至多){NUMBER}次", parts.Vague.TIME),  # of each day, and not in all
     # After "in all", any short verb may stand before the count: 共做两次, 一共练10次
     rule(

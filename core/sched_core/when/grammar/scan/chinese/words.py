@@ -37,7 +37,7 @@ DAY_NAME = "[一二三四五六日天七1-7]"
 NAMED_WEEKDAY = rf"{WEEK}(?!天天(?:[早晚上下中凌提叫都]|{SMALL}点))(?:{DAY_NAME}(?!次|遍)|末)"
 AND = "(?:[、,和与及/]|以及)"
 TO = "[-~到至]"
-RUNS = "(?:提醒我?|叫我?|发送?|执行|运行|跑|推送)"  # what any task does
+RUNS = "(?:提醒我?|叫我?|发送?|执行|运行|跑|推送|响)"  # what any task does
 # Enough of a day's name for a later 当天 to mean it.
 A_DAY = rf"(?:{NAMED_WEEKDAY}|[今明后][天晚]|{SMALL}[号日]|[月年][底末初]|最后一天|节|[农阴]历)"
 

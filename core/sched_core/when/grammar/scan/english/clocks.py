@@ -135,6 +135,7 @@ RULES = [
     words(rf"at {NUMBER_WORD} hundred(?=\W*$| (?:to|on|every|tom|tod))", parts.Vague.TIME),
     rule(rf"{_AT}?{_HOUR} hundred(?:(?: and)? (?P<minute>{NUMBER_WORD}))?{_HALF}", _plain),  # dictated: 8:00, 5:30
     words(rf"(?:at )?{NUMBER_WORD} (?:hundred|thousand)(?: and| hundred| {NUMBER_WORD})*{_HALF}", parts.Vague.TIME),
+    words(r"at \d 1[0-2](?= (?:and )?\d\d?\b(?![ :.]\d\d))", parts.Vague.TIME),  # 8:12, or a list of hours
     rule(r"[1-9][.)、](?!\d)", _item_number),
     words(
         r"1:1s?|1[ -]on[ -]1s?|one[ -]on[ -]ones?|(?<=for )each one|24/7"

@@ -196,6 +196,10 @@ RULES = [
         _offset,
     ),
     rule(rf"(?:when|once) (?P<n>{LENGTH}) (?:ha(?:s|ve) (?:passed|elapsed)|(?:is|are) up)", _offset),
+    rule(
+        rf"(?<=timer )for (?P<n>[1-9]\d?|{NUMBER_WORD})(?=(?: please)?\W*$)",
+        lambda m: (parts.Offset(parts.ONE_MINUTE * number(m["n"])),),
+    ),
     rule(  # with no task, "remind me in 15" is a snooze, which has its own unit
         rf"(?:(?<=\bme )|(?<=\bme up ))(?!(?<=remind me )in \S+$)in {_ROUGHLY}(?P<n>[1-9]\d?|{NUMBER_WORD})"
         rf"(?=\W*$| to (?!{NUMBER}\b))",
@@ -274,7 +278,7 @@ RULES = [
     ),
     words(rf"(?:{_EVERY}|of the|of a|once a) quarter", parts.Interval(parts.ONE_QUARTER, quarters=True)),
     words(
-        r"(?:7|seven) days a week|everyday of the week|(?:on )?all days(?= at | except |$)",
+        r"(?:7|seven) days a week|everyday of the week|(?:on )?all days(?= at | except | but | other than | apart from |$)",
         parts.Interval(parts.ONE_DAY),
     ),
     rule("per day", lambda m: (parts.Interval(parts.ONE_DAY),) if follows(m, r"\d ?[ap]\.?m\.? ") else None),

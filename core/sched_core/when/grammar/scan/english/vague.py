@@ -160,6 +160,10 @@ RULES = [
         r"(?:eod|cob|close of business|end of (?:the )?work ?day|(?<=by )end of day)",
         _close_of_business,
     ),
+    rule(  # which is no day, unless one is named too
+        r"(?:(?:at|by|near|towards?) )?the (?:end|start|beginning) of(?= (?:every|each) week\b)",
+        lambda m: (parts.Mark.EVERY if re.search(rf"\b{WEEKDAY}s?\b", m.string) else parts.Vague.TIME,),
+    ),
     rule(
         r"(?:at |by )?(?:the )?(?:end of (?:the )?(?:work ?)?day|eod|cob|close of business)"
         r"|(?:(?:(?:at|by|on|near|towards?) )?(?:the )?(?:end|close|eve) of|(?<!one )(?<!the )last thing)"
