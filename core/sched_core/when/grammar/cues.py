@@ -38,7 +38,8 @@ _WAKING = re.compile(
 )
 _WAKE_ME = re.compile(r"\bwake me|叫醒我|[叫喊]我(?:一[下声])?(?:$|[,。]|起)")
 _LATE = re.compile(
-    r"\b(?:dinner|supper|to bed|to go to sleep|bedtime|(?<!every )(?<!last )(?<!good )night|my evening)\b|晚[饭餐宴会]|睡[觉前]"
+    r"\b(?:dinner|supper|to bed|to go to sleep|bedtime|(?<!every )(?<!last )(?<!good )night|my evening)\b"
+    "|晚[饭餐宴会]|睡[觉前]"
 )
 _EARLY = re.compile(r"(?<!for )\b(?:breakfast|my morning)\b|(?<![的天])早[饭餐]")
 _AHEAD_OF = re.compile(r"\b(?:before|ahead of) (?:[a-z']+ ){2,4}$")

@@ -188,7 +188,9 @@ class _Chooser(Joiner):
     def _timer(self) -> Phrase:
         """With no other time, "a timer for 10 minutes" is that far ahead."""
         for phrase in (p for p in self.phrases if re.match("for (?!the )", self.text[p.start :])):
-            if self.frame.span and self.places[phrase] is Place.ASKED and isinstance(part := phrase.parts[0], Lasting):
+            is_named = re.search(r"timer [a-z]+ed$", self.text[: self.end]) and phrase in self.closing
+            is_asked = self.places[phrase] is Place.ASKED or is_named
+            if self.frame.span and is_asked and isinstance(part := phrase.parts[0], Lasting):
                 if self.text.endswith("remind me ", 0, phrase.start) and not part.length.seconds:
                     break  # "remind me for 5 days" means on each of them
                 self.phrases = [other for other in self.phrases if other is not phrase]

@@ -3,7 +3,7 @@
 from sched_core.when.grammar.scan.english.words import NOTICE
 
 IT_IS = "when it(?:'s| is)"
-HOLE = rf"(?:(?:{IT_IS}|for|at?|on|to|by|in|once|just|only|of(?= only)|the|about(?= §+ to )) ){{0,3}}§++"
+HOLE = rf"(?:(?:{IT_IS}|for|at?|on|to|by|in|once|just|only|of(?= only)|the|about(?= §+ to )|(?<=for )like) ){{0,3}}§++"
 UNDOES = "cancel|remove|stop|clear|(?:de|dis|un)[a-z]{3,}"
 REPEATING = "re-?(?:o?c)?curr?(?:ing|ent)|repeat(?:ing|ed)?|ongoing|permanent"
 
@@ -82,7 +82,7 @@ FIRM = (
     rf"(?:remind|nudge|nag|(?<=mind |keep |stop )reminding)(?: {HOLE})? {_WHO}(?! and (?!@))|need reminding",
     rf"(?<! a )(?:{_MAKE}|(?<='d )[a-z]+|(?:send|shoot|drop|leave)(?= me| us)){_PARTICLES} {_KIND}{_NOUN}",
     rf"(?<! a )(?:{_SETS}|{_MAKE}(?=[^,§]* alarm (?:for )?§)"
-    r"|(?:need|want|have|start|turn(?=.* on ))(?= \w+ alarm | an? \w+ reminder set))"
+    r"|(?:need|want|have|start|turn(?=.* on ))(?= \w+ (?:alarm|timer) | an? ¤+ \w+ timer| an? \w+ reminder set))"
     rf"{_PARTICLES}(?: my| your| the| that| this)? {_NAMED}{_NOUN}|(?:set(?: an?| the)?|add|create)(?: §+)? reminder",
     rf"{_UNTIMED}send (?:a )?reminder(?=(?: {HOLE})* (?:that|about))",
     f"give me §+ {NOTICE}",

@@ -25,10 +25,10 @@ _LISTING = re.compile("[,;、/跟]|(?P<adds>[&和与及]|还有|and)")
 _LEADS_AN_OBJECT = re.compile(r"\b(?:for|about|of|to|re) $")
 # Where the time is expected, so that even a bare number is one.
 _EXPECTED = re.compile(
-    r"(?:^|\b(?:me up|(?:me|us|please|alarm|alert|timer|reminder)[s!:]?)(?: for| to| of)? |[我钟铃醒个器][为在:]?)$"
+    r"(?:^|\b(?:me up|(?:me|us|please|alarm|alert|timer|reminder)[s!:]?|alarm on)(?: for(?: like)?| to| of)? |[我钟铃醒个器][为在:]?)$"
 )
 # What is asked for is set for an hour, as a table is not: "a meeting for 10 on Friday".
-_SET_FOR = re.compile(r"\b(?:calendar|meeting|appointment|alarm (?:on|[a-z]+ed [^,]{1,30})) for $")
+_SET_FOR = re.compile(r"\b(?:calendar|meeting|appointment|alarm [a-z]+ed [^,]{1,30}) for $")
 _A_TIMER = re.compile(r" alarm|(?: [a-z]+)? timer|的(?:闹|[计定]时)|的?倒?计时器?(?:开始)?[吧。!]*$")
 _A_NAP = re.compile(r"让?我?再?\w\|再?[叫喊]醒?我(?:起[床来])?。?")  # 我睡|叫我
 _A_TITLE = re.compile("(?![提叫喊记帮给请])[\\u4e00-\\u9fff]{2}")  # and no request
@@ -182,6 +182,8 @@ def _is_hour(text: str, token: Token, before: list[Token], after: list[Token], o
         asked = closed and text.endswith(("for ", "to "), 0, token.start)
         is_set = opens or (bool(after) and _SET_FOR.search(text, 0, token.start) is not None)
         return not timed and is_set and (asked or isinstance(following, parts.Day | Period | parts.Weekdays))
+    if timed and token.added and isinstance(following, parts.Weekdays | Mark) and text.startswith(" on ", token.end):
+        return True  # "at 8 on weekends and 6 on weekdays"
     if token.listed and isinstance(previous, Interval) and isinstance(following, Interval):
         return False  # "7 daily and 4 weekly copies"
     closed |= re.match(r"0[5-9][0-5][05](?![ -]?\d)", text[token.start :]) is not None  # "tomorrow 0900", no phone

@@ -104,6 +104,10 @@ RULES = [
         rf"(?:再?过|再等|等|(?<=计时)|(?:(?<=^定时)|(?<=^帮我定时))(?={LENGTH}$)|从现在(?:起|开始)的?(?!{LENGTH}(?:左右)?(?:[之以过]?[后内]|.{{0,6}}一次)))个?(?P<n>{LENGTH})",
         _measured(parts.Offset),
     ),
+    rule(  # 睡两个小时然后叫我
+        rf"(?P<n>{LENGTH})(?<=[钟时]),?(?:然后|到时候|到了)(?=再?(?:[叫喊]醒?|提醒)我)",
+        lambda m: _measured(parts.Offset)(m) if follows(m, "^[^每点:,提今明后周]{1,6}") else None,
+    ),
     rule(rf"(?P<about>{NUMBER})、(?=(?P<next>{NUMBER})){LENGTH}[之以]?后", _about_so_long),
     rule(rf"(?P<all>(?:(?:{LENGTH}[、和]){{1,5}}|(?:{NUMBER}[、和]){{2,5}}){LENGTH})[之以]?后", _listed(parts.Offset)),
     rule(rf"(?P<n>{LENGTH})[之以]?内(?!的)", _within),

@@ -167,7 +167,7 @@ RULES = [
     ),
     rule(rf"{_AT}?{_MINUTES_PAST}[ -](?:past|after)[ -]{_NAMED_HOUR}", _past),
     rule(rf"(?:{_AT}|(?<=for ))(?P<past>half) (?!{LENGTH}){_NAMED_HOUR}", _past),
-    rule(rf"(?:{_AT}|for (?=\d\d? min\w* to \d))?{_MINUTES_TO} (?:to|till?|before|of) {_NAMED_HOUR}", _to),
+    rule(rf"(?:{_AT}|for (?=\d\d? min\w* to (?:\d|noon|mid)))?{_MINUTES_TO} (?:to|till?|before|of) {_NAMED_HOUR}", _to),
     rule(r"at (?P<past>5|10) to (?P<hour>1[0-2]|[1-9])(?=\W*$| (?:to|on|today|tomorrow)\b)", _to_or_range),
     words(rf"{_AT}?(?:(?:12(?::00)?|twelve){_OCLOCK}? ?|high )?(?:noon(?:-?ish)?|mid[ -]?day)", parts.NOON),
     words(rf"{_AT}?(?:(?:12(?::00)?|twelve){_OCLOCK}? ?)?mid[ -]?night", MIDNIGHT),

@@ -278,7 +278,7 @@ RULES = [
     ),
     words(rf"(?:{_EVERY}|of the|of a|once a) quarter", parts.Interval(parts.ONE_QUARTER, quarters=True)),
     words(
-        r"(?:7|seven) days a week|everyday of the week|(?:on )?all days(?= at | except | but | other than | apart from |$)",
+        r"(?:7|seven) days a week|everyday of the week|(?:on )?all days(?= (?:at|except|but|other|apart) |$)",
         parts.Interval(parts.ONE_DAY),
     ),
     rule("per day", lambda m: (parts.Interval(parts.ONE_DAY),) if follows(m, r"\d ?[ap]\.?m\.? ") else None),
