@@ -45,6 +45,7 @@ every 30 minutes | slow it down to every 2 hours | Every 2 hours | 03-11 12:20
 every 30 minutes | 间隔缩短到5分钟 | Every 5 minutes | 03-11 10:25
 every 30 minutes | not on weekends | Every 30 minutes, every weekday | 03-11 10:30
 daily at 8am | just for 2 weeks | Every day at 08:00, until Wed 25 Mar 2026 at 10:20 | 03-12 08:00
+every 12 hours starting at 9pm | except weekends | Every weekday at 09:00 and 21:00 | 03-11 21:00
 every 30 minutes | how about 15 minutes | Every 15 minutes | 03-11 10:35
 daily at 8am | every day at 7am instead of 8am | Every day at 07:00 | 03-12 07:00
 March 20 at 5pm | 21st not 20th | Once, on Sat 21 Mar 2026 at 17:00 | 03-21 17:00

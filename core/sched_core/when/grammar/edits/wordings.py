@@ -81,7 +81,7 @@ _WORDINGS: list[tuple[str, _Change]] = [
     (f"{_SET}?[ap]m(?:,? not [ap]m)?", Edit.other_half),
     (f"extend{_IT}(?: by| for)? (.+)|{_ZH_IT}再?延长(.+)", Edit.extend),
     (f"{_SET}?(?:for )?((?:another|.+ more) .+)|再[来加延等]?(.+)", Edit.longer),
-    (f"(?:(?:{_RUN}|keep (?:it|going)) )?(?:only |just )?(for .+?)(?: only)?|只?((?:持续|连续).+)", Edit.last),
+    (f"(?:(?:{_RUN}|keep (?:it|going)) )?(?:only |just )?(for .+?)(?: only)?|只?((?:持续|连续).+)", Edit.lasting),
     (f"{_EARLIER}(?: by)? (.+)|{_SET}?(.+) (?:earlier|sooner)", Edit.earlier),
     (f"(?:{_ZH_EARLIER}|早)(.+?){_ZH_RUN}?", Edit.earlier),
     (f"{_LATER} (?:to|until|till) (.+)|(?:{_ZH_LATER}|推)[到至](.+)", Edit.put_off),
@@ -131,9 +131,9 @@ _WORDINGS: list[tuple[str, _Change]] = [
     (f"(.+) (?:just|only)(?: for| on)? ((?:this|next) .+|today|tonight|{TOMORROW})", Edit.just_then),
     # Whatever the verb, it leads to a new rhythm: "slow it down to every 2 hours", 间隔缩短到5分钟.
     (
-        rf"[a-z]+ the (?:interval|frequency) to (.+)|(?!add )[a-z]+{_IT}(?: up| down| back)? to (every .+)"
+        rf"[a-z]+ the (?:interval|frequency) to (.+)|[a-z]+{_IT}(?: up| down| back)? to (every .+)"
         r"|[把将]?(?:间隔|频率)\w{1,2}[到为成至](.+)|\w[低少短慢快][到为成至](每.+)",
-        Edit.make,
+        Edit.pace,
     ),
     (f"(.+?)(?:都(?:要|{_ZH_RUN}))?", Edit.put),
 ]

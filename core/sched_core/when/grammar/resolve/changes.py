@@ -4,7 +4,7 @@ from calendar import monthrange
 from dataclasses import replace
 from datetime import date, timedelta
 
-from sched_core.model.duration import DAY, HOUR
+from sched_core.model.duration import DAY, HOUR, MINUTE
 from sched_core.model.schedule import Schedule
 from sched_core.when.changing import (
     beat_of,
@@ -34,7 +34,7 @@ from sched_core.when.grammar.resolve.dates import EVERY_DAY, EVERY_MONTH, EVERY_
 from sched_core.when.grammar.resolve.plan import Clause, Plan
 from sched_core.when.grammar.resolve.repeating import bounds_of, limited
 from sched_core.when.reading import Note, Reason, Refusal
-from sched_core.when.wall import clock_text
+from sched_core.when.wall import clock_text, wall_time
 
 _EARLIEST_MOVE = 5  # a task of the daytime is not moved to an earlier hour without a question
 _SMALL_MOVE = 3 * HOUR
@@ -319,11 +319,17 @@ def _keep_rhythm(old: Schedule, plan: Plan, context: Context) -> None:
 
 
 def _keep_short_interval(old: Schedule, plan: Plan, context: Context) -> None:
-    """One that is no whole number of days goes on, at its own minute, on the new days."""
-    if old.every and not days_apart(old) and not plan.groups[0].has(parts.Clock):
-        plan.whole.parts.append(parts.Interval(parts.Length(days=old.every.days, seconds=old.every.seconds)))
-        if not old.every.seconds % HOUR and old.start and (minute := context.minute_of(old.start)):
-            plan.groups[0].parts.append(parts.Minutes((minute,)))
+    """One that is no whole number of days goes on at its own hours, or its own minute, on the new days."""
+    group = plan.groups[0]
+    if not old.every or days_apart(old) or group.has(parts.Clock):
+        return
+    plan.whole.parts.append(parts.Interval(parts.Length(days=old.every.days, seconds=old.every.seconds)))
+    beat, wall = int(old.every.seconds), wall_time(old.start or 0, context.zone)
+    first = (wall.hour * HOUR + wall.minute * MINUTE) % beat
+    if old.start and first >= HOUR and not DAY % beat and not group.has(parts.TimePart):
+        group.parts.append(parts.Hours(exact_clock(first), exact_clock(first + DAY - beat)))
+    elif old.start and wall.minute and not beat % HOUR:
+        group.parts.append(parts.Minutes((wall.minute,)))
 
 
 def _keep_days(old: Schedule, plan: Plan, context: Context) -> None:

@@ -42,9 +42,6 @@ class Context:
     def day_of(self, instant: float) -> date:
         return wall_time(instant, self.zone).date()
 
-    def minute_of(self, instant: float) -> int:
-        return wall_time(instant, self.zone).minute
-
     def shows(self, instant: float, second: int) -> bool:
         """Not so if the clocks skip that time. An interval that started there would keep the wrong time for ever."""
         return second_of_day(wall_time(instant, self.zone)) == second % DAY

@@ -37,10 +37,11 @@ def groups_of(tokens: list[parts.Token], plan: Plan) -> list[Clause]:
             groups.append(Clause())
         groups[-1].parts.append(part)
     is_shared = groups[0].has(parts.Day) and isinstance(groups[0].parts[0], parts.Clock)  # "at 6 tomorrow and Friday"
-    has_its_hour = len(groups) == 1 or is_shared or groups[-1].has(parts.Clock | Months | parts.Hours)
-    if groups[0].has(parts.Clock) and not has_its_hour:
+    lacks_its_hour = len(groups) > 1 and not groups[-1].has(parts.Clock | Months | parts.Hours)
+    if groups[0].has(parts.Clock) and lacks_its_hour and not is_shared:
         raise Refusal(Reason.TWO_READINGS)
-    if len(groups) == 2 and not groups[1].has(parts.DatePart):  # "at 6 tonight and again at 9" falls in order
+    hours = [clock.hour % 12 for group in groups for clock in group.all(parts.Clock)]
+    if len(groups) == 2 and not groups[1].has(parts.DatePart) and hours == sorted(hours):  # "at 6 tonight and at 9"
         groups = [Clause([*groups[0].parts, *groups[1].parts])]
     if any(map(_pairs_days_with_months, groups)):
         raise Refusal(Reason.INEXPRESSIBLE)

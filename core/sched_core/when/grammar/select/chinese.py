@@ -36,7 +36,7 @@ MEANS = (
     f"|(?<![^§,请你得])(?:[发打]个?)?{_MEDIUM}(?=(?:提醒|叫)我(?![们的下别]|一[下声]|不要|{_KIN}|{THANKS})\\w\\w)"
 )
 _ROLES = {
-    "W": "[叫唤喊]醒我|把我[叫喊](?:醒|起来)",  # wake me
+    "W": "[叫喊]醒我|唤醒我(?![\u4e00-\u9fff])|把我[叫喊](?:醒|起来)",  # wake me
     "T": f"(?:(?<![我们])在群里)?(?:发[个条]?消息|{MEANS})?(?:提醒|叫|喊){_WHOM}|给我提个醒",  # tell someone
     "M": f"(?:提示?|催|[通告]知(?!大家)){_WHOM}|(?:告诉我|[跟给]我说(?:一声)?)(?=[要该去哦]|$)",  # the same, or not
     "R": "^记下来?|记[得着住](?:一下|点儿?|了)?|(?:别|不要)(?:让我)?忘记?了?"  # remember, or note what is to come
@@ -44,7 +44,7 @@ _ROLES = {
     "L": "(?<![坐图目商])标[记注](?:一?下)?",  # label a day
     "C": "[在到进入](?:我的?)?(?:日历|日程表?|备忘录|提醒(?:事项|(?=里)))[上中里]?|(?:日[历程]|备忘录)里(?=[加添记写])",
     "A": "(?:响一下|响)?闹[钟铃表]|[响闹]个?铃|(?<=的)铃(?!声)",  # an alarm; above, in the calendar
-    "D": "[计定]时器|(?<![^,请我忙烦个设置])(?:倒?计|定(?=时§+$))时(?=§)|(?:(?<=§)倒?计时(?:开始)?|(?:开始)?倒?计时(?=§))(?=§*[吧。!]*$)|警报|备忘录?",  # another device
+    "D": "[计定]时器|(?<![^,请我忙烦个设置])(?:倒?计|定(?=时§+$))时(?=§)|警报|备忘录?",  # another device
     "N": "提醒",  # a reminder, or to remind
     "E": "[日行]程(?!表)(?:安排)?|(?:日历|事[项宜件]|待办)(?:安排(?=$|[,。]))?"
     "|(?<=的)(?:安排|事情)",  # a reminder only if it has a time
@@ -60,6 +60,7 @@ _ROLES = {
     "U": f"(?:(?:重新|[制预])?[定订](?![阅单])制?|(?:重新)?[调建添]|开启|{_EVERYDAY}){_DONE}(?!的)",  # make, or order
     "O": "[一两几]?(?<!个)[个条]|一项|俩",  # one
 }
+_COUNTDOWN = re.compile("(?:(?<=§)倒?计时(?:开始)?|(?:开始)?倒?计时(?=§))(?=§*[吧。!]*$)")
 _WORD = re.compile("|".join(f"(?P<{role}>{words})" for role, words in _ROLES.items()))
 
 COURTESY = (
@@ -101,10 +102,11 @@ FIRM = (
     f"{_ENTERS}(?![到进入]|O*+J){_NAMED}E++(?:{_REST})?|(?<=,)[UV]++C++{_REST}",  # 加个§的日程, if untimed
     f"^[SBRT]*+§++(?!.*(?:{UNDOES}|[UV].{{0,3}}的))([^,。§¤]+)的A++(?=。?$)",  # unless the deed is done to that alarm
     f"B++(?:[UVR]++(?=[CP]|。?$)|[UV]++O++(?=。?$)){_REST}|[UV]++O++(?=§+的P*(?:$|[,。]))",  # with no noun: 帮我定一下
-    "(W++)|T++|(?<=§)(起床)(?:A++|(?=P*。?$))|^(起床)A++(?=,?§)",
-    "^§++([^,。把将并§]{2,12}?)[SB]*+[UV]++(?:C{3}|O++E++)P*(?=。?$)",  # §开会加到日历, unless it repeats
+    "(W++)|T++|(?<=§)(起床)(?:A++|(?=P*。?$))",
+    # §开会加到日历. After more words, or in any longer place than 到日历, the entry may be a step of some work.
+    "^§++(?![查在]|.{1,2}一下)([^,。把将并§]{2,5}?)[SB]*+[UV]++(?:C{3}|O++E++)P*(?=。?$)",
     "(?<![^,SB])让A++(?=在?§++响)|(?<=§)各?(?:响一[次下]A*+|来?O++A++)(?=。?$)",  # 让闹钟§响, §两个闹钟
-    "^([^,。§A-Z]{2,4})D++(?=§++。?$)",  # 面膜计时§
+    f"^(?!{UNDOES}|打?开|.?[查])([^,。§A-Z]{{2,4}})A++(?=,?§++。?$)",  # 起床闹钟§, 面膜计时§
 )
 # Its noun follows a text that may have times of its own. A bare 任务 may be that text's: 建个§列出今天的任务.
 JOB = "[UV]++O++§++[^,。TM]{2,80}?(的J{4,}+)(?=$|[,。:])"
@@ -134,10 +136,12 @@ _LAST = f"都?{_RUNS}(?=$|[,。§])|要(?=§+都?[响Q])|P++(?=[!?。]*$|,)|C++(
 TAILS = (
     f"{HOLE}|(?:用?来|去|{_SMALL}*)(?<!T)[TM]++|(?<=N)一下|(?<=T)呗|(?<=R)N++$|(?<=[ADN])[UV]++(?=[在为到]§)|{_LAST}"
 )
-_FIELD = "(?:[EL]++|任务(?!为)|(?:任务)?内容|标[题签]|命?名字?|称)"
-_TITLED = f"(?:并且?[把将它其]*)?N*(?:{_FIELD}(?:[是为:](?!否|不是)|叫做?)|(?<=[ADE])叫做|(?:备注|名称)[是为:]?)"
+_FIELD = "(?:[EL]++|任务(?!为)|(?:任务)?内容|标题|(?<!T)标签|命?名字?|称)"
+_TITLED = f"(?:并且?[把将它其]*)?N*(?:{_FIELD}[是为:](?!否|不是)|(?<!T)名字叫|(?:备注|名称)[是为:]?)"
 LEAD = f"{_TITLED}|关于|的(?![士确])P*|让{_ME}(?!的)"
 
 
-def roles(outline: str) -> str:
+def roles(outline: str, *, is_from_now: bool) -> str:
+    """A countdown is an alarm only beside a length: 发国庆倒计时 is work."""
+    outline = _COUNTDOWN.sub(lambda word: "A" * len(word[0]), outline) if is_from_now else outline
     return _WORD.sub(lambda word: str(word.lastgroup) * len(word[0]), outline)

@@ -39,7 +39,8 @@ COURTESY = (
 THANKS = r"please|pl[sz]|(?:and )?(?:thanks|thank you)(?: [a-z]+ (?:much|lot))?|thx|for me"
 TAG = rf"[,.] (?:ok(?:ay)?|{MODAL} you(?: do (?:it|th(?:at|is)))?(?: for (?:me|us))?)(?:,? please)?\?$"
 RUN_UP = (
-    rf"{COURTESY}|(?:hey|hi)(?: there)?|yo|ok|okay|(?:^|(?<=, ))so|^(?:(?:oh|and),? )*(?:then|well|oh|and|yeah|good (?:morning|afternoon|evening))"
+    rf"{COURTESY}|(?:hey|hi)(?: there)?|yo|ok|okay|(?:^|(?<=, ))so|^(?:(?:oh|and),? )*(?:then|well|oh|and|yeah)"
+    r"|^good (?:morning|afternoon|evening)"
     r"|u[mh]|let'?s|^do|just|also|privately"
     rf"|(?:is it|would it be) possible to|go ahead and|^i (?:[a-z]+ to|gotta|wanna)|{MODAL} you"
     rf"|(?:is there [a-z]+ way|do you think|i was hoping) you {MODAL}"
@@ -54,7 +55,8 @@ EMPTY = rf"{_SMALL}|{_MAKE}|{REPEATING}|not?|oh|but|only|do|thing|though|start|b
 
 # A head is MAKE KIND (name) NOUN, or TELL WHO.
 _PARTICLES = r"(?: (?:(?<!get )up|off(?<=set off)|in|on|and|me|us|with|for(?= me))\b)*"
-_KIND = rf"(?:(?:{_ONE}(?:(?<=one)[ -](?:time|off))?|set of|quick|regular|event|{_ALARM}|{REPEATING}|{HOLE}|¤++(?:'s)?) ){{0,4}}"
+_SORT = f"one[ -](?:time|off)|{_ONE}|set of|quick|regular|event"
+_KIND = rf"(?:(?:{_SORT}|{_ALARM}|{REPEATING}|{HOLE}|¤++(?:'s)?) ){{0,4}}"
 _NAME = r"(?:(?!(?:to|for|of|an?|the|that|this|my|and|me) )[a-z'_-]+ ){1,3}?"
 _LONG_NAME = r"(?:(?<= a )|(?<=\bset )(?!(?:up|the|my|an?) |[^§]* and ))[a-z ]{5,30}? (?=(?:alarm|reminder) (?:for )?§)"
 _NAMED = rf"{_KIND}(?:({_NAME}|{_LONG_NAME}){_KIND})??"
@@ -82,7 +84,8 @@ FIRM = (
     rf"(?:remind|nudge|nag|(?<=mind |keep |stop )reminding)(?: {HOLE})? {_WHO}(?! and (?!@))|need reminding",
     rf"(?<! a )(?:{_MAKE}|(?<='d )[a-z]+|(?:send|shoot|drop|leave)(?= me| us)){_PARTICLES} {_KIND}{_NOUN}",
     rf"(?<! a )(?:{_SETS}|{_MAKE}(?=[^,§]* alarm (?:for )?§)"
-    r"|(?:need|want|have|start|turn(?=.* on ))(?= \w+ (?:alarm|timer) | an? ¤+ \w+ timer| an? \w+ reminder set))"
+    r"|(?:need|want|have|start|turn(?=.* on ))(?= \w+ alarm | the timer (?:for )?§| an? ¤+ \w+ timer"
+    r"| an? \w+ reminder set))"
     rf"{_PARTICLES}(?: my| your| the| that| this)? {_NAMED}{_NOUN}|(?:set(?: an?| the)?|add|create)(?: §+)? reminder",
     rf"{_UNTIMED}send (?:a )?reminder(?=(?: {HOLE})* (?:that|about))",
     f"give me §+ {NOTICE}",

@@ -8,7 +8,7 @@ A FIRM head is a request wherever it stands; a MILD one only at the start or bes
 import re
 from dataclasses import dataclass, replace
 
-from sched_core.when.grammar.parts import ONE_DAY, WORKING_WEEK, Interval, Mark, Period, Weekdays
+from sched_core.when.grammar.parts import ONE_DAY, WORKING_WEEK, Interval, Mark, Offset, Period, Weekdays
 from sched_core.when.grammar.scan.scanner import Sentence, unquoted
 from sched_core.when.grammar.select import chinese as zh
 from sched_core.when.grammar.select import english as en
@@ -63,7 +63,8 @@ def read_frame(sentence: Sentence, phrases: list[Phrase]) -> Frame:
     closing = None if _ASKS_SOMEONE.search(outline) else _CLOSING.search(outline)
     cuts = [*sentence.nagging, closing.span()] if closing else [*sentence.nagging]
     cuts += [words.span() for words in _WORDS.finditer(opening[0])] if (opening := _OPENING.match(outline)) else []
-    frame, position, shape, times = Frame(), 0, zh.roles(outline), joined(phrases)
+    frame, position, times = Frame(), 0, joined(phrases)
+    shape = zh.roles(outline, is_from_now=times.has(Offset))
     while head := _HEAD.search(shape, position):
         request = _request(shape, head, times, is_first=not frame.span)
         position = request.span[1] if request.span else head.end()

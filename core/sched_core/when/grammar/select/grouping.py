@@ -15,7 +15,7 @@ from sched_core.when.grammar.select.phrases import CLOSED, DETERMINER, POSSESSIV
 # What may stand between two tokens of one phrase.
 _SMALL = "at|on|in|of|the|and|again|then|also|another|one|say|both|but(?: only| just)?"
 GLUE = re.compile(
-    rf"(?a)(?:[ ,;、/&()的在于是为和与及跟啊呀]|以及|还有|大[约概]|差不多|分别|但是?只?|\b(?:{_SMALL})\b){{0,10}}"
+    rf"(?a)(?:[ ,;、/&()的在于是为和与及跟]|以及|还有|大[约概]|差不多|分别|但是?只?|\b(?:{_SMALL})\b){{0,10}}"
 )
 # These list only things of one kind, as in "Tue + Thu"; elsewhere they may be a sum.
 _PLUS = re.compile(r"\+|\b(?:plus|as well as|a?n)\b|外加|加上?", re.ASCII)
@@ -25,10 +25,11 @@ _LISTING = re.compile("[,;、/跟]|(?P<adds>[&和与及]|还有|and)")
 _LEADS_AN_OBJECT = re.compile(r"\b(?:for|about|of|to|re) $")
 # Where the time is expected, so that even a bare number is one.
 _EXPECTED = re.compile(
-    r"(?:^|\b(?:me up|(?:me|us|please|alarm|alert|timer|reminder)[s!:]?|alarm on)(?: for(?: like)?| to| of)? |[我钟铃醒个器][为在:]?)$"
+    r"(?:^|\b(?:me up|(?:me|us|please|alarm|alert|timer|reminder)[s!:]?|alarm on)(?: for(?: like)?| to| of)? "
+    "|[我钟铃醒个器][为在:]?)$"
 )
 # What is asked for is set for an hour, as a table is not: "a meeting for 10 on Friday".
-_SET_FOR = re.compile(r"\b(?:calendar|meeting|appointment|alarm [a-z]+ed [^,]{1,30}) for $")
+_SET_FOR = re.compile(r"^(?!.*remind).*\b(?:calendar|a meeting|an appointment|alarm [a-z]+ed [^,]{1,30}) for $")
 _A_TIMER = re.compile(r" alarm|(?: [a-z]+)? timer|的(?:闹|[计定]时)|的?倒?计时器?(?:开始)?[吧。!]*$")
 _A_NAP = re.compile(r"让?我?再?\w\|再?[叫喊]醒?我(?:起[床来])?。?")  # 我睡|叫我
 _A_TITLE = re.compile("(?![提叫喊记帮给请])[\\u4e00-\\u9fff]{2}")  # and no request
@@ -92,6 +93,7 @@ def _runs(text: str, tokens: list[Token]) -> list[list[Token]]:
         gap, is_alike = text[last.end : token.start], type(last.part) is type(token.part)
         gap = gap.removesuffix("for ").removesuffix("about ") if isinstance(token.part, Clock) else gap
         gap = "" if gap == "'s " and isinstance(token.part, Clock) else gap  # "Friday's 2pm call"
+        gap = "" if gap in ("啊", "呀") else gap
         gap = "&" if is_alike and re.fullmatch(ANOTHER, gap) and "alarm" in text[: last.start] else gap
         gap = " " if _CELL.fullmatch(gap) and _CELL_ENDS.match(text, token.end) else gap
         gap = _PLUS.sub("&", gap) if is_alike and token.trust is not Trust.NUMBER else gap
@@ -174,13 +176,14 @@ def _is_hour(text: str, token: Token, before: list[Token], after: list[Token], o
     if previous in (Mark.FROM, Mark.UNTIL, Mark.BEFORE, Mark.BY):  # "until 5"
         return closed
     if isinstance(previous, Clock):  # "at 8 and 9"
-        is_amid = isinstance(following, Clock) and after[0].added  # "at 9 1 and 5"
+        is_amid = isinstance(following, Clock) and after[0].added and not previous.half  # "at 9 1 and 5"
         return is_amid or (token.listed and (closed or text.endswith("and ", 0, token.start)))
     if isinstance(following, Clock):  # "8 and 9pm"
         return after[0].listed and (bool(before) or opens)
     if previous is None:  # "an alarm for 7", "7 tomorrow"
         asked = closed and text.endswith(("for ", "to "), 0, token.start)
-        is_set = opens or (bool(after) and _SET_FOR.search(text, 0, token.start) is not None)
+        may_be_set = bool(after) and isinstance(token.part, Clock) and token.part.hour <= 12
+        is_set = opens or (may_be_set and _SET_FOR.match(text, 0, token.start) is not None)
         return not timed and is_set and (asked or isinstance(following, parts.Day | Period | parts.Weekdays))
     if timed and token.added and isinstance(following, parts.Weekdays | Mark) and text.startswith(" on ", token.end):
         return True  # "at 8 on weekends and 6 on weekdays"

@@ -5,7 +5,7 @@ import re
 from sched_core.model.duration import DAY, HOUR
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Clock, DatePart, Day, Lasting, Mark, MonthDays, Offset, Relative, Token
-from sched_core.when.grammar.select.layout import EVENING, EVERY, GOVERNS, Layout, Place
+from sched_core.when.grammar.select.layout import EVE_FROM, EVERY, GOVERNS, Layout, Place
 from sched_core.when.grammar.select.phrases import BLANK, PUNCTUATION, Phrase
 from sched_core.when.reading import Reason, Refusal
 
@@ -16,6 +16,7 @@ _OF_THE_WORK = re.compile(
     r"[^su' ]s (?:(?:not |still )?(?:[a-z]+(?:ed|ing)|idle|open) \|for |\|ending)|(?:remaining|left) \|until "
     r"| and [a-z]+ \|(?:up to|at most) |\b(?:re)?try[a-z ]* \|\S+ times"
 )
+_AN_OBJECT = re.compile(r"[a-z] (?!(?:at|me|us|on|over|through|out|up) )[a-z]+ $")
 _PAST = re.compile(r"(?:from )?the (?:previous|last \d+) [a-z]+s?\b(?! of)")
 _DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
 # What follows these has a time of its own.
@@ -56,7 +57,7 @@ class Joiner(Layout):
         is_one_day = days.has(Day) and DAY <= schedule.period <= 7 * DAY and not self.frame.reminder
         if is_one_day or units == [schedule.period]:  # as a bound it would leave one run
             may_start = "," in self.text[days.end : schedule.start] or re.search("start|begin|开始", self.wordless)
-            has_an_object = len(self.wordless[self.end : days.start].split()) > 1  # "pay rent | next month"
+            has_an_object = _AN_OBJECT.search(self.wordless, self.end, days.start)  # "pay rent | next month"
             return None if any(aheads) and (may_start or (has_an_object and not is_one_day)) else False
         return self.frame.reminder or None
 
@@ -170,7 +171,7 @@ class Joiner(Layout):
 
     def _may_be_its_eve(self, day: Phrase, schedule: Phrase) -> bool:
         """With no comma, the day may still be an event's: "early start tomorrow remind me at 10pm to go to bed"."""
-        is_evening = min(schedule.times, default=0) >= EVENING and not (schedule.is_dated or schedule.has(parts.Shift))
+        is_evening = min(schedule.times, default=0) >= EVE_FROM and not (schedule.is_dated or schedule.has(parts.Shift))
         event = self.wordless[0 if self.sentence.language == "en" else day.end : self.start]
         has_both = event.strip(PUNCTUATION) and self.wordless[self.end :].strip(PUNCTUATION)
         return bool(has_both) and is_evening and Day(1) in day.parts and day.end <= self.frame.head

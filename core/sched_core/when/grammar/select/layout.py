@@ -19,7 +19,7 @@ GOVERNS = re.compile(r"(?:\b(?:for|about|of|to|than|is|are|was|be|due) |'s |[到
 # After one of these comes what is said or asked, not when: "ask Sam if 3pm works".
 REPORTS = re.compile(r"\b(?:if|whether|because|that|saying|why|how)\b|问|是否|是不是|如果|因为")
 EVERY = ("every", "each", "每")
-EVENING = 19 * HOUR  # from then on, people get ready for the next day
+EVE_FROM = 19 * HOUR  # from then on, people get ready for the next day
 _PAUSE = re.compile(f"[,;!。]|{FULL_STOP}(?= |$)| (?:so|because) ")
 # A reason or an event follows these, and has its own time: "call him tomorrow since he leaves at 5pm".
 _A_REASON = re.compile(rf" (?:before|since|while|because|(?:so|as)(?= {SUBJECT})) [a-z']+ (?!.* to )[a-z][^,]*$")
@@ -160,6 +160,7 @@ class Layout:
         between = self.wordless[min(day.end, hour.end) : max(day.start, hour.start)]
         if hour.is_dated or not (hour.times and (between.strip(PUNCTUATION) or (self.told and day.end < hour.start))):
             return False
-        if Period.EVENING in day.parts and hour.times[1:]:
+        if Period.EVENING in day.parts and len(hour.times) == 2:  # with no am or pm, it would be in the small hours
             return hour.times[0] // HOUR <= EARLIEST_RISE
-        return hour.times[0] >= EVENING and day.parts == [parts.Day(1)] and between.startswith((" for ", " before "))
+        is_for_it = self.frame.reminder and re.match(" (?:for|before) (?:the|my|our) ", between) is not None
+        return is_for_it and hour.times[0] >= EVE_FROM and day.parts == [parts.Day(1)]

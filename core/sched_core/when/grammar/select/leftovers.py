@@ -61,7 +61,7 @@ _AND = re.compile("^(?:and )?(?:then )?")
 _NOT_ON = re.compile(r"\b(?:not|besides|aside from|save for|exc?ept) (?:on )?$")
 _OFF = re.compile(r"(?: off|休息?|放假|不[上开].)\W*$")
 _GOES_ON_TO = re.compile("(?<![改调挪移迟前延推])到$")  # 每天提醒我吃药到月底, but no move
-_BECOMES = re.compile("就?(?:[改换][成到为]|提前到|推迟到)")  # 工作日7点叫我，周三改成6点
+_BECOMES = re.compile("就?(?:[改换][成到为]|提前到|推迟到)[^,]{1,5}[点:]")  # 工作日7点叫我，周三改成6点
 _LIKEWISE = re.compile(r"也(?:是|要|一样)\W*$")  # 后天也是
 _AMENDS = re.compile(r"\b(?:actually(?: make it)?|first one) $")
 _SECOND_REQUEST = re.compile(r"remind me|[醒叫]我|^and at (?:[^ ]+ to |[^ ]* ?[ap]m (?!the |my |an? )[a-z])")
@@ -291,7 +291,7 @@ class Leftovers:
         if may_start and is_daily_reminder and BLANK.fullmatch(self.unframed, clause.times.end):
             return True  # "daily at 7 to run after March 20"
         if self.frame.reminder and isinstance(token.part, parts.DatePart) and _LIKEWISE.match(self.text, token.end):
-            return True
+            return "说" not in self.text[: token.start]
         if _AMENDS.search(self.text, 0, token.start):
             return closes
         as_well = self.text.startswith((" too", " as well", "也", "再"), token.end)

@@ -17,7 +17,7 @@ _BEFORE_A_TIME = re.compile(
     r"|(?<=[我定将])于|(?<=[a-z])-|\| ?|大[约概]|(?:^|,) ?(?:(?:at|about|once|on|the|[于到]) ?)+)$"
 )
 _DANGLING = re.compile(
-    r"(?:^it is|\b(?:(?:on|in|at) )?(?:the|my|this)|\bof) $|(?<!-\w)(?<!-\w\w) - $|,(?: and)? then $|,? and make it $"
+    r"(?:^it is|\b(?:(?:on|in|at) )?(?:the|my|this)|\bof) $|(?<!-\w)(?<!-\w\w) - $|,(?: and)? then $"
     r"|(?<!就)是$|[,。](?:就|(?:执行)?时间|[之以此然]后)[在是:]?$"
 )
 _STANDS_ALONE = re.compile(r"(?:every|each|at|on|in|by|to[a-z]+|next|[a-z]+ly)\b")
@@ -25,7 +25,7 @@ _STANDS_ALONE = re.compile(r"(?:every|each|at|on|in|by|to[a-z]+|next|[a-z]+ly)\b
 _STATED = re.compile(r"(?!.*\b(?:wh[a-z]+|how|if|it)\b).*?\b((?:that )?(?:is|are|(?:will|(?:is )?going to) be) )$")
 # Before the request, these would dangle without their time, so it stays: "the call got moved to 4pm", 会议定在3点.
 _PLACES = re.compile(r"(?:ed(?: back| up)? to |[定订]在|[改调挪迟前]到)$")
-_A_CLAUSE = re.compile("[我刚].{2}|.{2,}了$")  # 我在炖汤 | 关火
+_A_CLAUSE = re.compile("[我刚](?!的).{2}|.{2,}了$")  # 我在炖汤 | 关火
 _HALF_A_WORD = re.compile("(?<![^,。])[\\u4e00-\\u9fff]$")  # 考 | 前三天
 _ECHO = re.compile(r"([\u4e00-\u9fff]{2,4}).*[,。]在?(\1)$")
 _AFTER_A_TIME = re.compile(

@@ -106,7 +106,7 @@ RULES = [
     ),
     rule(  # 睡两个小时然后叫我
         rf"(?P<n>{LENGTH})(?<=[钟时]),?(?:然后|到时候|到了)(?=再?(?:[叫喊]醒?|提醒)我)",
-        lambda m: _measured(parts.Offset)(m) if follows(m, "^[^每点:,提今明后周]{1,6}") else None,
+        lambda m: _measured(parts.Offset)(m) if follows(m, r"^[^每点:,提今明后周期拜号日早晚午\d]{1,6}") else None,
     ),
     rule(rf"(?P<about>{NUMBER})、(?=(?P<next>{NUMBER})){LENGTH}[之以]?后", _about_so_long),
     rule(rf"(?P<all>(?:(?:{LENGTH}[、和]){{1,5}}|(?:{NUMBER}[、和]){{2,5}}){LENGTH})[之以]?后", _listed(parts.Offset)),
@@ -207,7 +207,7 @@ RULES = [
     words(f"非周末的?(?:时间|(?=每|提醒|{_TIME_OF_DAY}))", parts.Weekdays(parts.WORKING_WEEK)),
     words("非周末", parts.Vague.TIME),
     words(
-        f"除外|跳过|就?(?:不[用要必]?|别){RUNS}?了?(?=$|[,。)])|就?算了(?=$|[,。)])|[以之]外",
+        f"除外|跳过|(?:就?(?:不用|别)|不[要必]?){RUNS}?了?(?=$|[,。)])|就?算了(?=$|[,。)])|[以之]外",
         parts.Mark.EXCEPTED,
     ),
     rule("外", lambda m: (parts.Mark.EXCEPTED,) if follows(m, "除[^,。外]{1,16}") else None),
@@ -250,7 +250,7 @@ RULES = [
     rule(rf"(?:一?共|总共)(?P<n>{NUMBER})期{_CLAUSE_ENDS}", lambda m: (parts.Count(number(m["n"])),)),
     rule(  # 每5分钟叫我一次，叫三次
         rf"(?:一?共|总共)?{_VERB}(?!一次|1次)(?P<n>{NUMBER})次{_ENOUGH}$",
-        lambda m: (parts.Count(number(m["n"])),) if follows(m, f"每.*{m['verb']}我?一[次下],?") else None,
+        lambda m: (parts.Count(number(m["n"])),) if follows(m, f"每.*{m['verb']}我一[次下],?") else None,
     ),
     words(rf"[每一]天(?:最多|不超过|至多){NUMBER}次", parts.Vague.TIME),  # of each day, and not in all
     # After "in all", any short verb may stand before the count: 共做两次, 一共练10次

@@ -81,6 +81,12 @@ def _bare_offset(found: Found) -> Parts | None:
     return (parts.Either((minutes, hours)),) if amount < 5 or amount % 12 == 0 or amount % 5 else minutes
 
 
+def _timer_minutes(found: Found) -> Parts | None:
+    """A new timer counts minutes, but "the heating timer" is set for an hour."""
+    is_new = follows(found, r"^(?:please |can you )?[a-z]+ (?:an? (?:\w+ )?)?timer ")
+    return (parts.Offset(parts.ONE_MINUTE * number(found["n"])),) if is_new else None
+
+
 def _lasting(found: Found) -> Parts:
     return tuple(map(parts.Lasting, lengths(found["n"])))
 
@@ -198,7 +204,7 @@ RULES = [
     rule(rf"(?:when|once) (?P<n>{LENGTH}) (?:ha(?:s|ve) (?:passed|elapsed)|(?:is|are) up)", _offset),
     rule(
         rf"(?<=timer )for (?P<n>[1-9]\d?|{NUMBER_WORD})(?=(?: please)?\W*$)",
-        lambda m: (parts.Offset(parts.ONE_MINUTE * number(m["n"])),),
+        _timer_minutes,
     ),
     rule(  # with no task, "remind me in 15" is a snooze, which has its own unit
         rf"(?:(?<=\bme )|(?<=\bme up ))(?!(?<=remind me )in \S+$)in {_ROUGHLY}(?P<n>[1-9]\d?|{NUMBER_WORD})"

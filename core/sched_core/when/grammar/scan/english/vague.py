@@ -160,9 +160,10 @@ RULES = [
         r"(?:eod|cob|close of business|end of (?:the )?work ?day|(?<=by )end of day)",
         _close_of_business,
     ),
-    rule(  # which is no day, unless one is named too
-        r"(?:(?:at|by|near|towards?) )?the (?:end|start|beginning) of(?= (?:every|each) week\b)",
-        lambda m: (parts.Mark.EVERY if re.search(rf"\b{WEEKDAY}s?\b", m.string) else parts.Vague.TIME,),
+    rule(  # a week's edge names no day; before one that does, it only says that it repeats
+        rf"(?:(?:at|by|near|towards?) )?the (?:end|start|beginning) of"
+        rf"(?= (?:every|each) week(?:(?P<day>,? (?:on )?{WEEKDAY})|\b(?! day)))",
+        lambda m: (parts.Mark.EVERY if m["day"] else parts.Vague.TIME,),
     ),
     rule(
         r"(?:at |by )?(?:the )?(?:end of (?:the )?(?:work ?)?day|eod|cob|close of business)"
