@@ -19,6 +19,8 @@ def groups_of(tokens: list[parts.Token], plan: Plan) -> list[Clause]:
     groups = [Clause()]
     for token, following in zip_longest(tokens, tokens[1:]):
         group, part = groups[-1], token.part
+        if isinstance(part, Weekdays) and part in group.parts and plan.whole.has(parts.Count) and not following:
+            continue  # "every Monday at 8 for the next 5 Mondays"
         named = Clause([earlier for earlier in group.parts if not isinstance(earlier, parts.Relative)])
         both, first = named.has(parts.DatePart) and named.has(parts.Clock | parts.Hours), next(iter(named.parts), None)
         leads = isinstance(part, _TIME) == isinstance(first, _TIME)

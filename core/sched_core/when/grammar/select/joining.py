@@ -5,6 +5,7 @@ import re
 from sched_core.model.duration import DAY, HOUR
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Clock, DatePart, Day, Lasting, Mark, MonthDays, Offset, Relative, Token
+from sched_core.when.grammar.scan.english.words import SUBJECT
 from sched_core.when.grammar.select.layout import EVE_FROM, EVERY, GOVERNS, Layout, Place
 from sched_core.when.grammar.select.phrases import BLANK, PUNCTUATION, Phrase
 from sched_core.when.reading import Reason, Refusal
@@ -17,6 +18,8 @@ _OF_THE_WORK = re.compile(
     r"| and [a-z]+ \|(?:up to|at most) |\b(?:re)?try[a-z ]* \|\S+ times"
 )
 _AN_OBJECT = re.compile(r"[a-z] (?!(?:at|me|us|on|over|through|out|up) )[a-z]+ $")
+# An end that is its own subject's: "we don't go back | until Monday", "tell them I | stop on Friday".
+_HAS_A_SUBJECT = re.compile(rf"\b{SUBJECT} [a-z]+(?:n'?t| not) [a-z ]+$|\btell .* {SUBJECT} $")
 _PAST = re.compile(r"(?:from )?the (?:previous|last \d+) [a-z]+s?\b(?! of)")
 _DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
 # What follows these has a time of its own.
@@ -69,6 +72,9 @@ class Joiner(Layout):
             if schedule.repeats:  # "daily at 7, Sunday is off"
                 raise Refusal(Reason.LEFT_OVER, self.sentence.typed_between(phrase.start, len(self.text)))
             return False if schedule.is_dated else None
+        counts_them = isinstance(phrase.parts[0], parts.Count) and {*phrase.parts[1:]} <= {*schedule.parts}
+        if counts_them and closes and schedule.repeats and self.frame.reminder:
+            return True  # "every Monday to pay for the next 5 Mondays"
         if schedule.clashes(phrase) or phrase.looks_back:  # unless the frame says the same: "a daily reminder"
             return self.start <= phrase.start < self.end and all(part in schedule.parts for part in phrase.parts)
         may_end_a_name = phrase.is_a_bare_word(self.text) or (self.sentence.language == "zh" and not is_clause)
@@ -111,6 +117,8 @@ class Joiner(Layout):
             )
             if self.text.startswith(("至今", "以来"), phrase.end):
                 return False  # it looks back: 每周一汇总1月至今的销售额
+            if schedule.has(MonthDays) and phrase.is_a_stretch and not is_clause and schedule.period < 360 * DAY:
+                return False  # "on the 1st of each month, pay the rent my lease is up in August"
             may_narrow = None if closes and (schedule.beat or is_a_span) else False
             return is_clause or (schedule.period > DAY and not phrase.has(Day | Relative | Offset)) or may_narrow
         if place is Place.ASKED and schedule.has(parts.Weekdays | MonthDays) and phrase.has(Relative | parts.Months):
@@ -147,6 +155,10 @@ class Joiner(Layout):
         if is_settled or phrase.has(Offset) or is_vague or (phrase.beat and Mark.TO not in schedule.parts):
             return False
         if phrase.has(DatePart) and not schedule.is_dated and not is_clause:
+            is_amid = not (is_english or closes) and self.wordless[self.end : phrase.start].strip(PUNCTUATION)
+            is_its_object = is_amid or self.text.endswith(" for ", 0, phrase.start)
+            if phrase.repeats and is_its_object and self.frame.reminder and place is Place.ASKED:
+                return None  # 7点提醒我设置每月1号自动还款
             return phrase.repeats or (None if is_english or closes else False)  # "at 8pm remind me to plan tomorrow"
         some_days = phrase.has(parts.Weekdays) and parts.Weekdays(parts.WORKING_WEEK) not in phrase.parts
         is_bare = not (is_clause or self.text.startswith(EVERY, phrase.start) or phrase.is_timed)
@@ -235,6 +247,8 @@ class Joiner(Layout):
         if own is Place.ASKED or (own >= Place.TIED and not (is_shift and not schedule.repeats)):
             return own is Place.ASKED
         lastings = [part for part in phrase.parts if isinstance(part, Lasting)]
+        if lastings and schedule.has(Lasting) and self.wordless[schedule.end : phrase.start].strip(PUNCTUATION):
+            return False  # it is the next stage's: "two for 3 days then one for 3 days"
         if phrase.end <= schedule.start:  # "keep backups for 30 days every night" is no bound
             outlasts = any(each.length.rough_seconds > schedule.period for each in lastings)
             is_nightly = not schedule.is_dated and any(each.period for each in lastings)
@@ -252,6 +266,8 @@ class Joiner(Layout):
             return False  # "every Monday count the hours, excluding weekends"
         ends_the_deed = phrase.has(Clock) and schedule.has(Clock) and not (schedule.beat or phrase.is_dated)
         if phrase not in self.closing or ends_the_deed:  # "daily at 8, study until 10"
+            return False
+        if phrase.parts[0] is Mark.UNTIL and _HAS_A_SUBJECT.search(self.text, schedule.end, phrase.start):
             return False
         if is_shift and not apart:  # it may move an event's time: "the game is at 7, remind me to leave an hour before"
             return None if self.wordless[: schedule.start].strip() else False

@@ -35,7 +35,17 @@ MANY = r"(?:\d+|two|three|four|five|six|seven|eight|nine|ten)"
 
 # Where a clause starts. A correction stays with its 说错了.
 PUNCTUATED = re.compile(rf"(?<!,[说写打]错了),(?!(?<=\d,)\d{{3}})|[;!?。()]|{FULL_STOP}(?= )| --? ")
-_JOINED = _cue(rf"{_UNTIL}|{_NARROWS}|and|but|then|\d+ \w+ on(?= \d)", "一?直到|直至|除[了非]|但是|不过|然后")
+_JOINED = _cue(
+    rf"{_UNTIL}|{_NARROWS}|and|but|then|\d+ \w+ on(?= \d)", "一?直到|直至|除[了非]|但是|不过|然后|[以之]后(?=每)"
+)
+# Dictated, a further clause has no comma. It opens with its subject or a small word, and in Chinese with its time.
+_RUN_ON = re.compile(
+    r"(?<= )(?:(?:i|we|it|oh|the [a-z]+ is)\b[^,]*?\b(?:start|begin|finish|end|stop|skip|only)s?\b[^,]*"
+    r"|(?:the )?(?:first|last|next) [a-z]+ is [^,]*|(?:(?<!not )just|no [a-z]+ on|not) (?:for )?§[^,]*)"
+    r"|(?<=\w)(?:§++[^,]{0,8}?(?:不用|(?<!不)停(?![车水电])|结束|[再才]开始|最后一|就.完)"
+    r"|(?:最后|第)一.是§|(?<![一二三四五六])[到至]§+(?=结|$)|§+开始|从§+\w +$)[^,]*"
+)
+_SAYS = _cue("tell|ask|that|if", "告诉|通知|[说问把将]")
 # These bound a repetition with no time word: at an event, by a count, or by calling it off.
 _BOUND = _cue(
     rf"^(?:{_UNTIL})(?! (?:it|they|you|i (?:say|tell|stop|cancel))\b)"
@@ -69,7 +79,9 @@ _ASKS_ANEW = re.compile("§(?:提醒我| remind me)|(?:提醒我|remind me )§++
 _ONCE_MORE = re.compile("[^,]*[再也](?:要?提醒|叫我)[^,]*|and (?:again )?(?:on the day|at the time)")
 _EACH_OF_THEM = re.compile(r"[都各]要?提前|before (?:each|both)\b")
 _AND_ANOTHER = re.compile("§[ 的]*(?:闹[钟铃])?((?:a?nd |和一?个)[^,]*)")
-_STRETCH = re.compile("([^ ,]{1,3}(?<![老小])(?:[年月周假旬]|季度|[假学]期|期间)|[年月]内|[头前].[天周]|剩下)的?$")
+_STRETCH = re.compile(
+    "([^ ,]{1,3}(?<![老小])(?:[年月周假旬]|季度|[假学]期|期间)|[年月]内|[头前].[天周]|剩下|过[了完])的?$"
+)
 _IN_A_ROW = re.compile(r"(连续[\d两二三四五六七八九十][^ ,]{1,4})$")
 _A_FEW_WORDS = re.compile(r"[ §]*+(?!so |because )((?:[a-z]+ ){0,3}[a-z]+)[.!]*$")
 _SO_MANY = re.compile(rf" *({MANY} [a-z]+s|20\d\d) to ")  # "monthly for | 12 payments to"
@@ -95,7 +107,9 @@ _IN_THE_REQUEST = re.compile(
 _TAKEN_BACK = re.compile(
     rf", ?((?:{english.SORRY}|no,|{chinese.SORRY}|哦?不,),? ?\d[\d:]*(?: ?{UNIT}s?|分钟|个?小时)?)\W*$"
 )
-_CORRECTED = re.compile(r"[ §]*,? ((?:[a-z]+,? )?(?:no|sorry|actually)\b[a-z, ]{0,16}¤[¤ ]*?),? (?:to|remind me) ")
+_CORRECTED = re.compile(
+    r"[ §]*,? ((?:[a-z]+,? )?(?:no|sorry|actually)\b[a-z, ]{0,16}[¤\d][¤ \d]*?),? (?:to|remind me) "
+)
 
 
 class _Clause(NamedTuple):
@@ -162,6 +176,7 @@ class Leftovers:
         if self.frame.span and self.frame.lead == "to":  # inside the request, no time word is the text's
             inside = (token for token in self.times if self.frame.head < token.start < self.frame.span[1])
             yield from (token.span for token in inside if not self._only_describes(token))
+        yield from self._run_on() if self.repeats and self.frame.reminder else ()
         clauses = list(self.clauses())
         asked, _ = min(self.choice.spans[0], self.frame.span or self.choice.spans[0])
         plain = [clause for clause in clauses if clause.words and not _BOUND.match(clause.text)]
@@ -174,6 +189,16 @@ class Leftovers:
             has_stray = any(self.is_stray(token, clause) for token in clause.times.tokens)
             if has_stray or (not is_task and self.amends(clause)):
                 yield clause.start, clause.end
+
+    def _run_on(self) -> Iterator[Span]:
+        """A clause that starts, ends or skips a reminder's runs: 吃药 | 周日停药, "ballet | it starts on May 5"."""
+        _, end = self.frame.span or (0, 0)
+        outline = masked(self.unframed, [token.span for token in self.times], "§")
+        found = _RUN_ON.search(outline, end)
+        if found and not _SAYS.search(self.text, self.frame.head, found.start()) and self.frame.lead != "that":
+            times = Phrase(token for token in self.times if found.start() <= token.start < found.end())
+            if times.has(parts.DatePart | Lasting) or (times.has(Clock) and self.schedule.beat):
+                yield found.span()
 
     def _only_describes(self, token: Token) -> bool:
         """As "before bed" and "for an hour" do after "at 10pm"."""
@@ -206,7 +231,10 @@ class Leftovers:
             # Its words may reverse what was read: "sans | Sundays", "quiet hours | 10pm to 7am".
             is_a_bound = read.only_limits and not read.is_timed
             narrows_a_beat = rest.beat and not is_a_bound and (clause.set_off or not self.frame.reminder)
-            return bool(_LIMITS.search(text) or narrows_a_beat) or (clause.set_off and not read.is_timed)
+            has_its_hour = re.match(r"but \d", text)  # "daily at 6 but 8 on weekends"
+            return bool(_LIMITS.search(text) or narrows_a_beat or has_its_hour) or (
+                clause.set_off and not read.is_timed
+            )
         if not self.repeats:
             repetition = times.repeats and not GOVERNS.search(self.text, 0, times.start) and clause.words <= 4
             repetition = repetition and not self.text[times.end : times.end + 1].isdigit()  # a price: 每月200
@@ -346,6 +374,7 @@ class Leftovers:
             else re.search(r"([^ ,]{0,2}[天日节]|逢.|\d{3,4}|(?<![^ ,])[二三]?十[五六八]?)$", lead)
         )
         yield None if self.repeats else re.search("(每[^ ,的]{1,4}[天日])$", lead)  # 每个开盘日9点看明天的
+        yield re.search(r"(\w{1,3}(?:除外|次就够了?))\W*$", rest) if self.repeats and self.frame.reminder else None
         yield (_STRETCH if self.schedule.repeats else _IN_A_ROW).search(lead)
         own = Phrase(token for token in self.schedule.tokens if token.start > request.rfind(","))
         if not (own.has(Clock | Offset | Shift) or own.repeats) and rest[self.frame.head] == " ":  # 快到的时候提醒我

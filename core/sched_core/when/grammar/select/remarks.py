@@ -2,22 +2,25 @@
 
 import re
 
+from sched_core.model.duration import DAY
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Clock, Day, Lasting
 from sched_core.when.grammar.scan.english.words import TIME_OF_YEAR
 from sched_core.when.grammar.scan.scanner import Sentence, unquoted
 from sched_core.when.grammar.select.choice import Choice
+from sched_core.when.grammar.select.grouping import find_phrases
 from sched_core.when.grammar.select.layout import GOVERNS
 from sched_core.when.grammar.select.leftovers import EDGES, MANY, PROSE, PUNCTUATED, WORD, Leftovers
 from sched_core.when.grammar.select.phrases import Phrase, masked
 
 _A_TOTAL = re.compile(
-    rf"(?:\b(?:for|at most|max) {MANY} [a-z]+s"
-    rf"|(?<=,)(?:一?共|总共|最多)[^,]{{0,2}}?[\d两三四五六七八九十]+[^,]{{1,2}})\W*$"
+    rf"(?:\b(?:for|at most|max) {MANY} [a-z]+s|\b{MANY} (?:[a-z]+s left|more(?: of them)?)"
+    rf"|(?:(?<=,)最多|一共|总共|(?<=,)共|还[有剩])[^,]{{0,2}}?[\d两三四五六七八九十]+[^,]{{1,2}})\W*$"
 )
 _A_SEASON_OR_YEAR = re.compile(
     rf"\b(?:(?:all|this|in|over|during|through(?:out)?)(?: the| this)? {TIME_OF_YEAR}(?: long)?|for 20\d\d)\W*$"
 )
+_TIED = re.compile(r"\b(?:by|before|due|for|about|of|to) \||的\||\|之?前")
 _STATES = (" is ", " be ", "是", "为")
 _LOOSE = Day | parts.Relative | parts.Period | parts.Vague | parts.Interval | parts.Mark
 
@@ -32,7 +35,7 @@ def closing_remark(sentence: Sentence, choice: Choice) -> str:
     text, further = leftovers.text, [clause for clause in leftovers.clauses() if clause.end > choice.spans[0][0]][1:]
     last = next((clause for clause in reversed(further) if clause.set_off), None)
     if not last:
-        return _second_entry(leftovers)
+        return _second_entry(leftovers) or _other_days(leftovers)
     if last.start < choice.spans[-1][1] or leftovers.is_for_the_agent(last):
         return ""
     for token in last.times.tokens:
@@ -54,6 +57,30 @@ def _unread_end(sentence: Sentence, choice: Choice) -> str:
     text = unquoted(sentence.plain)
     found = _A_TOTAL.search(masked(text, times, "§")) or _A_SEASON_OR_YEAR.search(text)
     return sentence.typed_between(*found.span()).strip(EDGES) if found else ""
+
+
+def _other_days(leftovers: Leftovers) -> str:
+    """Days that do not come round with a reminder may be meant to bound it: 每天提醒我吃药，医生说吃五天."""
+    schedule = leftovers.schedule
+    if not (leftovers.frame.reminder and schedule.repeats):
+        return ""
+    for token in leftovers.times:
+        match token.part:
+            case Lasting(length):
+                is_other = length.rough_seconds > max(schedule.period, DAY)
+            case parts.Months():
+                is_other = not schedule.has(parts.Months)
+            case parts.MonthDays():
+                is_other = schedule.period <= 7 * DAY
+            case _:
+                is_other = isinstance(token.part, parts.Weekdays) and schedule.period <= DAY
+        is_in_a_name = token.trust is parts.Trust.NOUN and re.match(" [a-z]", leftovers.unframed[token.end :])
+        is_tied = _TIED.search(f"{leftovers.text[: token.start]}|{leftovers.text[token.end :]}")
+        if is_other and not (is_in_a_name or is_tied):
+            phrases = find_phrases(leftovers.sentence.plain, list(leftovers.choice.unused))
+            own = next((phrase.span for phrase in phrases if token in phrase.tokens), token.span)
+            return leftovers.sentence.typed_between(*own)
+    return ""
 
 
 def _second_entry(leftovers: Leftovers) -> str:

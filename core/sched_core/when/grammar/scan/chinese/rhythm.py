@@ -218,9 +218,15 @@ RULES = [
         rf"(?:(?<=,)|(?<=开始))(?:连续?|一?共|总共|先|要)?{_VERB}[够满]?(?P<n>{LENGTH}){_CLAUSE_ENDS}",
         _echoing(_measured(parts.Lasting)),
     ),
-    rule(rf"(?:还?要|一?共|总共|连续?)?{_VERB}(?P<n>{LENGTH})(?<=[天周月期拜])$", _run_on_course),
+    rule(
+        rf"(?:还?要|一?共|总共|连续?|先|大概)?{_VERB}满?(?P<n>{LENGTH})(?<=[天周月期拜])(?:看看|试试)?$", _run_on_course
+    ),
     rule(rf"开始{_VERB}{_CLAUSE_ENDS}", _echoing(lambda _: (parts.Mark.ONWARDS,))),
     rule(rf"(?<=,)(?:一直)?{_VERB}到", _echoing(lambda _: (parts.Mark.UNTIL,))),
+    rule(
+        rf"(?:一直)?(?P<verb>[^改调挪移])到(?=(?:[今明]年)?{SMALL}月(?:{SMALL}[号日]|[份底])?$)",
+        lambda m: (parts.Mark.UNTIL,) if follows(m, f"每.*提醒.*{re.escape(m['verb'])}.*") else None,
+    ),
     rule(
         f"(?:双休|休息?){_CLAUSE_ENDS}",
         lambda m: (parts.Mark.EXCEPTED,) if follows(m, f"每[天日].*,(?:{NAMED_WEEKDAY}|[和、日天])+") else None,
