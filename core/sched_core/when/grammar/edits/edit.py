@@ -84,10 +84,6 @@ class Edit:
             raise Refusal(Reason.NO_SUCH_CHANGE)
         return self.put(times)
 
-    def pace(self, times: Times) -> Schedule | None:
-        """With days, the verb may add them: "extend it to every Saturday"."""
-        return None if times.has(parts.DatePart) else self.make(times)
-
     def only(self, times: Times) -> Schedule:
         if repeats(self.old) and times.is_one_day and times.has(parts.Clock):
             raise Refusal(Reason.ONE_RUN)
@@ -128,13 +124,13 @@ class Edit:
     def lasting(self, times: Times) -> Schedule | None:
         """The length counts from now, or from the day that the task waits for."""
         match times.parts if repeats(self.old) and not self.context.given.is_casual else None:
-            case [parts.Lasting()] if self.old.until and re.search("(?i)more|another|keep", self.words):
+            case [parts.Lasting()] if self.old.until and re.search("(?i)more|another|going", self.words):
                 raise Refusal(Reason.NO_SUCH_CHANGE)  # it may count from the old end
             case [parts.Lasting(length, None)]:
                 now = self.context.now
                 waits = self.old.start if is_put_off(self.old, now) else None
-                begins = waits - 1 if waits else math.ceil(now)  # from a first run, the one at the very end is too many
-                new = replace(self.old, until=self.context.moved(begins, length))
+                ends = self.context.moved(waits or math.ceil(now), length)
+                new = replace(self.old, until=ends - 1 if waits else ends)  # a run at the very end would be one more
                 if next_time(new, now) is None:
                     raise Refusal(Reason.NEVER)
                 return new

@@ -29,11 +29,11 @@ _A_REMARK = re.compile(
     r"(?:\b(?:to|with|about|now|often|it)|n't \w+|[低少短高长慢]到|频繁|这个时间)$|^[不别没]|[,，]改| to to "
 )
 _NO_TASK = re.compile(
-    r"^(?:the|my|our) [a-z ]+ (?:is|are|was|has been) [a-z ]*§+\.?$|^§+ (?:for \S+$|so |as |since )"
+    r"^(?:the|my|our) [a-z ]+ (?:is|are|was|has been) [a-z ]*§+\.?$|^§+ (?:for (?!each|every)|so |as |since )"
     r"|^§+ (?:is|does|wo)n'?t |^§+ is |^[^§,]+[定订]在§+[了。]*$|§(?:才|就[够行好可])"
 )
-_A_REASON = re.compile(rf",? (?:because|since(?= {SUBJECT})) [^,;.]+\.?$|,?因为[^,;。]+。?$|^因为[^,;。]+,(?:所以)?")
-_THIS_ONCE = re.compile(r"\b(?:once|th(?:is|at)|next|only|just|because of)\b|[这那下本]一?[次回]|暂时")
+_A_REASON = re.compile(rf",? (?:because|since(?= {SUBJECT})) [^,;.]+\.?$|,?因为[^,;。改]+。?$|^因为[^,;。]+,(?:所以)?")
+_THIS_ONCE = re.compile(r"\b(?:once|th(?:is|at)|next|only|just)\b|[这那下本]一?[次回]|暂时")
 _NEW_AND_FULL_MOON = (1, 15)  # the days that are kept each lunar month
 
 
@@ -90,14 +90,16 @@ def _changed(sentence: Sentence, context: Context) -> Reading | None:
 
 
 def _less_its_reason(sentence: Sentence, old: Schedule) -> Sentence:
-    """Less what follows "because", unless that may ask for more, or to move one run: "10, because I am out Friday"."""
+    """A reason that names a day may ask to move only that run: "10am because I am out on Friday"."""
     if not (reason := _A_REASON.search(sentence.plain)):
         return sentence
+    span = (0, reason.start()) if reason.start() else (reason.end(), len(sentence.plain))
+    change = Sentence.of(sentence.typed_between(*span))
     times = Phrase(token for token in sentence.tokens if reason.start() <= token.start < reason.end())
-    if times.is_dated or (repeats(old) and (times.has(parts.Limit) or _THIS_ONCE.search(reason[0]))):
-        return sentence
-    rest = (0, reason.start()) if reason.start() else (reason.end(), len(sentence.plain))
-    return Sentence.of(sentence.typed_between(*rest))
+    is_for_now = times.is_dated or times.has(parts.Limit) or _THIS_ONCE.search(reason[0])
+    if repeats(old) and is_for_now and any(fitting(change)):
+        raise Refusal(Reason.ONE_RUN).as_error(sentence.typed, sentence.language)
+    return change
 
 
 def _with_text(sentence: Sentence, now: float, tz: str, given: Given) -> Reading:

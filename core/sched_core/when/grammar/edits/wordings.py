@@ -129,11 +129,12 @@ _WORDINGS: list[tuple[str, _Change]] = [
     ),
     (f"(?:only|just) {_THE_ONE}|(.+) only|[只仅](?:[在要]|保?留)?(.+?)(?:{_ZH_RUN}|的)?", Edit.only),
     (f"(.+) (?:just|only)(?: for| on)? ((?:this|next) .+|today|tonight|{TOMORROW})", Edit.just_then),
-    # Whatever the verb, it leads to a new rhythm: "slow it down to every 2 hours", 间隔缩短到5分钟.
+    # Any verb but one that adds leads to a new rhythm: "slow it down to every 2 hours", 间隔缩短到5分钟.
     (
-        rf"[a-z]+ the (?:interval|frequency) to (.+)|[a-z]+{_IT}(?: up| down| back)? to (every .+)"
+        rf"[a-z]+ the (?:interval|frequency) to (.+)"
+        f"|(?!add|ex|copy|apply)[a-z]+{_IT}(?: up| down| back)? to (every .+)"
         r"|[把将]?(?:间隔|频率)\w{1,2}[到为成至](.+)|\w[低少短慢快][到为成至](每.+)",
-        Edit.pace,
+        Edit.make,
     ),
     (f"(.+?)(?:都(?:要|{_ZH_RUN}))?", Edit.put),
 ]

@@ -324,11 +324,13 @@ def _keep_short_interval(old: Schedule, plan: Plan, context: Context) -> None:
     if not old.every or days_apart(old) or group.has(parts.Clock):
         return
     plan.whole.parts.append(parts.Interval(parts.Length(days=old.every.days, seconds=old.every.seconds)))
-    beat, wall = int(old.every.seconds), wall_time(old.start or 0, context.zone)
+    if old.start is None:
+        return
+    beat, wall = int(old.every.seconds), wall_time(old.start, context.zone)
     first = (wall.hour * HOUR + wall.minute * MINUTE) % beat
-    if old.start and first >= HOUR and not DAY % beat and not group.has(parts.TimePart):
+    if first >= HOUR and not DAY % beat and not group.has(parts.TimePart):
         group.parts.append(parts.Hours(exact_clock(first), exact_clock(first + DAY - beat)))
-    elif old.start and wall.minute and not beat % HOUR:
+    elif wall.minute and not beat % HOUR:
         group.parts.append(parts.Minutes((wall.minute,)))
 
 

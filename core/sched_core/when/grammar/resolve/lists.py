@@ -6,6 +6,7 @@ from itertools import groupby, pairwise, permutations, zip_longest
 
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import MonthDays, Months, Weekdays
+from sched_core.when.grammar.resolve.clocks import EARLIEST_RISE
 from sched_core.when.grammar.resolve.plan import Clause, Plan
 from sched_core.when.reading import Reason, Refusal
 
@@ -19,7 +20,7 @@ def groups_of(tokens: list[parts.Token], plan: Plan) -> list[Clause]:
     groups = [Clause()]
     for token, following in zip_longest(tokens, tokens[1:]):
         group, part = groups[-1], token.part
-        if isinstance(part, Weekdays) and part in group.parts and plan.whole.has(parts.Count) and not following:
+        if group.all(Weekdays) == [part] and plan.whole.has(parts.Count) and not following:
             continue  # "every Monday at 8 for the next 5 Mondays"
         named = Clause([earlier for earlier in group.parts if not isinstance(earlier, parts.Relative)])
         both, first = named.has(parts.DatePart) and named.has(parts.Clock | parts.Hours), next(iter(named.parts), None)
@@ -42,8 +43,7 @@ def groups_of(tokens: list[parts.Token], plan: Plan) -> list[Clause]:
     lacks_its_hour = len(groups) > 1 and not groups[-1].has(parts.Clock | Months | parts.Hours)
     if groups[0].has(parts.Clock) and lacks_its_hour and not is_shared:
         raise Refusal(Reason.TWO_READINGS)
-    hours = [clock.hour % 12 for group in groups for clock in group.all(parts.Clock)]
-    if len(groups) == 2 and not groups[1].has(parts.DatePart) and hours == sorted(hours):  # "at 6 tonight and at 9"
+    if len(groups) == 2 and _goes_on(*groups):
         groups = [Clause([*groups[0].parts, *groups[1].parts])]
     if any(map(_pairs_days_with_months, groups)):
         raise Refusal(Reason.INEXPRESSIBLE)
@@ -53,6 +53,15 @@ def groups_of(tokens: list[parts.Token], plan: Plan) -> list[Clause]:
         elif not group.has(parts.DatePart) and len(groups) > 1:
             group.parts += [part for part in groups[0].parts if isinstance(part, parts.DatePart)]
     return groups
+
+
+def _goes_on(first: Clause, second: Clause) -> bool:
+    """Whether a time with no day only follows the first, and so falls in order: "at 6 tonight and again at 9"."""
+    match first.all(parts.Clock), second.all(parts.Clock):
+        case [*_, before], [after, *_] if not second.has(parts.DatePart):
+            is_that_night = before.period is parts.Period.EVENING and after.hour % 12 <= EARLIEST_RISE
+            return is_that_night or before.hour % 12 < after.hour % 12
+    return False
 
 
 def _would_narrow(token: parts.Token, following: parts.Token | None, group: Clause) -> bool:

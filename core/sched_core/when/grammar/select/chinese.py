@@ -36,7 +36,7 @@ MEANS = (
     f"|(?<![^§,请你得])(?:[发打]个?)?{_MEDIUM}(?=(?:提醒|叫)我(?![们的下别]|一[下声]|不要|{_KIN}|{THANKS})\\w\\w)"
 )
 _ROLES = {
-    "W": "[叫喊]醒我|唤醒我(?![\u4e00-\u9fff])|把我[叫喊](?:醒|起来)",  # wake me
+    "W": "[叫喊]醒我|唤醒我(?=$|[,。§起吧一])|把我[叫喊](?:醒|起来)",  # wake me
     "T": f"(?:(?<![我们])在群里)?(?:发[个条]?消息|{MEANS})?(?:提醒|叫|喊){_WHOM}|给我提个醒",  # tell someone
     "M": f"(?:提示?|催|[通告]知(?!大家)){_WHOM}|(?:告诉我|[跟给]我说(?:一声)?)(?=[要该去哦]|$)",  # the same, or not
     "R": "^记下来?|记[得着住](?:一下|点儿?|了)?|(?:别|不要)(?:让我)?忘记?了?"  # remember, or note what is to come
@@ -106,7 +106,7 @@ FIRM = (
     # §开会加到日历. After more words, or in any longer place than 到日历, the entry may be a step of some work.
     "^§++(?![查在]|.{1,2}一下)([^,。把将并§]{2,5}?)[SB]*+[UV]++(?:C{3}|O++E++)P*(?=。?$)",
     "(?<![^,SB])让A++(?=在?§++响)|(?<=§)各?(?:响一[次下]A*+|来?O++A++)(?=。?$)",  # 让闹钟§响, §两个闹钟
-    f"^(?!{UNDOES}|打?开|.?[查])([^,。§A-Z]{{2,4}})A++(?=,?§++。?$)",  # 起床闹钟§, 面膜计时§
+    f"^(起床)A++(?=,?§)|^(?!{UNDOES})([^,。§A-Z]{{2,4}})D++(?=§++。?$)",  # 起床闹钟§, 面膜计时§
 )
 # Its noun follows a text that may have times of its own. A bare 任务 may be that text's: 建个§列出今天的任务.
 JOB = "[UV]++O++§++[^,。TM]{2,80}?(的J{4,}+)(?=$|[,。:])"
@@ -137,11 +137,11 @@ TAILS = (
     f"{HOLE}|(?:用?来|去|{_SMALL}*)(?<!T)[TM]++|(?<=N)一下|(?<=T)呗|(?<=R)N++$|(?<=[ADN])[UV]++(?=[在为到]§)|{_LAST}"
 )
 _FIELD = "(?:[EL]++|任务(?!为)|(?:任务)?内容|标题|(?<!T)标签|命?名字?|称)"
-_TITLED = f"(?:并且?[把将它其]*)?N*(?:{_FIELD}[是为:](?!否|不是)|(?<!T)名字叫|(?:备注|名称)[是为:]?)"
+_TITLED = f"(?:并且?[把将它其]*)?N*(?:{_FIELD}[是为:](?!否|不是)|(?<!T)(?:名字|标题)叫做?|(?:备注|名称)[是为:]?)"
 LEAD = f"{_TITLED}|关于|的(?![士确])P*|让{_ME}(?!的)"
 
 
 def roles(outline: str, *, is_from_now: bool) -> str:
-    """A countdown is an alarm only beside a length: 发国庆倒计时 is work."""
-    outline = _COUNTDOWN.sub(lambda word: "A" * len(word[0]), outline) if is_from_now else outline
+    """A countdown is a device only beside a length: 发国庆倒计时 is work."""
+    outline = _COUNTDOWN.sub(lambda word: "D" * len(word[0]), outline) if is_from_now else outline
     return _WORD.sub(lambda word: str(word.lastgroup) * len(word[0]), outline)

@@ -23,7 +23,8 @@ _SETS_NOTHING = re.compile(
     r"^(?:whats?|which|where|who|how|is|are|did|(?:do|have|am) i)\b|^ *(?:if (?!possible)|如果)[^,]*$"
     r"|\b(?:my|the|all|any|have an) (?:\S+ ){0,2}(?:alarm|reminder)s? (?:set )?(?:for|from) $|\b(?:my|all) alarms $"
     r"|\b(?:before|after) (?:my|the) $"
-    rf"|^(?:{english.UNDOES}) (?:an? (?:alarm|reminder)|(?:my|the) reminder (?:to|about) )|(?:\bto |[到至成])$"
+    rf"|^(?:{english.UNDOES}) an? (?:alarm|reminder)|^(?:cancel|delete|remove) (?:my|the) (?:alarm|reminder)\b"
+    r"|(?:\bto |[到至成])$"
 )
 # Right before a frame, or as the whole text, these call the request off or only ask about it.
 _NO_REQUEST = re.compile(

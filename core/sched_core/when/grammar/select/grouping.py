@@ -29,7 +29,9 @@ _EXPECTED = re.compile(
     "|[我钟铃醒个器][为在:]?)$"
 )
 # What is asked for is set for an hour, as a table is not: "a meeting for 10 on Friday".
-_SET_FOR = re.compile(r"^(?!.*remind).*\b(?:calendar|a meeting|an appointment|alarm [a-z]+ed [^,]{1,30}) for $")
+_SET_FOR = re.compile(
+    r"^(?!.*remind ).*\b(?:calendar|an? (?:\w+ )?(?:meeting|appointment)|alarm [a-z]+ed [^,]{1,30}) for $"
+)
 _A_TIMER = re.compile(r" alarm|(?: [a-z]+)? timer|的(?:闹|[计定]时)|的?倒?计时器?(?:开始)?[吧。!]*$")
 _A_NAP = re.compile(r"让?我?再?\w\|再?[叫喊]醒?我(?:起[床来])?。?")  # 我睡|叫我
 _A_TITLE = re.compile("(?![提叫喊记帮给请])[\\u4e00-\\u9fff]{2}")  # and no request
@@ -176,13 +178,17 @@ def _is_hour(text: str, token: Token, before: list[Token], after: list[Token], o
     if previous in (Mark.FROM, Mark.UNTIL, Mark.BEFORE, Mark.BY):  # "until 5"
         return closed
     if isinstance(previous, Clock):  # "at 8 and 9"
-        is_amid = isinstance(following, Clock) and after[0].added and not previous.half  # "at 9 1 and 5"
+        is_amid = (
+            isinstance(following, Clock) and after[0].added and (not previous.half or bool(following.half))
+        )  # "at 9 1 and 5"
         return is_amid or (token.listed and (closed or text.endswith("and ", 0, token.start)))
     if isinstance(following, Clock):  # "8 and 9pm"
         return after[0].listed and (bool(before) or opens)
     if previous is None:  # "an alarm for 7", "7 tomorrow"
         asked = closed and text.endswith(("for ", "to "), 0, token.start)
-        may_be_set = bool(after) and isinstance(token.part, Clock) and token.part.hour <= 12
+        may_be_set = (
+            bool(after) and text[token.start].isdigit() and isinstance(token.part, Clock) and token.part.hour <= 12
+        )
         is_set = opens or (may_be_set and _SET_FOR.match(text, 0, token.start) is not None)
         return not timed and is_set and (asked or isinstance(following, parts.Day | Period | parts.Weekdays))
     if timed and token.added and isinstance(following, parts.Weekdays | Mark) and text.startswith(" on ", token.end):

@@ -19,7 +19,7 @@ _OF_THE_WORK = re.compile(
 )
 _AN_OBJECT = re.compile(r"[a-z] (?!(?:at|me|us|on|over|through|out|up) )[a-z]+ $")
 # An end that is its own subject's: "we don't go back | until Monday", "tell them I | stop on Friday".
-_HAS_A_SUBJECT = re.compile(rf"\b{SUBJECT} [a-z]+(?:n'?t| not) [a-z ]+$|\btell .* {SUBJECT} $")
+_HAS_A_SUBJECT = re.compile(rf"(?<!sure )\b{SUBJECT} [a-z]+n'?t [a-z ]+$|\btell .* {SUBJECT} $")
 _PAST = re.compile(r"(?:from )?the (?:previous|last \d+) [a-z]+s?\b(?! of)")
 _DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
 # What follows these has a time of its own.
@@ -74,7 +74,7 @@ class Joiner(Layout):
             return False if schedule.is_dated else None
         counts_them = isinstance(phrase.parts[0], parts.Count) and {*phrase.parts[1:]} <= {*schedule.parts}
         if counts_them and closes and schedule.repeats and self.frame.reminder:
-            return True  # "every Monday to pay for the next 5 Mondays"
+            return None  # "every Monday to pay for the next 5 Mondays"
         if schedule.clashes(phrase) or phrase.looks_back:  # unless the frame says the same: "a daily reminder"
             return self.start <= phrase.start < self.end and all(part in schedule.parts for part in phrase.parts)
         may_end_a_name = phrase.is_a_bare_word(self.text) or (self.sentence.language == "zh" and not is_clause)

@@ -35,17 +35,21 @@ MANY = r"(?:\d+|two|three|four|five|six|seven|eight|nine|ten)"
 
 # Where a clause starts. A correction stays with its 说错了.
 PUNCTUATED = re.compile(rf"(?<!,[说写打]错了),(?!(?<=\d,)\d{{3}})|[;!?。()]|{FULL_STOP}(?= )| --? ")
-_JOINED = _cue(
-    rf"{_UNTIL}|{_NARROWS}|and|but|then|\d+ \w+ on(?= \d)", "一?直到|直至|除[了非]|但是|不过|然后|[以之]后(?=每)"
+_JOINED = _cue(rf"{_UNTIL}|{_NARROWS}|and|but|then|\d+ \w+ on(?= \d)", "一?直到|直至|除[了非]|但是|不过|然后")
+# Dictated, a further clause has no comma. These start, end or skip runs; § is a time that stays in the text.
+_STARTS_OR_ENDS = r"(?:start|begin|finish|end|stop|skip|only)s?\b"
+_RUN_ON = (
+    rf"(?<= )(?:(?:i|we|oh|the [a-z]+ is)\b[^,]*?\b|it ){_STARTS_OR_ENDS}",  # I finish them §
+    r"(?<= )(?:the )?(?:first|last|next) [a-z]+ is ",  # last dose is §
+    r"(?<= )(?:(?<!not )just|not) (?:for )?§",
+    r"(?<=\w)§++[^,]{0,8}?(?:不用|(?<![不涨跌])停(?![车水电])|结束|[再才]开始|就.完)(?![^,]*的)",  # §停药, §就吃完了
+    r"(?<=\w)(?:(?:最后|第)一.是§|§+开始(?![的了]))",
+    r"(?<=[^\W一二三四五六改调挪移迟延推拖])[到至]§+(?=结|$)",  # 活动一下到§
+    r"(?<=\w)从§+\w +$",  # 从§吃, before an end that was read
 )
-# Dictated, a further clause has no comma. It opens with its subject or a small word, and in Chinese with its time.
-_RUN_ON = re.compile(
-    r"(?<= )(?:(?:i|we|it|oh|the [a-z]+ is)\b[^,]*?\b(?:start|begin|finish|end|stop|skip|only)s?\b[^,]*"
-    r"|(?:the )?(?:first|last|next) [a-z]+ is [^,]*|(?:(?<!not )just|no [a-z]+ on|not) (?:for )?§[^,]*)"
-    r"|(?<=\w)(?:§++[^,]{0,8}?(?:不用|(?<!不)停(?![车水电])|结束|[再才]开始|最后一|就.完)"
-    r"|(?:最后|第)一.是§|(?<![一二三四五六])[到至]§+(?=结|$)|§+开始|从§+\w +$)[^,]*"
-)
-_SAYS = _cue("tell|ask|that|if", "告诉|通知|[说问把将]")
+_A_RUN_ON = re.compile(f"(?:{'|'.join(_RUN_ON)})[^,]*")
+# After these, a clause is part of the text.
+_SUBORDINATES = _cue("tell|ask|that|if|wh[a-z]+|before|so|because", "告诉|通知|[说问把将]")
 # These bound a repetition with no time word: at an event, by a count, or by calling it off.
 _BOUND = _cue(
     rf"^(?:{_UNTIL})(?! (?:it|they|you|i (?:say|tell|stop|cancel))\b)"
@@ -71,7 +75,7 @@ _AND = re.compile("^(?:and )?(?:then )?")
 _NOT_ON = re.compile(r"\b(?:not|besides|aside from|save for|exc?ept) (?:on )?$")
 _OFF = re.compile(r"(?: off|休息?|放假|不[上开].)\W*$")
 _GOES_ON_TO = re.compile("(?<![改调挪移迟前延推])到$")  # 每天提醒我吃药到月底, but no move
-_BECOMES = re.compile("就?(?:[改换][成到为]|提前到|推迟到)[^,]{1,5}[点:]")  # 工作日7点叫我，周三改成6点
+_BECOMES = re.compile("就?(?:[改换][成到为]|提前到|推迟到)(?:[^,]{1,5}[点:午]|\\d)")  # 工作日7点叫我，周三改成6点
 _LIKEWISE = re.compile(r"也(?:是|要|一样)\W*$")  # 后天也是
 _AMENDS = re.compile(r"\b(?:actually(?: make it)?|first one) $")
 _SECOND_REQUEST = re.compile(r"remind me|[醒叫]我|^and at (?:[^ ]+ to |[^ ]* ?[ap]m (?!the |my |an? )[a-z])")
@@ -194,10 +198,11 @@ class Leftovers:
         """A clause that starts, ends or skips a reminder's runs: 吃药 | 周日停药, "ballet | it starts on May 5"."""
         _, end = self.frame.span or (0, 0)
         outline = masked(self.unframed, [token.span for token in self.times], "§")
-        found = _RUN_ON.search(outline, end)
-        if found and not _SAYS.search(self.text, self.frame.head, found.start()) and self.frame.lead != "that":
+        found = _A_RUN_ON.search(outline, end)
+        if found and not _SUBORDINATES.search(self.text, self.frame.head, found.start()):
             times = Phrase(token for token in self.times if found.start() <= token.start < found.end())
-            if times.has(parts.DatePart | Lasting) or (times.has(Clock) and self.schedule.beat):
+            is_long = any(part.length.rough_seconds >= DAY for part in times.parts if isinstance(part, Lasting))
+            if is_long or times.has(parts.DatePart) or (times.has(Clock) and self.schedule.beat):
                 yield found.span()
 
     def _only_describes(self, token: Token) -> bool:
@@ -319,7 +324,7 @@ class Leftovers:
         if may_start and is_daily_reminder and BLANK.fullmatch(self.unframed, clause.times.end):
             return True  # "daily at 7 to run after March 20"
         if self.frame.reminder and isinstance(token.part, parts.DatePart) and _LIKEWISE.match(self.text, token.end):
-            return "说" not in self.text[: token.start]
+            return not self.text.endswith("说", 0, token.start)
         if _AMENDS.search(self.text, 0, token.start):
             return closes
         as_well = self.text.startswith((" too", " as well", "也", "再"), token.end)
@@ -374,7 +379,8 @@ class Leftovers:
             else re.search(r"([^ ,]{0,2}[天日节]|逢.|\d{3,4}|(?<![^ ,])[二三]?十[五六八]?)$", lead)
         )
         yield None if self.repeats else re.search("(每[^ ,的]{1,4}[天日])$", lead)  # 每个开盘日9点看明天的
-        yield re.search(r"(\w{1,3}(?:除外|次就够了?))\W*$", rest) if self.repeats and self.frame.reminder else None
+        if self.frame.reminder and not _SUBORDINATES.search(self.text):
+            yield re.search(r"(?:[一二三四五六日]+除外|.次就够了?)\W*$" if self.repeats else "[以之]后每.*", rest)
         yield (_STRETCH if self.schedule.repeats else _IN_A_ROW).search(lead)
         own = Phrase(token for token in self.schedule.tokens if token.start > request.rfind(","))
         if not (own.has(Clock | Offset | Shift) or own.repeats) and rest[self.frame.head] == " ":  # 快到的时候提醒我

@@ -2,6 +2,7 @@
 
 import re
 
+from sched_core.when.grammar.parts import Offset
 from sched_core.when.grammar.select.english import TELL
 from sched_core.when.grammar.select.phrases import Phrase, Span
 
@@ -38,6 +39,8 @@ def asks_for_work(outline: str, head: re.Match[str], span: Span, lead: str, time
     if _ACTS_ON_ONE.match(outline, head.start()) or (re.search("[把将]", head[0]) and _DONE_THEN.search(outline)):
         return True
     if times.repeats and re.fullmatch("§+[^§]+[UV][CEO]+P*", head[0]):  # 每天8点抓取活动加到日历
+        return True
+    if re.fullmatch("[^A-Z§]{2,4}D+", head[0]) and not times.has(Offset):  # 整理备忘录每晚9点 names no timer
         return True
     before, after = outline[: span[0]].strip(_EDGES), outline[span[1] :].strip(_EDGES)
     if lead == "that" and times.repeats and re.search("alert|notification", head[0]) and _DOES.match(after):

@@ -207,7 +207,7 @@ RULES = [
     words(f"非周末的?(?:时间|(?=每|提醒|{_TIME_OF_DAY}))", parts.Weekdays(parts.WORKING_WEEK)),
     words("非周末", parts.Vague.TIME),
     words(
-        f"除外|跳过|(?:就?(?:不用|别)|不[要必]?){RUNS}?了?(?=$|[,。)])|就?算了(?=$|[,。)])|[以之]外",
+        f"除外|跳过|就?(?:不[用要必]?|别){RUNS}?了?(?=$|[,。)])|就?算了(?=$|[,。)])|[以之]外",
         parts.Mark.EXCEPTED,
     ),
     rule("外", lambda m: (parts.Mark.EXCEPTED,) if follows(m, "除[^,。外]{1,16}") else None),
@@ -225,7 +225,7 @@ RULES = [
     rule(rf"(?<=,)(?:一直)?{_VERB}到", _echoing(lambda _: (parts.Mark.UNTIL,))),
     rule(
         rf"(?:一直)?(?P<verb>[^改调挪移])到(?=(?:[今明]年)?{SMALL}月(?:{SMALL}[号日]|[份底])?$)",
-        lambda m: (parts.Mark.UNTIL,) if follows(m, f"每.*提醒.*{re.escape(m['verb'])}.*") else None,
+        lambda m: (parts.Mark.UNTIL,) if follows(m, f"每(?!年).*提醒[^把别]*{re.escape(m['verb'])}[^把别]*") else None,
     ),
     rule(
         f"(?:双休|休息?){_CLAUSE_ENDS}",
@@ -256,7 +256,7 @@ RULES = [
     rule(rf"(?:一?共|总共)(?P<n>{NUMBER})期{_CLAUSE_ENDS}", lambda m: (parts.Count(number(m["n"])),)),
     rule(  # 每5分钟叫我一次，叫三次
         rf"(?:一?共|总共)?{_VERB}(?!一次|1次)(?P<n>{NUMBER})次{_ENOUGH}$",
-        lambda m: (parts.Count(number(m["n"])),) if follows(m, f"每.*{m['verb']}我一[次下],?") else None,
+        lambda m: (parts.Count(number(m["n"])),) if follows(m, f"每.*{m['verb']}(?:我一下|我?一次),?") else None,
     ),
     words(rf"[每一]天(?:最多|不超过|至多){NUMBER}次", parts.Vague.TIME),  # of each day, and not in all
     # After "in all", any short verb may stand before the count: 共做两次, 一共练10次

@@ -83,7 +83,7 @@ def _bare_offset(found: Found) -> Parts | None:
 
 def _timer_minutes(found: Found) -> Parts | None:
     """A new timer counts minutes, but "the heating timer" is set for an hour."""
-    is_new = follows(found, r"^(?:please |can you )?[a-z]+ (?:an? (?:\w+ )?)?timer ")
+    is_new = not follows(found, r"(?:the|my) \w+ timer |remind .*")
     return (parts.Offset(parts.ONE_MINUTE * number(found["n"])),) if is_new else None
 
 
