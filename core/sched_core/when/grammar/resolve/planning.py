@@ -77,7 +77,7 @@ def _with_periods(tokens: list[parts.Token]) -> Iterator[parts.Token]:
     """In "at 10 for 3 nights" the hour is at night. So is "an hour before midnight on Mondays", which ends Monday."""
     for before, token in zip([None, *tokens], tokens, strict=False):
         part = token.part
-        if isinstance(part, parts.Lasting) and part.period:
+        if isinstance(part, parts.Lasting) and part.period and all(other.part is not part.period for other in tokens):
             yield replace(token, part=part.period)
         shift = before.part if before and isinstance(before.part, parts.Shift) else None
         is_just_before = shift and shift.sign < 0 and shift.length.seconds

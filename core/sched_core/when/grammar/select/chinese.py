@@ -106,7 +106,7 @@ FIRM = (
     # §开会加到日历. After more words, or in any longer place than 到日历, the entry may be a step of some work.
     "^§++(?![查在]|.{1,2}一下)([^,。把将并§]{2,5}?)[SB]*+[UV]++(?:C{3}|O++E++)P*(?=。?$)",
     "(?<![^,SB])让A++(?=在?§++响)|(?<=§)各?(?:响一[次下]A*+|来?O++A++)(?=。?$)",  # 让闹钟§响, §两个闹钟
-    f"^(起床)A++(?=,?§)|^(?!{UNDOES})([^,。§A-Z]{{2,4}})D++(?=§++。?$)",  # 起床闹钟§, 面膜计时§
+    f"^(起床)A++(?=,?§++。?$)|^(?!{UNDOES})([^,。§A-Z]{{2,4}})D++(?=§++。?$)",  # 起床闹钟§, 面膜计时§
 )
 # Its noun follows a text that may have times of its own. A bare 任务 may be that text's: 建个§列出今天的任务.
 JOB = "[UV]++O++§++[^,。TM]{2,80}?(的J{4,}+)(?=$|[,。:])"

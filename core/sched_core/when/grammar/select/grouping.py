@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Clock, DatePart, Interval, Lasting, Mark, Period, Token, Trust, Vague
@@ -33,6 +33,7 @@ _SET_FOR = re.compile(
     r"^(?!.*remind ).*\b(?:calendar|an? (?:\w+ )?(?:meeting|appointment)|alarm [a-z]+ed [^,]{1,30}) for $"
 )
 _A_TIMER = re.compile(r" alarm|(?: [a-z]+)? timer|的(?:闹|[计定]时)|的?倒?计时器?(?:开始)?[吧。!]*$")
+_MOVES = re.compile("(?:[改挪调换延]|推迟|提前)[到成]")
 _A_NAP = re.compile(r"让?我?再?\w\|再?[叫喊]醒?我(?:起[床来])?。?")  # 我睡|叫我
 _A_TITLE = re.compile("(?![提叫喊记帮给请])[\\u4e00-\\u9fff]{2}")  # and no request
 _OPENERS = (*parts.OPENS_A_BOUND, Mark.EVERY, Mark.BEFORE, Mark.BY)
@@ -48,7 +49,14 @@ def find_phrases(text: str, times: list[Token]) -> list[Phrase]:
     settled = [token for run in _runs(text, times) for token in _settle_numbers(text, run, openings)]
     pieces = (piece for run in _runs(text, settled) for piece in _split(text, _trim(text, run), openings))
     phrases = [Phrase(trimmed) for piece in pieces if (trimmed := _trim(text, piece))]
+    phrases = [one for one, other in zip_longest(phrases, phrases[1:]) if not (other and _was_moved(text, one, other))]
     return phrases[1:] if len(phrases) > 1 and _says_the_date(text, phrases[0]) else phrases
+
+
+def _was_moved(text: str, old: Phrase, new: Phrase) -> bool:
+    """Whether it is only the time that an event had: 会议从两点改到三点了."""
+    is_moved = text.startswith("从", old.start) and _MOVES.fullmatch(text, old.end, new.start)
+    return bool(is_moved) and (old.is_dated, old.is_timed) == (new.is_dated, new.is_timed) and not old.repeats
 
 
 def _says_the_date(text: str, phrase: Phrase) -> bool:

@@ -20,6 +20,7 @@ _OF_THE_WORK = re.compile(
 _AN_OBJECT = re.compile(r"[a-z] (?!(?:at|me|us|on|over|through|out|up) )[a-z]+ $")
 # An end that is its own subject's: "we don't go back | until Monday", "tell them I | stop on Friday".
 _HAS_A_SUBJECT = re.compile(rf"(?<!sure )\b{SUBJECT} [a-z]+n'?t [a-z ]+$|\btell .* {SUBJECT} $")
+_DENIES = re.compile(r"\b(?:not?|never|off)\b|n't")
 _PAST = re.compile(r"(?:from )?the (?:previous|last \d+) [a-z]+s?\b(?! of)")
 _DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
 # What follows these has a time of its own.
@@ -117,7 +118,8 @@ class Joiner(Layout):
             )
             if self.text.startswith(("至今", "以来"), phrase.end):
                 return False  # it looks back: 每周一汇总1月至今的销售额
-            if schedule.has(MonthDays) and phrase.is_a_stretch and not is_clause and schedule.period < 360 * DAY:
+            is_stated = schedule.has(MonthDays) or self.text.endswith(("starts ", "begins ", "ends "), 0, phrase.start)
+            if is_stated and phrase.is_a_stretch and not is_clause and schedule.period < 360 * DAY:
                 return False  # "on the 1st of each month, pay the rent my lease is up in August"
             may_narrow = None if closes and (schedule.beat or is_a_span) else False
             return is_clause or (schedule.period > DAY and not phrase.has(Day | Relative | Offset)) or may_narrow
@@ -160,10 +162,19 @@ class Joiner(Layout):
             if phrase.repeats and is_its_object and self.frame.reminder and place is Place.ASKED:
                 return None  # 7点提醒我设置每月1号自动还款
             return phrase.repeats or (None if is_english or closes else False)  # "at 8pm remind me to plan tomorrow"
+        says_every = is_english and self.text.startswith(EVERY, phrase.start) and self.frame.lead != "about"
+        if says_every and self.frame.reminder and not (closes or schedule.is_dated or phrase.beat):
+            return None  # "at 7am to take it every day with food"
         some_days = phrase.has(parts.Weekdays) and parts.Weekdays(parts.WORKING_WEEK) not in phrase.parts
         is_bare = not (is_clause or self.text.startswith(EVERY, phrase.start) or phrase.is_timed)
         is_each_morning = Mark.EVERY in schedule.parts and not (schedule.has(DatePart) or self.frame.reminder)
-        if closes and some_days and is_bare and (is_each_morning or parts.Interval(parts.ONE_DAY) in schedule.parts):
+        is_denied = _DENIES.search(self.wordless, schedule.end, phrase.start) is not None
+        if (
+            closes
+            and some_days
+            and is_bare
+            and (is_each_morning or is_denied or parts.Interval(parts.ONE_DAY) in schedule.parts)
+        ):
             return None  # they may as well be the days to leave out: "every day at 9 standup ignore weekends"
         return closes and (not schedule.beat or phrase.repeats or Mark.TO in phrase.parts)
 
@@ -273,7 +284,7 @@ class Joiner(Layout):
             return None if self.wordless[: schedule.start].strip() else False
         if not apart and self.text.startswith(("from", "从"), phrase.start):
             is_ahead = any(isinstance(part, Day | Relative) and part.ahead > 0 for part in phrase.parts)
-            is_a_date = is_ahead or (phrase.has(parts.Months) and phrase.has(MonthDays))
+            is_a_date = is_ahead or (phrase.has(MonthDays) and (phrase.has(parts.Months) or Mark.TO in phrase.parts))
             may_bound = None if is_a_date and self.frame.reminder and schedule.repeats else False
             return (schedule.beat > 0 and Mark.TO in phrase.parts) or phrase.parts[-1] is Mark.ENDS or may_bound
         may_be_the_works = _OF_THE_WORK.search(f"{self.text[: phrase.start]}|{self.text[phrase.start :]}")

@@ -60,7 +60,7 @@ class Layout:
         runs_on = told and sentence.language == "en" and all(at > frame.head for at in pauses)
         gaps = [frame.head - 1] if runs_on else [at for at in sentence.gaps if self.wordless[at - 1] != " "]
         has_a_subject = runs_on and _SUBJECT.match(self.text)  # then a day will do
-        wholes = [p for p in phrases if p.is_whole or (has_a_subject and (p.is_dated or p.has(Period)))]
+        wholes = [p for p in phrases if p.is_whole or (has_a_subject and (p.is_dated or p.has(Period | parts.Clock)))]
         pauses += [at for at in gaps if any(phrase.start >= at for phrase in wholes)]
         # Nor does one with a subject, after a day in the text: "call the bank friday they close at 5".
         in_the_text = (p for p in phrases if p.is_dated and self.wordless[self.end : p.start].strip(PUNCTUATION))

@@ -43,8 +43,8 @@ _RUN_ON = (
     r"(?<= )(?:the )?(?:first|last|next) [a-z]+ is ",  # last dose is §
     r"(?<= )(?:(?<!not )just|not) (?:for )?§",
     r"(?<=\w)§++[^,]{0,8}?(?:不用|(?<![不涨跌])停(?![车水电])|结束|[再才]开始|就.完)(?![^,]*的)",  # §停药, §就吃完了
-    r"(?<=\w)(?:(?:最后|第)一.是§|§+开始(?![的了]))",
-    r"(?<=[^\W一二三四五六改调挪移迟延推拖])[到至]§+(?=结|$)",  # 活动一下到§
+    r"(?<=\w)(?:(?:最后|[第下])一.是§|§是最后一|§+开始(?![的了]))",
+    r"(?<=[^\W一二三四五六改调挪移迟延推拖])[到至]§+(?=(?:结.|下班|就[行好]了?)?$)",  # 活动一下到§
     r"(?<=\w)从§+\w +$",  # 从§吃, before an end that was read
 )
 _A_RUN_ON = re.compile(f"(?:{'|'.join(_RUN_ON)})[^,]*")
@@ -110,6 +110,11 @@ _IN_THE_REQUEST = re.compile(
 )
 _TAKEN_BACK = re.compile(
     rf", ?((?:{english.SORRY}|no,|{chinese.SORRY}|哦?不,),? ?\d[\d:]*(?: ?{UNIT}s?|分钟|个?小时)?)\W*$"
+)
+# The same with no comma: "at 6 no make it 6:30", 六点提醒我遛狗等等七点吧.
+_TAKEN_BACK_AT_ONCE = re.compile(
+    r"\b(?:(?:no|wait|actually)\b[a-z' ]*? make (?:it|that)|scratch that|i meant?|or actually) (?:¤+|\d[\d:]*)"
+    rf"(?=\W*$| (?:to|in|is|for|¤))|(?:{chinese.SORRY}|哦不?|算了|要不|等等)[^,¤]{{0,3}}¤+(?=吧?\W*$| )"
 )
 _CORRECTED = re.compile(
     r"[ §]*,? ((?:[a-z]+,? )?(?:no|sorry|actually)\b[a-z, ]{0,16}[¤\d][¤ \d]*?),? (?:to|remind me) "
@@ -201,7 +206,9 @@ class Leftovers:
         found = _A_RUN_ON.search(outline, end)
         if found and not _SUBORDINATES.search(self.text, self.frame.head, found.start()):
             times = Phrase(token for token in self.times if found.start() <= token.start < found.end())
-            is_long = any(part.length.rough_seconds >= DAY for part in times.parts if isinstance(part, Lasting))
+            is_long = any(
+                part.length.rough_seconds >= DAY for part in times.parts if isinstance(part, Lasting | Offset)
+            )
             if is_long or times.has(parts.DatePart) or (times.has(Clock) and self.schedule.beat):
                 yield found.span()
 
@@ -296,7 +303,8 @@ class Leftovers:
         lacking = not (timed := self.schedule.is_timed) and isinstance(token.part, Clock) and not (tied or of_an_event)
         gaps = [self.text[min(end, token.end) : max(start, token.start)] for start, end in self.choice.spans]
         is_listed = clause.text.startswith("and ") and self.frame.lead != "to"
-        rings = self.is_alarm and isinstance(token.part, Clock) and (not timed or is_listed)
+        is_its_own = self.frame.span and self.frame.head < token.start < self.frame.span[1]  # 9点有会闹钟定7点
+        rings = self.is_alarm and isinstance(token.part, Clock) and (not timed or is_listed or is_its_own)
         asks_anew = self.frame.reminder and _ASKS_ANEW.search(masked(self.unframed, [token.span], "§"))
         if rings or asks_anew or any(_JOINS.fullmatch(gap) or (gap in ("", "早", "晚") and lacking) for gap in gaps):
             return True
@@ -336,6 +344,8 @@ class Leftovers:
         rest = masked(masked(self.sentence.plain, self.frame.cuts), self.choice.spans, "§")
         yield re.search(r"§([\d零一二两三四五六七八九十]+)§", rest)
         yield _TAKEN_BACK.search(rest, self.schedule.end)
+        if self.frame.reminder and not re.search("tell|ask|告诉|问", self.text):
+            yield _TAKEN_BACK_AT_ONCE.search(masked(rest, [t.span for t in self.times], "¤"), self.schedule.start)
         yield re.search("(?<![^ ])#§+", rest)  # a tag, or a channel's name
         yield from (name for name in self.sentence.names if self._may_end(name, rest))
         if self.repeats and self.schedule.has(parts.Months):  # it may say which calendar the date is by

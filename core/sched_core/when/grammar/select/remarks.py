@@ -14,7 +14,7 @@ from sched_core.when.grammar.select.leftovers import EDGES, MANY, PROSE, PUNCTUA
 from sched_core.when.grammar.select.phrases import Phrase, masked
 
 _A_TOTAL = re.compile(
-    rf"(?:\b(?:for|at most|max) {MANY} [a-z]+s|(?<!are )\b{MANY} (?:[a-z]+s left|more(?: of them)?)"
+    rf"(?:\b(?:for|at most|max) {MANY} [a-z]+s|(?<!are )\b{MANY} (?:(?:[a-z]+s )?left|more(?: of them)?)"
     rf"|(?:(?<=,)最多|一共|总共|(?<=,)共|还剩|还有(?=.{{1,3}}[次期节针回]))[^,]{{0,2}}?[\d两三四五六七八九十]+[^,]{{1,2}})\W*$"
 )
 _A_SEASON_OR_YEAR = re.compile(
@@ -76,7 +76,7 @@ def _other_days(leftovers: Leftovers) -> str:
                 is_other = isinstance(token.part, parts.Weekdays) and schedule.period <= DAY
         rest = leftovers.unframed[token.end :]
         is_in_a_name = token.trust is not parts.Trust.FIRM and re.match(" [a-z]", rest)
-        is_in_a_name = is_in_a_name or re.fullmatch("[^ -~就停点]{1,2}", rest)  # 工作日记, 5日均线
+        is_in_a_name = is_in_a_name or re.fullmatch("[^ -~停]", rest)  # 工作日记
         is_tied = _TIED.search(f"{leftovers.text[: token.start]}|{leftovers.text[token.end :]}")
         if is_other and not (is_in_a_name or is_tied):
             phrases = find_phrases(leftovers.sentence.plain, list(leftovers.choice.unused))

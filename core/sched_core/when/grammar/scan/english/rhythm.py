@@ -217,7 +217,8 @@ RULES = [
     rule(rf"{_SHARING_A_UNIT}s? {_BEFOREHAND}", lambda m: tuple(parts.Shift(each, -1) for each in _in_their_unit(m))),
     rule(rf"(?P<n>{LENGTH}) ago", lambda m: (*_shift(m), parts.THIS_TIME)),
     rule(
-        rf"(?:in (?={LENGTH} advance))?(?P<n>{LENGTH})(?:(?<=min)\.|(?<=mins)\.|(?<=hr)\.|(?<=hrs)\.)? " + _BEFOREHAND,
+        rf"(?:in (?={LENGTH} advance))?(?P<n>{LENGTH})(?:(?<=min)\.|(?<=mins)\.|(?<=hr)\.|(?<=hrs)\.)? "
+        rf"{_BEFOREHAND}(?:(?<=before) th(?:at|en)(?=\W*$))?",
         _shift,
     ),
     rule(
