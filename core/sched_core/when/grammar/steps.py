@@ -41,11 +41,12 @@ from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select import chinese, english
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.form import states_a_rule
-from sched_core.when.grammar.select.leftovers import EDGES, check_leftovers
+from sched_core.when.grammar.select.leftovers import EDGES
 from sched_core.when.grammar.select.mere_words import divisions
 from sched_core.when.grammar.select.phrases import Phrase, Span, masked
 from sched_core.when.grammar.select.remarks import closing_remark
 from sched_core.when.grammar.select.task_text import task_text
+from sched_core.when.grammar.select.unknown import check_leftovers
 from sched_core.when.reading import Note, Reading, Reason, Refusal, Unsure, said_in
 from sched_core.when.wall import wall_time
 

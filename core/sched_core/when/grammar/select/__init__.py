@@ -2,6 +2,6 @@
 
 `grouping` makes `phrases` of the tokens, `frame` reads the request around them, unless it is part of some `work`,
 `layout` places them, and `choice` picks the leading ones, unless a `form` does; `joining` adds the rest of the
-schedule's. `leftovers` refuses other words that may be the schedule's, `remarks` notes some more, and `task_text` is
-the rest.
+schedule's. `leftovers` and `unknown` refuse other words that may be the schedule's, `remarks` notes some more, and
+`task_text` is the rest.
 """
