@@ -32,7 +32,9 @@ _NO_TASK = re.compile(
     r"^(?:the|my|our) [a-z ]+ (?:is|are|was|has been) [a-z ]*§+\.?$|^§+ (?:for (?!each|every)|so |as |since )"
     r"|^§+ (?:is|does|wo)n'?t |^§+ is |^[^§,]+[定订]在§+[了。]*$|§(?:才|就[够行好可])"
 )
-_A_REASON = re.compile(rf",? (?:because|since(?= {SUBJECT})) [^,;.]+\.?$|,?因为[^,;。改]+。?$|^因为[^,;。]+,(?:所以)?")
+_A_REASON = re.compile(
+    rf",? (?:because|since(?= {SUBJECT})) (?!.* also )[^,;.]+\.?$|,?因为[^,;。改加]+。?$|^因为[^,;。]+,(?:所以)?"
+)
 _THIS_ONCE = re.compile(r"\b(?:once|th(?:is|at)|next|only|just)\b|[这那下本]一?[次回]|暂时")
 _NEW_AND_FULL_MOON = (1, 15)  # the days that are kept each lunar month
 
@@ -96,7 +98,7 @@ def _less_its_reason(sentence: Sentence, old: Schedule) -> Sentence:
     span = (0, reason.start()) if reason.start() else (reason.end(), len(sentence.plain))
     change = Sentence.of(sentence.typed_between(*span))
     times = Phrase(token for token in sentence.tokens if reason.start() <= token.start < reason.end())
-    is_for_now = times.is_dated or times.has(parts.Limit) or _THIS_ONCE.search(reason[0])
+    is_for_now = times.is_dated or times.has(parts.Limit | parts.Period) or _THIS_ONCE.search(reason[0])
     if repeats(old) and is_for_now and any(fitting(change)):
         raise Refusal(Reason.ONE_RUN).as_error(sentence.typed, sentence.language)
     return change

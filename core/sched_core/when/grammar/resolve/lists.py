@@ -58,7 +58,7 @@ def groups_of(tokens: list[parts.Token], plan: Plan) -> list[Clause]:
 def _goes_on(first: Clause, second: Clause) -> bool:
     """Whether a time with no day only follows the first, and so falls in order: "at 6 tonight and again at 9"."""
     match first.all(parts.Clock), second.all(parts.Clock):
-        case [*_, before], [after, *_] if not second.has(parts.DatePart):
+        case [*_, before], [after, *_] if (before.half or before.period) and not second.has(parts.DatePart):
             is_that_night = before.period is parts.Period.EVENING and after.hour % 12 <= EARLIEST_RISE
             return is_that_night or before.hour % 12 < after.hour % 12
     return False

@@ -84,7 +84,7 @@ FIRM = (
     rf"(?:remind|nudge|nag|(?<=mind |keep |stop )reminding)(?: {HOLE})? {_WHO}(?! and (?!@))|need reminding",
     rf"(?<! a )(?:{_MAKE}|(?<='d )[a-z]+|(?:send|shoot|drop|leave)(?= me| us)){_PARTICLES} {_KIND}{_NOUN}",
     rf"(?<! a )(?:{_SETS}|{_MAKE}(?=[^,§]* alarm (?:for )?§)"
-    r"|(?:need|want|have|start|turn(?=.* on ))(?= \w+ alarm | the timer (?:for )?§| an? ¤+ \w+ timer"
+    r"|(?:need|want|have|start|turn(?=.* on ))(?= \w+ alarm | an? ¤+ \w+ timer"
     r"| an? \w+ reminder set))"
     rf"{_PARTICLES}(?: my| your| the| that| this)? {_NAMED}{_NOUN}|(?:set(?: an?| the)?|add|create)(?: §+)? reminder",
     rf"{_UNTIMED}send (?:a )?reminder(?=(?: {HOLE})* (?:that|about))",

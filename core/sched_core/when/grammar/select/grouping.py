@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Clock, DatePart, Interval, Lasting, Mark, Period, Token, Trust, Vague
@@ -49,14 +49,21 @@ def find_phrases(text: str, times: list[Token]) -> list[Phrase]:
     settled = [token for run in _runs(text, times) for token in _settle_numbers(text, run, openings)]
     pieces = (piece for run in _runs(text, settled) for piece in _split(text, _trim(text, run), openings))
     phrases = [Phrase(trimmed) for piece in pieces if (trimmed := _trim(text, piece))]
-    phrases = [one for one, other in zip_longest(phrases, phrases[1:]) if not (other and _was_moved(text, one, other))]
+    phrases = _as_moved(text, phrases)
     return phrases[1:] if len(phrases) > 1 and _says_the_date(text, phrases[0]) else phrases
 
 
-def _was_moved(text: str, old: Phrase, new: Phrase) -> bool:
-    """Whether it is only the time that an event had: 会议从两点改到三点了."""
-    is_moved = text.startswith("从", old.start) and _MOVES.fullmatch(text, old.end, new.start)
-    return bool(is_moved) and (old.is_dated, old.is_timed) == (new.is_dated, new.is_timed) and not old.repeats
+def _as_moved(text: str, phrases: list[Phrase]) -> list[Phrase]:
+    """In 会议从下午两点改到三点了 the old time is text, but for the wider parts that the new one lacks."""
+    for at, (old, new) in enumerate(pairwise(phrases)):
+        is_moved = text.startswith("从", old.start) and _MOVES.fullmatch(text, old.end, new.start) and not old.repeats
+        dates = [part.values for part in (*old.parts, *new.parts) if isinstance(part, parts.MonthDays)]
+        kinds, widest = [*map(type, old.parts)], type(new.parts[0])
+        if is_moved and widest in kinds and dates == sorted(dates):  # from the 28th, the 2nd may be in either month
+            wider = [token for token in old.tokens[1 : kinds.index(widest)] if not new.contradicts(Phrase([token]))]
+            kept = [replace(token, start=new.start, end=new.start + 1) for token in wider]
+            return [*phrases[:at], Phrase([*kept, *new.tokens]), *phrases[at + 2 :]]
+    return phrases
 
 
 def _says_the_date(text: str, phrase: Phrase) -> bool:

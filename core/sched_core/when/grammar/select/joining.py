@@ -19,8 +19,8 @@ _OF_THE_WORK = re.compile(
 )
 _AN_OBJECT = re.compile(r"[a-z] (?!(?:at|me|us|on|over|through|out|up) )[a-z]+ $")
 # An end that is its own subject's: "we don't go back | until Monday", "tell them I | stop on Friday".
-_HAS_A_SUBJECT = re.compile(rf"(?<!sure )\b{SUBJECT} [a-z]+n'?t [a-z ]+$|\btell .* {SUBJECT} $")
-_DENIES = re.compile(r"\b(?:not?|never|off)\b|n't")
+_HAS_A_SUBJECT = re.compile(rf"(?<!sure )(?<!so )\b{SUBJECT} [a-z]+n'?t [a-z ]+$|\btell .* {SUBJECT} $")
+_DENIES = re.compile(r"\b(?:not?|never)\b|n't")
 _PAST = re.compile(r"(?:from )?the (?:previous|last \d+) [a-z]+s?\b(?! of)")
 _DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
 # What follows these has a time of its own.
@@ -119,7 +119,8 @@ class Joiner(Layout):
             if self.text.startswith(("至今", "以来"), phrase.end):
                 return False  # it looks back: 每周一汇总1月至今的销售额
             is_stated = schedule.has(MonthDays) or self.text.endswith(("starts ", "begins ", "ends "), 0, phrase.start)
-            if is_stated and phrase.is_a_stretch and not is_clause and schedule.period < 360 * DAY:
+            is_a_remark = is_stated and self.frame.reminder and not self.text.startswith("during", phrase.start)
+            if is_a_remark and phrase.is_a_stretch and not is_clause and schedule.period < 360 * DAY:
                 return False  # "on the 1st of each month, pay the rent my lease is up in August"
             may_narrow = None if closes and (schedule.beat or is_a_span) else False
             return is_clause or (schedule.period > DAY and not phrase.has(Day | Relative | Offset)) or may_narrow
@@ -258,7 +259,7 @@ class Joiner(Layout):
         if own is Place.ASKED or (own >= Place.TIED and not (is_shift and not schedule.repeats)):
             return own is Place.ASKED
         lastings = [part for part in phrase.parts if isinstance(part, Lasting)]
-        if lastings and schedule.has(Lasting) and self.wordless[schedule.end : phrase.start].strip(PUNCTUATION):
+        if lastings and schedule.has(Lasting) and " then " in self.text[schedule.end : phrase.start]:
             return False  # it is the next stage's: "two for 3 days then one for 3 days"
         if phrase.end <= schedule.start:  # "keep backups for 30 days every night" is no bound
             outlasts = any(each.length.rough_seconds > schedule.period for each in lastings)
@@ -284,7 +285,8 @@ class Joiner(Layout):
             return None if self.wordless[: schedule.start].strip() else False
         if not apart and self.text.startswith(("from", "从"), phrase.start):
             is_ahead = any(isinstance(part, Day | Relative) and part.ahead > 0 for part in phrase.parts)
-            is_a_date = is_ahead or (phrase.has(MonthDays) and (phrase.has(parts.Months) or Mark.TO in phrase.parts))
+            is_a_span = Mark.TO in phrase.parts and schedule.period <= 7 * DAY
+            is_a_date = is_ahead or (phrase.has(MonthDays) and (phrase.has(parts.Months) or is_a_span))
             may_bound = None if is_a_date and self.frame.reminder and schedule.repeats else False
             return (schedule.beat > 0 and Mark.TO in phrase.parts) or phrase.parts[-1] is Mark.ENDS or may_bound
         may_be_the_works = _OF_THE_WORK.search(f"{self.text[: phrase.start]}|{self.text[phrase.start :]}")

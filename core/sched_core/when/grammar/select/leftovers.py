@@ -31,14 +31,14 @@ MANY = r"(?:\d+|two|three|four|five|six|seven|eight|nine|ten)"
 PUNCTUATED = re.compile(rf"(?<!,[说写打]错了),(?!(?<=\d,)\d{{3}})|[;!?。()]|{FULL_STOP}(?= )| --? ")
 _JOINED = _cue(rf"{_UNTIL}|{_NARROWS}|and|but|then|\d+ \w+ on(?= \d)", "一?直到|直至|除[了非]|但是|不过|然后")
 # Dictated, a further clause has no comma. These start, end or skip runs; § is a time that stays in the text.
-_STARTS_OR_ENDS = r"(?:start|begin|finish|end|stop|skip|only)s?\b"
+_STARTS_OR_ENDS = r"(?:start|begin|finish (?:it|them)|end|stop|skip|only)s?\b"
 _RUN_ON = (
     rf"(?<= )(?:(?:i|we|oh|the [a-z]+ is)\b[^,]*?\b|it ){_STARTS_OR_ENDS}",  # I finish them §
     r"(?<= )(?:the )?(?:first|last|next) [a-z]+ is ",  # last dose is §
-    r"(?<= )(?:(?<!not )just|not) (?:for )?§",
-    r"(?<=\w)§++[^,]{0,8}?(?:不用|(?<![不涨跌])停(?![车水电])|结束|[再才]开始|就.完)(?![^,]*的)",  # §停药, §就吃完了
-    r"(?<=\w)(?:(?:最后|[第下])一.是§|§是最后一|§+开始(?![的了]))",
-    r"(?<=[^\W一二三四五六改调挪移迟延推拖])[到至]§+(?=(?:结.|下班|就[行好]了?)?$)",  # 活动一下到§
+    r"(?<= )(?:(?<!not )just|(?<!today )not) (?:for )?§",
+    r"(?<=\w)§++[^,]{0,8}?(?:(?<!用)不用|(?<![不涨跌])停(?=[药课一止了§]|$)|结束|[再才]开始|就.完)(?![^,]*的)",
+    r"(?<=\w)(?:(?:最后|[第下])一.是§|§是最后一|§+开始(?![的了啦]))",
+    r"(?<=[^\W一二三四五六改调挪移迟延推拖等留])[到至]§+(?=(?:结.|下班|就[行好]了?)?$)",  # 活动一下到§
     r"(?<=\w)从§+\w +$",  # 从§吃, before an end that was read
 )
 _A_RUN_ON = re.compile(f"(?:{'|'.join(_RUN_ON)})[^,]*")
@@ -253,7 +253,8 @@ class Leftovers:
         lacking = not (timed := self.schedule.is_timed) and isinstance(token.part, Clock) and not (tied or of_an_event)
         gaps = [self.text[min(end, token.end) : max(start, token.start)] for start, end in self.choice.spans]
         is_listed = clause.text.startswith("and ") and self.frame.lead != "to"
-        is_its_own = self.frame.span and self.frame.head < token.start < self.frame.span[1]  # 9点有会闹钟定7点
+        # An alarm's own hour may close the sentence: 9点有会闹钟定7点.
+        is_its_own = self.frame.span and self.frame.head < token.start < self.frame.span[1] == len(self.text)
         rings = self.is_alarm and isinstance(token.part, Clock) and (not timed or is_listed or is_its_own)
         asks_anew = self.frame.reminder and _ASKS_ANEW.search(masked(self.unframed, [token.span], "§"))
         if rings or asks_anew or any(_JOINS.fullmatch(gap) or (gap in ("", "早", "晚") and lacking) for gap in gaps):
@@ -281,7 +282,8 @@ class Leftovers:
         may_start = isinstance(token.part, parts.DatePart) and self.text.endswith("after ", 0, token.start)
         if may_start and is_daily_reminder and BLANK.fullmatch(self.unframed, clause.times.end):
             return True  # "daily at 7 to run after March 20"
-        if self.frame.reminder and isinstance(token.part, parts.DatePart) and _LIKEWISE.match(self.text, token.end):
+        is_one_more = isinstance(token.part, parts.DatePart) and _LIKEWISE.match(self.text, token.end)
+        if is_one_more and self.frame.reminder and parts.Interval(parts.ONE_DAY) not in self.schedule.parts:
             return not self.text.endswith("说", 0, token.start)
         if _AMENDS.search(self.text, 0, token.start):
             return closes

@@ -177,10 +177,7 @@ class Phrase:
         if not self.is_a_bare_word(text):
             return False
         if isinstance(first.part, Clock) and not text[first.start].isascii():
-            is_a_degree = first.part.hour == 1 and re.search(
-                "(?:[早晚快慢前]|[多少].?)$", text[: first.start]
-            )  # 早一点提醒我
-            is_asked_for = text.startswith("  ", self.end) and not is_a_degree
+            is_asked_for = first.part.hour > 1 and text.startswith("  ", self.end)  # 两点提醒我, unlike 早一点提醒我
             return first.part.hour <= 3 and not is_asked_for and not text.endswith(tuple("在要得我"), 0, first.start)
         if text.startswith("at ", first.start):  # "look at 3 files"
             return re.match(r" [a-z]+[^s ']s\b", text[self.end :]) is not None

@@ -44,8 +44,9 @@ _TAKEN_BACK = re.compile(
 )
 # The same with no comma: "at 6 no make it 6:30", 六点提醒我遛狗等等七点吧.
 _TAKEN_BACK_AT_ONCE = re.compile(
-    r"\b(?:(?:no|wait|actually)\b[a-z' ]*? make (?:it|that)|scratch that|i meant?|or actually) (?:¤+|\d[\d:]*)"
-    rf"(?=\W*$| (?:to|in|is|for|¤))|(?:{chinese.SORRY}|哦不?|算了|要不|等等)[^,¤]{{0,3}}¤+(?=吧?\W*$| )"
+    r"\b(?:(?:no|wait|actually)\b[a-z' ]*? make (?:it|that)|scratch that|i meant?|or actually) (?:¤+|\d\d?(?::\d\d)?)"
+    rf"(?=\W*$| (?:to|in|is|for|¤))"
+    rf"|(?:{chinese.SORRY}|哦不?|算了(?=还是)|要不(?!要)|等等(?=¤))[^,¤]{{0,3}}¤+(?=吧?\W*$| )"
 )
 _CORRECTED = re.compile(
     r"[ §]*,? ((?:[a-z]+,? )?(?:no|sorry|actually)\b[a-z, ]{0,16}[¤\d][¤ \d]*?),? (?:to|remind me) "
@@ -115,7 +116,7 @@ class _Finder(Leftovers):
         )
         yield None if self.repeats else re.search("(每[^ ,的]{1,4}[天日])$", lead)  # 每个开盘日9点看明天的
         if self.frame.reminder and not SUBORDINATES.search(self.text):
-            yield re.search(r"(?:[一二三四五六日]+除外|.次就够了?)\W*$" if self.repeats else "[以之]后每.*", rest)
+            yield re.search(r"(?:[一二三四五六日]+除外|.次就够了?)\W*$" if self.repeats else "[以之]后每(?!人).*", rest)
         yield (_STRETCH if self.schedule.repeats else _IN_A_ROW).search(lead)
         own = Phrase(token for token in self.schedule.tokens if token.start > request.rfind(","))
         if not (own.has(Clock | Offset | Shift) or own.repeats) and rest[self.frame.head] == " ":  # 快到的时候提醒我

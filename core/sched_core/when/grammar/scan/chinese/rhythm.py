@@ -106,7 +106,7 @@ RULES = [
     ),
     rule(  # 睡两个小时然后叫我
         rf"(?P<n>{LENGTH})(?<=[钟时]),?(?:然后|到时候|到了)(?=再?(?:[叫喊]醒?|提醒)我)",
-        lambda m: _measured(parts.Offset)(m) if follows(m, r"^[^每点:,提今明后周期拜号日早晚午\d]{1,6}") else None,
+        lambda m: _measured(parts.Offset)(m) if follows(m, r"^[^每点:,提今明后周期拜号日早晚午班会\d]{1,6}") else None,
     ),
     rule(rf"(?P<about>{NUMBER})、(?=(?P<next>{NUMBER})){LENGTH}[之以]?后", _about_so_long),
     rule(rf"(?P<all>(?:(?:{LENGTH}[、和]){{1,5}}|(?:{NUMBER}[、和]){{2,5}}){LENGTH})[之以]?后", _listed(parts.Offset)),
