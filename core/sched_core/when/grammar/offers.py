@@ -11,7 +11,7 @@ from sched_core.when.grammar.resolve.plan import Contradiction
 from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.leftovers import doubtful_clauses
-from sched_core.when.grammar.select.phrases import Phrase, Span
+from sched_core.when.grammar.select.phrases import Phrase, Span, within
 from sched_core.when.reading import Reason, Refusal
 
 _HALVES: tuple[Half, ...] = ("am", "pm")
@@ -57,7 +57,7 @@ def _may_be_text(rival: Phrase, said: Phrase) -> bool:
 def _repetitions_alone(text: str, choice: Choice) -> Iterator[Choice]:
     """A repetition with a clause to itself may be all of the schedule."""
     for start, end in choice.spans:
-        phrase = Phrase(token for token in choice.tokens if start <= token.start < end)
+        phrase = within(choice.tokens, start, end)
         gaps = [text[min(end, b) : max(start, a)] for a, b in choice.spans if a != start]
         is_apart = gaps and all(re.search("[,.;。]", gap) for gap in gaps)
         if is_apart and phrase.repeats:

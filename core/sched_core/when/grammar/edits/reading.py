@@ -17,14 +17,14 @@ from sched_core.when.grammar.scan.english.words import SUBJECT
 from sched_core.when.grammar.scan.scanner import OPAQUE, Sentence
 from sched_core.when.grammar.select.layout import EVERY
 from sched_core.when.grammar.select.leftovers import EDGES
-from sched_core.when.grammar.select.phrases import Phrase, masked
+from sched_core.when.grammar.select.phrases import Phrase, masked, within
 from sched_core.when.lunar import YEARS
 from sched_core.when.reading import Reading, Reason, Refusal
 from sched_core.when.wall import wall_time
 
 _ONCE_MORE = re.compile("再(?:提醒|叫)我?一[次遍]|remind me (?:again|once more)")
 _INSTEAD = re.compile(r"(?i),? instead(?:,? please)?[.!]*$")  # it speaks of the edit, and is no part of the new text
-# Words that lead up to the new time, deny, compare or point back at the task: "taper to", "less often", "do it".
+# Words that lead up to the new time, deny, compare or point back at the task: "ease off to", "less often", "do it".
 _A_REMARK = re.compile(
     r"(?:\b(?:to|with|about|now|often|it)|n't \w+|[低少短高长慢]到|频繁|这个时间)$|^[不别没]|[,，]改| to to "
 )
@@ -97,7 +97,7 @@ def _less_its_reason(sentence: Sentence, old: Schedule) -> Sentence:
         return sentence
     span = (0, reason.start()) if reason.start() else (reason.end(), len(sentence.plain))
     change = Sentence.of(sentence.typed_between(*span))
-    times = Phrase(token for token in sentence.tokens if reason.start() <= token.start < reason.end())
+    times = within(sentence.tokens, *reason.span())
     is_for_now = times.is_dated or times.has(parts.Limit | parts.Period) or _THIS_ONCE.search(reason[0])
     if repeats(old) and is_for_now and any(fitting(change)):
         raise Refusal(Reason.ONE_RUN).as_error(sentence.typed, sentence.language)

@@ -366,7 +366,7 @@ def _keep_hours(old: Schedule, plan: Plan) -> None:
 
 
 def _keep_pattern(old: Schedule, plan: Plan, context: Context) -> None:
-    """The words name only an exception. It is taken from the old days, if cron alone names them."""
+    """The words name only an exception. It is taken from the old days, if cron can name them."""
     patterns = set(_cron_days(old))
     if not patterns and (days_apart(old) == 1 or (beat_of(old) and plan.excluded)):
         patterns = {parse_cron("@daily").days}

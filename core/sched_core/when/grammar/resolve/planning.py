@@ -77,14 +77,15 @@ def _with_periods(tokens: list[parts.Token]) -> Iterator[parts.Token]:
     """In "at 10 for 3 nights" the hour is at night. So is "an hour before midnight on Mondays", which ends Monday."""
     said = [token.part for token in tokens]
     nights = next((part for part in said if isinstance(part, parts.Lasting) and part.period), None)
+    period = nights.period if nights else None
     # After a start, which has its own part of the day, it would not reach its hour.
     is_apart = nights and parts.Mark.FROM in said[: said.index(nights)] and Clause(said).has(parts.Clock)
     for before, token in zip([None, *tokens], tokens, strict=False):
         part = token.part
-        if nights and part is nights and not is_apart:
-            yield replace(token, part=nights.period or part)
-        elif nights and is_apart and isinstance(part, parts.Clock) and not (part.half or part.period):
-            token = replace(token, part=replace(part, period=nights.period))
+        if period and part is nights and not is_apart:
+            yield replace(token, part=period)
+        elif is_apart and isinstance(part, parts.Clock) and not (part.half or part.period):
+            token = replace(token, part=replace(part, period=period))
         shift = before.part if before and isinstance(before.part, parts.Shift) else None
         is_just_before = shift and shift.sign < 0 and shift.length.seconds
         if isinstance(part, parts.Clock) and part.midnight and (is_just_before or part.minute < 0):

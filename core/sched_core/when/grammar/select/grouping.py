@@ -48,18 +48,18 @@ def find_phrases(text: str, times: list[Token]) -> list[Phrase]:
     openings = {token.start for token in times if _EXPECTED.search(text, max(0, token.start - 16), token.start)}
     settled = [token for run in _runs(text, times) for token in _settle_numbers(text, run, openings)]
     pieces = (piece for run in _runs(text, settled) for piece in _split(text, _trim(text, run), openings))
-    phrases = [Phrase(trimmed) for piece in pieces if (trimmed := _trim(text, piece))]
-    phrases = _as_moved(text, phrases)
+    phrases = _as_moved(text, [Phrase(trimmed) for piece in pieces if (trimmed := _trim(text, piece))])
     return phrases[1:] if len(phrases) > 1 and _says_the_date(text, phrases[0]) else phrases
 
 
 def _as_moved(text: str, phrases: list[Phrase]) -> list[Phrase]:
     """In 会议从下午两点改到三点了 the old time is text, but for the wider parts that the new one lacks."""
     for at, (old, new) in enumerate(pairwise(phrases)):
-        is_moved = text.startswith("从", old.start) and _MOVES.fullmatch(text, old.end, new.start) and not old.repeats
+        if old.repeats or not (text.startswith("从", old.start) and _MOVES.fullmatch(text, old.end, new.start)):
+            continue
         dates = [part.values for part in (*old.parts, *new.parts) if isinstance(part, parts.MonthDays)]
         kinds, widest = [*map(type, old.parts)], type(new.parts[0])
-        if is_moved and widest in kinds and dates == sorted(dates):  # from the 28th, the 2nd may be in either month
+        if widest in kinds and dates == sorted(dates):  # from the 28th, the 2nd may be in either month
             wider = [token for token in old.tokens[1 : kinds.index(widest)] if not new.contradicts(Phrase([token]))]
             kept = [replace(token, start=new.start, end=new.start + 1) for token in wider]
             return [*phrases[:at], Phrase([*kept, *new.tokens]), *phrases[at + 2 :]]
@@ -192,19 +192,15 @@ def _is_hour(text: str, token: Token, before: list[Token], after: list[Token], o
         return isinstance(before[0].part, Clock | Period) and before[0].trust is not Trust.NUMBER
     if previous in (Mark.FROM, Mark.UNTIL, Mark.BEFORE, Mark.BY):  # "until 5"
         return closed
-    if isinstance(previous, Clock):  # "at 8 and 9"
-        is_amid = (
-            isinstance(following, Clock) and after[0].added and (not previous.half or bool(following.half))
-        )  # "at 9 1 and 5"
+    if isinstance(previous, Clock):  # "at 8 and 9", "at 9 1 and 5"
+        is_amid = isinstance(following, Clock) and after[0].added and (not previous.half or bool(following.half))
         return is_amid or (token.listed and (closed or text.endswith("and ", 0, token.start)))
     if isinstance(following, Clock):  # "8 and 9pm"
         return after[0].listed and (bool(before) or opens)
     if previous is None:  # "an alarm for 7", "7 tomorrow"
         asked = closed and text.endswith(("for ", "to "), 0, token.start)
-        may_be_set = (
-            bool(after) and text[token.start].isdigit() and isinstance(token.part, Clock) and token.part.hour <= 12
-        )
-        is_set = opens or (may_be_set and _SET_FOR.match(text, 0, token.start) is not None)
+        is_small = isinstance(token.part, Clock) and token.part.hour <= 12 and text[token.start].isdigit()
+        is_set = opens or bool(after and is_small and _SET_FOR.match(text, 0, token.start))
         return not timed and is_set and (asked or isinstance(following, parts.Day | Period | parts.Weekdays))
     if timed and token.added and isinstance(following, parts.Weekdays | Mark) and text.startswith(" on ", token.end):
         return True  # "at 8 on weekends and 6 on weekdays"

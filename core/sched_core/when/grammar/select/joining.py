@@ -169,13 +169,8 @@ class Joiner(Layout):
         some_days = phrase.has(parts.Weekdays) and parts.Weekdays(parts.WORKING_WEEK) not in phrase.parts
         is_bare = not (is_clause or self.text.startswith(EVERY, phrase.start) or phrase.is_timed)
         is_each_morning = Mark.EVERY in schedule.parts and not (schedule.has(DatePart) or self.frame.reminder)
-        is_denied = _DENIES.search(self.wordless, schedule.end, phrase.start) is not None
-        if (
-            closes
-            and some_days
-            and is_bare
-            and (is_each_morning or is_denied or parts.Interval(parts.ONE_DAY) in schedule.parts)
-        ):
+        is_daily = is_each_morning or parts.Interval(parts.ONE_DAY) in schedule.parts
+        if closes and some_days and is_bare and (is_daily or _DENIES.search(self.wordless, schedule.end, phrase.start)):
             return None  # they may as well be the days to leave out: "every day at 9 standup ignore weekends"
         return closes and (not schedule.beat or phrase.repeats or Mark.TO in phrase.parts)
 

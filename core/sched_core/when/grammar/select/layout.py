@@ -59,10 +59,12 @@ class Layout:
         # Before a whole time a clause needs no comma: it ends at the English request, or at a space after Chinese text.
         runs_on = told and sentence.language == "en" and all(at > frame.head for at in pauses)
         gaps = [frame.head - 1] if runs_on else [at for at in sentence.gaps if self.wordless[at - 1] != " "]
-        has_a_subject = runs_on and _SUBJECT.match(self.text)  # then a day will do
-        wholes = [p for p in phrases if p.is_whole or (has_a_subject and (p.is_dated or p.has(Period)))]
-        is_past = re.search(r"\b(?:took|had|[a-z]+ed)\b", told)  # then so will an hour in the text
-        wholes += [p for p in phrases if has_a_subject and p.has(parts.Clock) and (is_past or p.end <= self.end)]
+        wholes = [p for p in phrases if p.is_whole]
+        if runs_on and _SUBJECT.match(self.text):
+            # After a subject a day will do, and so will an hour of the request's own, or any if the event is past.
+            is_past = re.search(r"\b(?:took|had|[a-z]+ed)\b", told)
+            wholes += [p for p in phrases if p.is_dated or p.has(Period)]
+            wholes += [p for p in phrases if p.has(parts.Clock) and (is_past or p.end <= self.end)]
         pauses += [at for at in gaps if any(phrase.start >= at for phrase in wholes)]
         # Nor does one with a subject, after a day in the text: "call the bank friday they close at 5".
         in_the_text = (p for p in phrases if p.is_dated and self.wordless[self.end : p.start].strip(PUNCTUATION))
@@ -133,12 +135,8 @@ class Layout:
         dates_it = is_once and phrase.is_dated and not (schedule.is_dated or phrase.only_limits)
         and_then = _ANOTHER_DEED.fullmatch(self.text, schedule.end, phrase.start)
         is_a_later_deed = dates_it and and_then and schedule.start > self.end
-        if (
-            in_a_reason
-            or is_a_later_deed
-            or self._is_prepared_for(phrase, schedule)
-            or phrase.is_a_subject(self.text, schedule)
-        ):
+        is_an_events = phrase.is_a_subject(self.text, schedule) or self._is_prepared_for(phrase, schedule)
+        if in_a_reason or is_a_later_deed or is_an_events:
             return True
         if own == other or BLANK.fullmatch(self.wordless, *own):
             return False
@@ -160,11 +158,8 @@ class Layout:
     def _is_prepared_for(self, day: Phrase, hour: Phrase) -> bool:
         """As in "buy wine at 4 for the party tonight" and "pack at 9pm for the flight tomorrow"."""
         between = self.wordless[min(day.end, hour.end) : max(day.start, hour.start)]
-        if (
-            hour.is_dated
-            or day.repeats
-            or not (hour.times and (between.strip(PUNCTUATION) or (self.told and day.end < hour.start)))
-        ):
+        is_apart = between.strip(PUNCTUATION) or (self.told and day.end < hour.start)
+        if hour.is_dated or day.repeats or not (is_apart and hour.times):
             return False
         if Period.EVENING in day.parts and len(hour.times) == 2:  # with no am or pm, it would be in the small hours
             return hour.times[0] // HOUR <= EARLIEST_RISE

@@ -16,7 +16,7 @@ from sched_core.when.grammar.scan.scanner import Sentence, unquoted
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.form import doubtful_fields
 from sched_core.when.grammar.select.layout import EVERY, GOVERNS, REPORTS
-from sched_core.when.grammar.select.phrases import BLANK, FULL_STOP, PUNCTUATION, Phrase, Span, masked
+from sched_core.when.grammar.select.phrases import BLANK, FULL_STOP, PUNCTUATION, Phrase, Span, masked, within
 
 
 def _cue(english: str, chinese: str) -> re.Pattern[str]:
@@ -125,7 +125,7 @@ class Leftovers:
         wordless = masked(self.unframed, [token.span for token in self.times])
         for start, end in pairwise(sorted({*firm, *joined, len(self.text)} - inside)):
             if not BLANK.fullmatch(self.unframed, start, end):
-                times = Phrase(token for token in self.times if start <= token.start < end)
+                times = within(self.times, start, end)
                 words = len(WORD.findall(wordless, start, end))
                 set_off = start in firm or self.text.endswith((",", ", "), 0, start)
                 yield _Clause(start, end, self.text[start:end].strip(PUNCTUATION), times, words, set_off)
@@ -155,10 +155,9 @@ class Leftovers:
         outline = masked(self.unframed, [token.span for token in self.times], "§")
         found = _A_RUN_ON.search(outline, end)
         if found and not SUBORDINATES.search(self.text, self.frame.head, found.start()):
-            times = Phrase(token for token in self.times if found.start() <= token.start < found.end())
-            is_long = any(
-                part.length.rough_seconds >= DAY for part in times.parts if isinstance(part, Lasting | Offset)
-            )
+            times = within(self.times, *found.span())
+            lengths = (part.length for part in times.parts if isinstance(part, Lasting | Offset))
+            is_long = any(length.rough_seconds >= DAY for length in lengths)
             if is_long or times.has(parts.DatePart) or (times.has(Clock) and self.schedule.beat):
                 yield found.span()
 

@@ -189,6 +189,10 @@ def joined(phrases: Iterable[Phrase]) -> Phrase:
     return Phrase(token for phrase in sorted(phrases, key=lambda phrase: phrase.start) for token in phrase.tokens)
 
 
+def within(tokens: Iterable[Token], start: int, end: int) -> Phrase:
+    return Phrase(token for token in tokens if start <= token.start < end)
+
+
 def masked(text: str, spans: Iterable[Span], mask: str = " ") -> str:
     characters = list(text)
     for start, end in spans:

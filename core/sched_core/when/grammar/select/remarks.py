@@ -74,11 +74,13 @@ def _other_days(leftovers: Leftovers) -> str:
                 is_other = schedule.period <= 7 * DAY
             case _:
                 is_other = isinstance(token.part, parts.Weekdays) and schedule.period <= DAY
+        if not is_other:
+            continue
         rest = leftovers.unframed[token.end :]
         is_in_a_name = token.trust is not parts.Trust.FIRM and re.match(" [a-z]", rest)
         is_in_a_name = is_in_a_name or re.fullmatch("[^ -~停]", rest)  # 工作日记
         is_tied = _TIED.search(f"{leftovers.text[: token.start]}|{leftovers.text[token.end :]}")
-        if is_other and not (is_in_a_name or is_tied):
+        if not (is_in_a_name or is_tied):
             phrases = find_phrases(leftovers.sentence.plain, list(leftovers.choice.unused))
             own = next((phrase.span for phrase in phrases if token in phrase.tokens), token.span)
             return leftovers.sentence.typed_between(*own)
