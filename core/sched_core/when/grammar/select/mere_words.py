@@ -11,6 +11,7 @@ from sched_core.when.grammar.scan.scanner import Sentence, unquoted
 from sched_core.when.grammar.scan.stresses import STRESS
 from sched_core.when.grammar.scan.titles import find_titles
 from sched_core.when.grammar.select.choice import Choice, choices
+from sched_core.when.grammar.select.doubts import doubts
 from sched_core.when.grammar.select.phrases import Phrase, Span
 from sched_core.when.reading import Reason, Refusal
 
@@ -31,8 +32,8 @@ def divisions(sentence: Sentence) -> list[Choice]:
         return [_less_clauses(each, sentence.plain, spans) for each in found]
     rounds = [each.said for each in found if each.frame.reminder and each.said.repeats]
     may_add = any(_lists_weekdays(said) or said.lacks_its_weekday for said in rounds)
-    if rounds and (doubts := [span for span in spans if may_add or span not in included]):
-        raise Refusal(Reason.LEFT_OVER, sentence.typed_between(*doubts[0]))
+    if rounds and (unread := [span for span in spans if may_add or span not in included]):
+        raise Refusal(Reason.LEFT_OVER, sentence.typed_between(*unread[0]))
     return _by_titles(_rescanned(sentence, included))
 
 
@@ -68,6 +69,8 @@ def _by_titles(sentence: Sentence) -> list[Choice]:
     used, framing = [span for each in found for span in each.spans], [cut for each in found for cut in each.frame.cuts]
     titles = [title for title in find_titles(sentence) if _meets(title, used) and not _meets(title, framing)]
     as_words = _unless_refused(choices, _rescanned(sentence, titles)) if titles else []
+    if len(found) == 1 and not as_words and (owned := list(doubts(sentence, found[0]))):
+        return [*_unless_refused(choices, _rescanned(sentence, owned)), *found]
     return [*(_with_whole_titles(each, titles) for each in found), *as_words]
 
 
