@@ -16,7 +16,7 @@ from sched_core.when.grammar.select.frame import Frame, read_frame
 from sched_core.when.grammar.select.grouping import before_its_round, find_phrases, parted
 from sched_core.when.grammar.select.joining import Joiner
 from sched_core.when.grammar.select.layout import GOVERNS, Layout, Place
-from sched_core.when.grammar.select.phrases import BLANK, POSSESSIVE, Phrase, Span, joined
+from sched_core.when.grammar.select.phrases import BLANK, POSSESSIVE, PUNCTUATION, Phrase, Span, joined
 from sched_core.when.reading import Reason, Refusal
 
 # After these a time sets nothing: it is asked about, a condition, a destination or the name of a thing that exists.
@@ -157,8 +157,11 @@ class _Chooser(Joiner):
             if rivals := [p for p in days if re.fullmatch(r"\w{1,3}", self.wordless[first.end : p.start])]:
                 return rivals
         if self.frame.lead == "to" or self.wordless[self.frame.head : first.start].strip():  # "add taco Tuesday to"
-            own = (p for p in self.phrases if first.end <= self.frame.head < p.start < self.end)
-            return [p for p in own if p.clashes(first)]
+            own = [p for p in self.phrases if first.end <= self.frame.head < p.start]
+            # After some text it may be an event's: "meeting at 4pm remind me to print it at 3:30pm".
+            last = self.closing if self.wordless[: first.start].strip(PUNCTUATION) else ()
+            asked = (p for p in own if p.start < self.end or (p in last and self.places[p] is Place.FREE))
+            return [p for p in asked if p.clashes(first)]
         if self.frame.span or first.repeats or first.is_whole:
             return []
         later = (p for p in self.phrases if p.start in self.edges or self.text.endswith(_NEW_CLAUSE, 0, p.start))
@@ -210,7 +213,7 @@ class _Chooser(Joiner):
         is_loose = re.search("什么|[哪吗问]", self.wordless) or (between and not (phrase.repeats or phrase.is_timed))
         owns = POSSESSIVE.match(self.text, phrase.end) or "'s " in self.text[phrase.start : phrase.end]
         is_prepared = owns and ((to_do and self.end < phrase.start) if request else is_loose)
-        if is_prepared or (phrase.is_noun(self.unframed) and (to_do or not phrase.has(DatePart))):
+        if is_prepared or (self.is_noun(phrase) and (to_do or not phrase.has(DatePart))):
             return False
         return phrase.is_timed or not (phrase.looks_back or phrase.parts[-1] == Day(0) or phrase.has(parts.Vague))
 

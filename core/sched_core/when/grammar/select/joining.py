@@ -26,6 +26,7 @@ _PAST = re.compile(r"(?:from )?the (?:previous|last \d+) [a-z]+s?\b(?! of)")
 _EACH_WEEKDAY = re.compile(f"每个?{WEEK}[一二三四五六日天]+开始")
 # A weekend that the deed prepares for, or that a clause of the text speaks of.
 _ITS_WEEKEND = re.compile(rf"(?:for the|\b(?:{SUBJECT}|who) (?:is|are|am) .*(?:this|next)) weekend$")
+_ASKS_AGAIN = re.compile("(?:[当那]天)?再?提醒我?(?:就[行好])?。?$")  # 9点提醒我办签证下周二 | 提醒
 _DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
 # What follows these has a time of its own.
 _TELLS = re.compile(
@@ -158,7 +159,7 @@ class Joiner(Layout):
                 return None
             return phrase.is_timed or phrase.repeats or closes
         if phrase.repeats and schedule.has(Day | Relative | Offset):  # "tomorrow at 8 plan what to do every day"
-            return is_clause
+            return is_clause or (None if closes and self.text.startswith("repeat", phrase.start) else False)
         is_a_date = schedule.has(parts.Months) and schedule.has(MonthDays) and not schedule.has(Mark | parts.Interval)
         if closes and is_a_date and any(isinstance(part, parts.Interval) and part.length.days for part in phrase.parts):
             return is_clause or None  # "on May 5 at 9 start to water it daily"
@@ -176,6 +177,7 @@ class Joiner(Layout):
             if phrase.repeats and is_its_object and self.frame.reminder and place is Place.ASKED:
                 return None  # 7点提醒我设置每月1号自动还款
             is_a_round = phrase.repeats and not _ITS_WEEKEND.search(self.text, schedule.end, phrase.end)
+            closes |= _ASKS_AGAIN.match(self.text, phrase.end) is not None
             return is_a_round or (None if is_english or closes else False)  # "at 8pm remind me to plan tomorrow"
         says_every = is_english and self.text.startswith(EVERY, phrase.start) and self.frame.lead != "about"
         if says_every and self.frame.reminder and not (closes or schedule.is_dated or phrase.beat):
@@ -212,8 +214,8 @@ class Joiner(Layout):
     def _unties(self, schedule: Phrase, phrase: Phrase, place: Place) -> bool | None:
         """A tied phrase is the text's, unless the schedule is not sure of its own place, or lacks its clock time."""
         if schedule.has(parts.Shift):  # "10 minutes before" needs the event's time
-            return phrase.has(DatePart) or not phrase.is_noun(self.unframed)
-        if phrase.is_noun(self.unframed):
+            return phrase.has(DatePart) or not self.is_noun(phrase)
+        if self.is_noun(phrase):
             return self._dates_its_event(schedule, phrase, place)
         if (
             schedule.repeats
@@ -251,8 +253,9 @@ class Joiner(Layout):
         if schedule.is_dated or day.end > schedule.start or not day.has(parts.Weekdays):
             return False
         opens = day.start == 0 and self.text.startswith("'s ", day.end)  # "Friday's demo at 3pm"
-        # With no frame it may follow its event: "half day friday pick up at 1pm".
-        is_loose = not (self.frame.span or day.describes(self.text)) and " " in self.text[: day.start].strip()
+        # It may follow its event or deed: "half day friday pick up at 1pm", "call mom sunday ask about the recipe".
+        is_late = _AN_OBJECT.search(self.wordless, self.end, day.start) or self.text.startswith("this ", day.start)
+        is_loose = is_late and not day.describes(self.text)
         follows = is_loose and len(day.weekdays) == 1 and self.text.endswith("day", 0, day.end)
         return None if opens or follows or place is Place.TIED or self.frame.lead in ("about", "of", "for") else False
 
@@ -300,7 +303,8 @@ class Joiner(Layout):
             is_ahead = any(isinstance(part, Day | Relative) and part.ahead > 0 for part in phrase.parts)
             is_a_span = Mark.TO in phrase.parts and schedule.period <= 7 * DAY
             is_a_date = is_ahead or (phrase.has(MonthDays) and (phrase.has(parts.Months) or is_a_span))
-            may_bound = None if is_a_date and self.frame.reminder and schedule.repeats else False
+            may_start = self.frame.reminder or (is_ahead and phrase.parts[-1] in (Mark.ONWARDS, Mark.FILLER))
+            may_bound = None if is_a_date and may_start and schedule.repeats else False
             return (schedule.beat > 0 and Mark.TO in phrase.parts) or phrase.parts[-1] is Mark.ENDS or may_bound
         may_be_the_works = _OF_THE_WORK.search(f"{self.text[: phrase.start]}|{self.text[phrase.start :]}")
         if may_be_the_works and schedule.repeats and not (apart or self.frame.reminder):

@@ -60,6 +60,10 @@ class Layout:
         runs_on = told and sentence.language == "en" and all(at > frame.head for at in pauses)
         gaps = [frame.head - 1] if runs_on else [at for at in sentence.gaps if self.wordless[at - 1] != " "]
         wholes = [p for p in phrases if p.is_whole]
+        # A day between some text and the request starts no name: "dentist friday remind me at 2pm".
+        days = (p for p in phrases if runs_on and p.is_dated and p.is_noun(self.unframed))
+        self.last_told = [p for p in days if len(self.wordless[: frame.head].rstrip()) < p.start < frame.head]
+        wholes += [p for p in phrases if p.has(parts.Clock | Period) and self.last_told]
         if runs_on and _SUBJECT.match(self.text):
             # After a subject a day will do, and so will an hour of the request's own, or any if the event is past.
             is_past = re.search(r"\b(?:took|had|[a-z]+ed)\b", told)
@@ -95,7 +99,7 @@ class Layout:
             return Place.TIED
         if in_frame or (not self.frame.span and BLANK.fullmatch(self.wordless, 0, phrase.start)):
             is_led = self.frame.lead and phrase.has(DatePart)  # "set reminder Friday to"
-            return Place.NOUN if phrase.is_noun(self.unframed) and not is_led else Place.ASKED
+            return Place.NOUN if self.is_noun(phrase) and not is_led else Place.ASKED
         asks_to_repeat = any(self.text.startswith(EVERY, token.start) for token in phrase.tokens)
         if phrase in self.clauses or (asks_to_repeat and not self.text.endswith(" is ", 0, phrase.start)):
             return Place.FREE
@@ -107,7 +111,10 @@ class Layout:
         if (states and phrase.start > self.end) or is_said:
             return Place.REPORTED
         tied = GOVERNS.search(self.unframed, 0, phrase.start) or phrase.parts[0] is Mark.BY
-        return Place.TIED if tied or phrase.is_noun(self.unframed) else Place.FREE
+        return Place.TIED if tied or self.is_noun(phrase) else Place.FREE
+
+    def is_noun(self, phrase: Phrase) -> bool:
+        return phrase.is_noun(self.unframed) and phrase not in self.last_told
 
     def _is_prose(self, phrase: Phrase) -> bool:
         """In a prompt's later sentences, only a bound, a whole time or a time that stands alone is the schedule's."""

@@ -24,6 +24,8 @@ from sched_core.when.grammar.scan.compounds import GREETING
 _HOLIDAY_ENDS = "(?:国庆|春节|过年|五一|劳动)节?(?:假期|长假)?(?:结束|过完)"  # each lasts some days
 _USUALLY = dict.fromkeys(("起床", "早饭", "早餐", "上班", "开盘"), (parts.Period.MORNING, range(5, 12)))
 _USUALLY |= dict.fromkeys(("下班", "放学", "收盘"), (parts.Period.AFTERNOON, range(2, 9)))
+# 饭前 and 睡前 may only say when the deed is done, so 7点饭前半小时 is at 7.
+_COUNTED_FROM = re.compile(rf"(?<=[前后])(?<![点半\d][饭餐睡].){LENGTH}{A_REQUEST}")
 
 
 def _date_or_clock(found: Found) -> Parts:
@@ -34,8 +36,10 @@ def _date_or_clock(found: Found) -> Parts:
     return (clock if first < 24 and second < 60 else parts.Vague.TIME,)
 
 
-def _occasion(found: Found) -> Parts:
+def _occasion(found: Found) -> Parts | None:
     """Between a day and its hour it adds nothing, but for the half of the day: 每天下班后6点半."""
+    if _COUNTED_FROM.match(found.string, found.end()) and re.search(f"{SMALL}[点:]", found.string[: found.start()]):
+        return None  # it is the event of a lead time: 6点下班前10分钟提醒我
     clock = re.match(rf"(?P<half>{HALF_OF_DAY})?(?!0)(?P<hour>{SMALL})[点:]", found.string[found.end() :])
     if not (clock and follows(found, f"{A_DAY}|每天|工作日")):
         return (parts.Vague.EVENT,)
@@ -103,7 +107,7 @@ RULES = [
     words(f"[午中][饭餐][之以]?后(?=,?{SMALL}[点:])", parts.Period.AFTERNOON),
     rule(
         "(?:[早午晚中][饭餐]|吃完?饭|[饭餐]|[上下]班|[上下]课|放学|睡觉?|起床|[开收]盘|日[出落]|天[黑亮])"
-        "(?:[之以]?[前后]|的?时候?|(?=提醒|叫我))|临睡前?|(?<!没)有空",
+        "(?:[之以]?[前后](?!天(?![天气]))|的?时候?|(?=提醒|叫我))|临睡前?|(?<!没)有空",
         _occasion,
     ),
     words(f"每周一起(?![{AFTER_QI}每至到])", parts.Vague.TIME),  # together each week, or from Monday
@@ -117,7 +121,10 @@ RULES = [
     # An unknown word that ends like a day or a part of one, right before a clock time: 后晌3点
     words(rf"[昼晌宿晨夜朝午](?={SMALL}[点:])", parts.Vague.TIME),
     # Words that only look like times
-    words(f"(?<=[写交发])工作日报|(?:^|(?<=大家)){GREETING}(?=[,!。呀啊~]|[今明后][天早晚])"),
+    words("(?<=[写交发])工作日(?:报|记(?![得录]))"),
+    words(
+        f"(?:^|(?<=大家)){GREETING}(?=[,!。呀啊~我你请每]|[今明后][天早晚]|{SMALL}[点:]|提醒|[帮叫]我|麻烦|[定设]个)"
+    ),
     # These end like the start of 本周 or 下周. Some are two words after another: 发版 | 本周五, 上线 | 下周五.
     words(
         "(?:(?<![泡洗])脚本|(?<![发改出排])版本|(?<=[带拿])(?:课|笔记)本|(?<=去)日本|(?<![^,我])线[上下]|(?<=在)楼[上下])"

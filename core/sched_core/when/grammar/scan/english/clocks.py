@@ -183,6 +183,7 @@ RULES = [
     ),
     rule(r"for (?P<hour>[01]\d|2[0-3]|(?<=alarm for )\d)(?P<minute>[0-5]\d) ?h(?:ours|rs)?", _plain),
     rule(rf"{_AT}{_SPOKEN}{_SHORT_HALF}?(?:-?ish|h)?{_NO_MORE_DIGITS}", _plain, parts.Trust.NOUN),
+    rule(rf"(?<=me )about {_HOUR}(?= (?:today|tonight|{TOMORROW}|every)\b(?!'))", _plain, parts.Trust.NOUN),
     rule(rf"{_SPOKEN}{_SHORT_HALF}?(?:-?ish)?{_NO_MORE_DIGITS}", _plain, parts.Trust.NUMBER),
     rule(rf"{_AT}(?P<hour>[1-9])(?P<minute>[0-5]\d)(?=$|[,.]| (?:to|on|in|every|this|tom|ton|tod))", _plain),
     rule(
@@ -195,6 +196,7 @@ RULES = [
     rule(rf"(?:{_AT}|(?<=for ))(?P<past>half) (?!{LENGTH}){_NAMED_HOUR}", _past),
     rule(rf"(?:{_AT}|for (?=\d\d? min\w* to (?:\d|noon|mid)))?{_MINUTES_TO} (?:to|till?|before|of) {_NAMED_HOUR}", _to),
     rule(r"at (?P<past>5|10) to (?P<hour>1[0-2]|[1-9])(?=\W*$| (?:to|on|today|tomorrow)\b)", _to_or_range),
+    words("(?<=morning )noon(?= and )", parts.Period.NOON),  # a list with no commas
     words(rf"{_AT}?(?:(?:12(?::00)?|twelve){_OCLOCK}? ?|high )?(?:noon(?:-?ish)?|mid[ -]?day)", parts.NOON),
     words(rf"{_AT}?(?:(?:12(?::00)?|twelve){_OCLOCK}? ?)?mid[ -]?night(?: (?:at )?12(?=\W*$| to | for ))?", MIDNIGHT),
     words(

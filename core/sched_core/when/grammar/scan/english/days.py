@@ -362,6 +362,7 @@ RULES = [
         _day_of_month,
         parts.Trust.NOUN,
     ),
+    rule(rf"(?<=remind me )on the (?P<place>{ORDINAL}){_NOT_A_DATE}", _day_of_month, parts.Trust.NOUN),
     rule(
         rf"(?:on the|on day|the(?= \d+[a-z])|on(?= \d+(?:[snrt]|$| of \w+ month\b))) "
         rf"(?P<day>\d\d?)(?:st|nd|rd|th)?{_NOT_A_DATE}",
