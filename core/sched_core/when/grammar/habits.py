@@ -1,7 +1,7 @@
 """A schedule with no repetition of its own may be meant as a habit. These are the signs that make it a question."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import Clock, Mark, Token
@@ -10,7 +10,7 @@ from sched_core.when.grammar.scan.scanner import Sentence
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.english import REPEATING
 from sched_core.when.grammar.select.layout import REPORTS
-from sched_core.when.grammar.select.phrases import masked
+from sched_core.when.grammar.select.phrases import PUNCTUATION, masked
 
 # Anywhere in the sentence.
 _ALWAYS = re.compile(
@@ -57,6 +57,7 @@ def may_be_a_habit(sentence: Sentence, choice: Choice) -> bool:
         not said.has(parts.Day | parts.Offset | parts.Relative) and _A_SERIES.match(text),
         _USUALLY.search(text, 0, choice.spans[0][0]),
         frame.reminder and _has_a_first_day(choice.tokens),
+        is_open and _starts_on_a_day(choice, masked(unframed, choice.spans)),
         is_open and _A_DOSE.search(masked(unframed, choice.spans).rstrip()),
         # After 提醒我, 每日简报 only says what to do that once.
         is_open and _A_ROUTINE.search(unframed, 0, frame.head if frame.reminder else len(text)),
@@ -70,6 +71,19 @@ def _has_a_first_day(tokens: tuple[Token, ...]) -> bool:
     return any(
         isinstance(a.part, parts.DatePart) and b.part is Mark.ONWARDS and b.end == c.start for a, b, c in triples
     )
+
+
+def _starts_on_a_day(choice: Choice, wordless: str) -> bool:
+    """As the request does in "remind me at 7am starting Monday to run". After other words an event may start."""
+    said, frame = choice.said, choice.frame
+    if Mark.TO in said.parts or said.has(parts.Offset | parts.Shift | parts.Limit):
+        return False
+    starts = [a.start for a, b in pairwise(choice.tokens) if a.part is Mark.FROM and isinstance(b.part, parts.DatePart)]
+    if not starts or not (frame.span or wordless.strip(PUNCTUATION)):
+        return False
+    _, end = frame.span or (0, 0)
+    is_asked_for = frame.head < starts[0] and (starts[0] < end or frame.lead == "to")
+    return is_asked_for or not wordless[: starts[0]].strip(PUNCTUATION)
 
 
 def rhythm_in_a_name(text: str, choice: Choice) -> Token | None:

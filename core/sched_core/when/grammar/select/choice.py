@@ -16,7 +16,7 @@ from sched_core.when.grammar.select.frame import Frame, read_frame
 from sched_core.when.grammar.select.grouping import before_its_round, find_phrases, parted
 from sched_core.when.grammar.select.joining import Joiner
 from sched_core.when.grammar.select.layout import GOVERNS, Layout, Place
-from sched_core.when.grammar.select.phrases import BLANK, POSSESSIVE, PUNCTUATION, Phrase, Span, joined
+from sched_core.when.grammar.select.phrases import BLANK, POSSESSIVE, Phrase, Span, joined
 from sched_core.when.reading import Reason, Refusal
 
 # After these a time sets nothing: it is asked about, a condition, a destination or the name of a thing that exists.
@@ -159,7 +159,7 @@ class _Chooser(Joiner):
         if self.frame.lead == "to" or self.wordless[self.frame.head : first.start].strip():  # "add taco Tuesday to"
             own = [p for p in self.phrases if first.end <= self.frame.head < p.start]
             # After some text it may be an event's: "meeting at 4pm remind me to print it at 3:30pm".
-            last = self.closing if self.wordless[: first.start].strip(PUNCTUATION) else ()
+            last = self.closing if self.wordless[: first.start].rstrip()[-1:].isalnum() else ()
             asked = (p for p in own if p.start < self.end or (p in last and self.places[p] is Place.FREE))
             return [p for p in asked if p.clashes(first)]
         if self.frame.span or first.repeats or first.is_whole:
@@ -213,7 +213,7 @@ class _Chooser(Joiner):
         is_loose = re.search("什么|[哪吗问]", self.wordless) or (between and not (phrase.repeats or phrase.is_timed))
         owns = POSSESSIVE.match(self.text, phrase.end) or "'s " in self.text[phrase.start : phrase.end]
         is_prepared = owns and ((to_do and self.end < phrase.start) if request else is_loose)
-        if is_prepared or (self.is_noun(phrase) and (to_do or not phrase.has(DatePart))):
+        if is_prepared or (self.starts_a_name(phrase) and (to_do or not phrase.has(DatePart))):
             return False
         return phrase.is_timed or not (phrase.looks_back or phrase.parts[-1] == Day(0) or phrase.has(parts.Vague))
 
@@ -269,8 +269,10 @@ class _Chooser(Joiner):
         is_a_day = event.has(Day | parts.Weekdays | MonthDays) and Day(0) not in event.parts and not event.repeats
         days_later = "later|after|后" if is_a_day and not schedule.is_timed else None
         later = "later|(?:了|.的).*后" if event.has(Clock) else days_later
-        is_later = later and re.search(later, self.text[event.end : schedule.end])
-        return bool(is_later) and event in self.stated and schedule.has(Offset)
+        is_later = event in self.stated and later and re.search(later, self.text[event.end : schedule.end])
+        # So may a length that runs on from the event's verb: 22点上线，上线半小时后.
+        runs_on = event.has(Clock) and re.fullmatch(r".*[^\W我再在请]", self.text[event.end : schedule.start])
+        return schedule.has(Offset) and bool(is_later or (runs_on and self.text.endswith("后", 0, schedule.end)))
 
     def _shared(self, event: Phrase, schedule: Phrase) -> list[Token]:
         """The event's day, week, month or repetition, if the schedule names none: 下周五面试，周四提醒我."""

@@ -6,61 +6,49 @@ make a schedule without it.
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 
-from sched_core.when.grammar.parts import Clock, Day, Mark, Shift
+from sched_core.when.grammar.parts import Clock, Day, Mark, MonthDays, Shift, Weekdays
 from sched_core.when.grammar.scan.english.words import SUBJECT
 from sched_core.when.grammar.scan.scanner import Sentence, unquoted
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.phrases import CLOSED, Phrase, Span, masked, within
 
 _PAUSE = re.compile("[,;!?。]")
-_PREPOSITION = re.compile("(?:for |from )?")
-# It is in what is said, asked or picked out: "ask if I should take it | every day", 跟客户说 | 明天 | 再发.
+_FIRST_WORDS = ("for ", "from ", "every ")  # which the clause shows, before its |
+# It is in what is said, asked or picked out: "ask if I should take it | daily", 跟客户说 | 明天 | 再发.
+# "Check if it is up every day" says how often to check.
 _EMBEDDED = re.compile(
-    r"(?:\w (?:if|whether|that|who|whose|which|why|how) \S+ "
-    rf"|\b(?:tell|let)(?! me | us )(?: \S+){{1,3}} (?:know|{SUBJECT}(?<!it)|not to)"
-    r"|^(?:告诉|通知|问|回复)(?!我)|^[跟和给].*说|是不是|能不能|[设改换调][成为])[^§]*\|"
+    r"(?:\w (?:who|whose|which|why|how|that(?= \S+s | \S+ (?!every )\w)|(?:if|whether)(?!.*every \|)) "
+    rf"|\b(?:tell|let|ask)(?! me | us )(?: \S+){{1,3}} (?:know (?!every )\w|{SUBJECT}(?<!it)|not to|if )"
+    r"|^(?:告诉|通知|问(?![卷题])|回复)(?!我)|^[跟和给].*说(?![好定])|是不是|能不能|\w[设改换调][成为])[^§]*\|"
 )
-# It is the object's, in a deed that is named before the request: "book tickets for | Friday", 订 | 周五 | 的票.
-# A Chinese word of one character before it is a verb, unless it is a pronoun, a particle or a relative.
-_AN_OBJECTS = re.compile(
+# Before the request, it is an object's or may be past: "book seats for | Friday", "missed the call | Monday".
+# A Chinese word of one character before it is a verb, unless it is a pronoun, a particle or a relative: 订 | 周五的票.
+_NOT_THE_DEEDS = re.compile(
     rf"(?!{SUBJECT}|(?:the|my|our|his|her) |.*\b(?:is|are|set|[a-z]+ed) \w+ \|).*\w (?:for|from|to|about) \|$"
+    r"|.*\b(?:forgot|missed|didn'?t) "
     r"|(?![我你他她咱就是在从到那这]|.?[子儿爸妈爷奶婆公哥姐弟妹]\|)(?:\w\|\w|\w+\|\w{0,4}[的那]\w|把)"
 )
 # These are adjectives too, before a noun. An ordinal above twelve seldom counts things.
 _AN_ADJECTIVE = re.compile(r"on the (?:\d|1[0-2])[a-z]{2}|(?:the )?[a-z]+ of (?:the )?(?:month|year|quarter)|everyday")
 _A_NOUN = re.compile(rf" (?!(?:the|an?|my|our|his|her|but|because|by|around|as|or|then|when|{SUBJECT})\b)[a-z]")
 # A beat that says how often to act follows a setting or has a count: 全天 | 监控, | 报一次; unlike 统计 | 请求量.
-_A_RATE = re.compile(r".*(?<![天间候时里中后])\|(?!.*(?:[一两1]\w|提醒|我))\w")
-# The hour after such a lead time is no event's: "go to bed an hour early §", "eat an hour before gym, ping me §".
-_HAS_NO_EVENT = re.compile(r"[^§]*\b(?:early|earlier|later?)\b(?![^,]* for )|提前|[^§]*, +§+\W*$")
+_A_RATE = re.compile(r".*(?<![天间候时里中后得动])\|(?!.*(?:[一两1]\w|提醒|我))\w")
+_HAS_NO_EVENT = re.compile("(?:early|earlier|later?)$")  # "go to bed an hour early | at 9pm"
+_ASKS_APART = re.compile(r"[^§]*, {2,}§+\W*$")  # "eat an hour before | gym, ping me at 6pm"
 
 
 def doubts(sentence: Sentence, choice: Choice) -> Iterator[Span]:
     text = sentence.plain
     outline = masked(masked(unquoted(text), choice.frame.cuts), choice.spans, "§")
     for phrase in () if sentence.nagging else _phrases(text, choice):
-        if not (before := _PAUSE.split(outline[: phrase.start])[-1].lstrip("§ .:")):
-            continue
-        words, after = text[phrase.start : phrase.end], outline[phrase.end :]
-        clause = f"{before}{_PREPOSITION.findall(words)[0]}|{_PAUSE.split(after)[0].rstrip('§ ')}"
-        rest = Phrase(token for token in choice.tokens if token not in phrase.tokens)
-        if phrase.has(Shift):
-            is_spare = rest.has(Clock) and rest.start >= phrase.end
-            is_owned = _HAS_NO_EVENT.match(words + after)
-        elif phrase.beat and sentence.language == "zh":
-            is_spare = rest.is_dated and not (rest.has(Clock) or Day(0) in rest.parts)
-            is_owned = _A_RATE.match(clause)
-        else:
-            is_spare = rest.has(Clock) if phrase.has(Clock) else rest.is_timed or (rest.is_dated and phrase.repeats)
-            is_spare &= not rest.has(Shift)
-            is_told = phrase.end <= choice.frame.head and not (rest.repeats or Mark.ONWARDS in phrase.parts)
-            is_owned = _AN_OBJECTS.match(clause) if is_told else None
-            if _AN_ADJECTIVE.fullmatch(words) and not CLOSED.match(after):
-                is_owned = is_owned or _A_NOUN.match(after)
-        if is_spare and (is_owned or _EMBEDDED.search(clause)):
-            yield phrase.span
+        if before := _PAUSE.split(outline[: phrase.start])[-1].lstrip("§ .:"):
+            rest = Phrase(token for token in choice.tokens if token not in phrase.tokens)
+            words, after = text[phrase.start : phrase.end], outline[phrase.end :]
+            if _InTheText(phrase, rest, choice.frame.head, before, words, after).is_in_doubt:
+                yield phrase.span
 
 
 def _phrases(text: str, choice: Choice) -> Iterator[Phrase]:
@@ -74,3 +62,52 @@ def _phrases(text: str, choice: Choice) -> Iterator[Phrase]:
                 break
         if phrase.tokens:
             yield phrase
+
+
+@dataclass(frozen=True)
+class _InTheText:
+    phrase: Phrase
+    rest: Phrase  # of the schedule
+    head: int  # of the request
+    before: str  # in its clause
+    words: str
+    after: str  # to the end of the sentence
+
+    @property
+    def clause(self) -> str:
+        first = next(filter(self.words.startswith, _FIRST_WORDS), "")
+        return f"{self.before}{first}|{_PAUSE.split(self.after)[0].rstrip('§ ')}"
+
+    @property
+    def is_in_doubt(self) -> bool:
+        phrase, rest, is_embedded = self.phrase, self.rest, _EMBEDDED.search(self.clause) is not None
+        has_an_hour = rest.has(Clock) and not (rest.only_limits or rest.has(Shift) or Mark.TO in rest.parts)
+        has_a_day = rest.has(Day | Weekdays | MonthDays) and not rest.only_limits
+        has_just_a_day = has_a_day and not (rest.has(Clock | Shift) or Day(0) in rest.parts)
+        if phrase.has(Shift):
+            return has_an_hour and rest.start >= phrase.end and (is_embedded or self._moves_the_deed)
+        if phrase.beat:
+            return has_just_a_day and not self.words.isascii() and (is_embedded or self._is_a_rate)
+        is_spare = has_an_hour or (has_just_a_day and phrase.repeats and not phrase.has(Clock))
+        return is_spare and (is_embedded or self._is_told_of_something_else or self._is_an_adjective)
+
+    @property
+    def _moves_the_deed(self) -> bool:
+        """As in 把会议提前半小时，3点提醒我."""
+        has_no_event = _HAS_NO_EVENT.search(self.words) and " for " not in self.clause.partition("|")[2]
+        return bool(has_no_event or _ASKS_APART.match(self.after)) or (
+            "提前" in self.words and self.rest.end <= self.head
+        )
+
+    @property
+    def _is_a_rate(self) -> bool:
+        return self.words in ("每秒", "每秒钟", "每分钟", "每小时") and _A_RATE.match(self.clause) is not None
+
+    @property
+    def _is_told_of_something_else(self) -> bool:
+        is_told = self.phrase.end <= self.head and not (self.rest.repeats or Mark.ONWARDS in self.phrase.parts)
+        return is_told and _NOT_THE_DEEDS.match(self.clause) is not None
+
+    @property
+    def _is_an_adjective(self) -> bool:
+        return bool(_AN_ADJECTIVE.fullmatch(self.words) and _A_NOUN.match(self.after) and not CLOSED.match(self.after))

@@ -27,6 +27,7 @@ _EACH_WEEKDAY = re.compile(f"每个?{WEEK}[一二三四五六日天]+开始")
 # A weekend that the deed prepares for, or that a clause of the text speaks of.
 _ITS_WEEKEND = re.compile(rf"(?:for the|\b(?:{SUBJECT}|who) (?:is|are|am) .*(?:this|next)) weekend$")
 _ASKS_AGAIN = re.compile("(?:[当那]天)?再?提醒我?(?:就[行好])?。?$")  # 9点提醒我办签证下周二 | 提醒
+_MOVED_TO = re.compile(r"(?:ed(?: back| up| forward)? to |[改调挪迟前推延]到)$")
 _DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
 # What follows these has a time of its own.
 _TELLS = re.compile(
@@ -95,7 +96,7 @@ class Joiner(Layout):
         is_soon = schedule.has(Offset) and schedule.is_timed and not (schedule.has(Clock) or schedule.repeats)
         if is_soon and phrase in self.stated and all(isinstance(part, parts.Period) for part in phrase.parts):
             return False  # 早上没起来，过5分钟叫我
-        if self._is_an_events_hour(phrase, schedule):
+        if self._is_an_events_hour(phrase, schedule) or (schedule.has(parts.Shift) and self._was_moved(phrase)):
             return False
         if own >= Place.TIED:
             return self._unties(schedule, phrase, place)
@@ -214,8 +215,8 @@ class Joiner(Layout):
     def _unties(self, schedule: Phrase, phrase: Phrase, place: Place) -> bool | None:
         """A tied phrase is the text's, unless the schedule is not sure of its own place, or lacks its clock time."""
         if schedule.has(parts.Shift):  # "10 minutes before" needs the event's time
-            return phrase.has(DatePart) or not self.is_noun(phrase)
-        if self.is_noun(phrase):
+            return phrase.has(DatePart) or not self.starts_a_name(phrase)
+        if self.starts_a_name(phrase):
             return self._dates_its_event(schedule, phrase, place)
         if (
             schedule.repeats
@@ -244,6 +245,15 @@ class Joiner(Layout):
             return None if is_its_reason or may_time_it else False
         return True if phrase.is_timed and not self.frame.lead else None
 
+    def _was_moved(self, old: Phrase) -> bool:
+        """Whether a new time replaces all of it: "the 3pm call moved to 4pm"."""
+        for new in self.phrases:
+            if new.clashes(old) and _MOVED_TO.search(self.text, old.end, new.start):
+                if old.is_dated > new.is_dated or old.is_timed > new.is_timed:
+                    raise Refusal(Reason.TWO_READINGS)
+                return True
+        return False
+
     def _dates_its_event(self, schedule: Phrase, day: Phrase, place: Place) -> bool | None:
         """Whether a day that starts a name is the schedule's too: "my Monday class at 3pm"."""
         is_its_day = day.has(parts.Weekdays) and self.text.endswith(("my ", "our "), 0, day.start)
@@ -265,7 +275,7 @@ class Joiner(Layout):
         if phrase in self.stated and schedule.is_whole and not (schedule.repeats or phrase.has(parts.Limit)):
             return False  # "it is open till 10, remind me tomorrow at 8"
         starts = self.text.startswith("from", phrase.start) or Mark.ONWARDS in phrase.parts
-        has_begun = starts and phrase in self.stated and re.search("了| been ", self.wordless[: self.start])
+        has_begun = starts and phrase.end <= self.frame.head and re.search("了| been ", self.wordless[: self.start])
         if has_begun and not phrase.has(Day | Relative | Offset | Clock):
             return None  # the day may be past: 我从5号开始吃药了，每天8点提醒我
         is_days = any(map(parts.shifts_days, phrase.parts))
@@ -323,6 +333,9 @@ class Joiner(Layout):
         if may_be_a_course and self.frame.reminder and not schedule.repeats:
             # 明天9点提醒我吃药，连续5天 may say how long the deed takes.
             return False if self.is_text(phrase.tokens[0], phrase, schedule) else None
+        ends_on_a_day = phrase.parts[0] is Mark.UNTIL and phrase.has(DatePart) and not phrase.has(Clock)
+        if ends_on_a_day and self.frame.reminder and schedule.has(Clock) and not schedule.is_dated:
+            return None  # "remind me at 9pm to take them until Friday"
         typed = self.sentence.typed[: self.sentence.origins[phrase.start] + 3]
         if phrase.has(parts.Zone) and not apart and (_RUNS_ON.search(typed) or _SETS.search(self.text, *phrase.span)):
             return None  # it may be the task's: "list my meetings in Pacific time", 告诉我纽约时间

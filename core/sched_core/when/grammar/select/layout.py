@@ -5,7 +5,7 @@ from bisect import bisect
 from dataclasses import replace
 from enum import IntEnum, auto
 
-from sched_core.model.duration import HOUR
+from sched_core.model.duration import DAY, HOUR
 from sched_core.when.grammar import parts
 from sched_core.when.grammar.parts import DatePart, Mark, Period
 from sched_core.when.grammar.resolve.clocks import EARLIEST_RISE
@@ -62,8 +62,9 @@ class Layout:
         wholes = [p for p in phrases if p.is_whole]
         # A day between some text and the request starts no name: "dentist friday remind me at 2pm".
         days = (p for p in phrases if runs_on and p.is_dated and p.is_noun(self.unframed))
-        self.last_told = [p for p in days if len(self.wordless[: frame.head].rstrip()) < p.start < frame.head]
-        wholes += [p for p in phrases if p.has(parts.Clock | Period) and self.last_told]
+        self.told_days = [p for p in days if len(self.wordless[: frame.head].rstrip()) < p.start < frame.head]
+        if self.told_days:
+            wholes += [p for p in phrases if p.has(parts.Clock | Period)]
         if runs_on and _SUBJECT.match(self.text):
             # After a subject a day will do, and so will an hour of the request's own, or any if the event is past.
             is_past = re.search(r"\b(?:took|had|[a-z]+ed)\b", told)
@@ -88,7 +89,10 @@ class Layout:
             return Place.REPORTED
         in_frame = self.start <= phrase.start and phrase.end <= self.end
         follows_words = self.wordless[: phrase.start].strip() != ""
-        if phrase.start < self.frame.head and (follows_words or self.text[phrase.end] == "."):
+        is_a_timer = phrase.end == self.frame.head and self.text.endswith(
+            "后", 0, phrase.end
+        )  # 刚上车50分钟后叫我11点到站
+        if phrase.start < self.frame.head and not is_a_timer and (follows_words or self.text[phrase.end] == "."):
             in_frame &= not any(self.frame.head <= other.start < self.end for other in self.phrases)
         in_frame &= not any(phrase.end <= p.start < self.frame.head and p.clashes(phrase) for p in self.phrases)
         others = (p for p in self.phrases if p not in self.stated and not (p.only_limits or p.looks_back))
@@ -99,7 +103,7 @@ class Layout:
             return Place.TIED
         if in_frame or (not self.frame.span and BLANK.fullmatch(self.wordless, 0, phrase.start)):
             is_led = self.frame.lead and phrase.has(DatePart)  # "set reminder Friday to"
-            return Place.NOUN if self.is_noun(phrase) and not is_led else Place.ASKED
+            return Place.NOUN if self.starts_a_name(phrase) and not is_led else Place.ASKED
         asks_to_repeat = any(self.text.startswith(EVERY, token.start) for token in phrase.tokens)
         if phrase in self.clauses or (asks_to_repeat and not self.text.endswith(" is ", 0, phrase.start)):
             return Place.FREE
@@ -111,10 +115,10 @@ class Layout:
         if (states and phrase.start > self.end) or is_said:
             return Place.REPORTED
         tied = GOVERNS.search(self.unframed, 0, phrase.start) or phrase.parts[0] is Mark.BY
-        return Place.TIED if tied or self.is_noun(phrase) else Place.FREE
+        return Place.TIED if tied or self.starts_a_name(phrase) else Place.FREE
 
-    def is_noun(self, phrase: Phrase) -> bool:
-        return phrase.is_noun(self.unframed) and phrase not in self.last_told
+    def starts_a_name(self, phrase: Phrase) -> bool:
+        return phrase.is_noun(self.unframed) and phrase not in self.told_days
 
     def _is_prose(self, phrase: Phrase) -> bool:
         """In a prompt's later sentences, only a bound, a whole time or a time that stands alone is the schedule's."""
@@ -148,7 +152,8 @@ class Layout:
         if own == other or BLANK.fullmatch(self.wordless, *own):
             return False
         is_stated = phrase in self.stated or (self.frame.reminder and _SUBJECT.match(self.text, own[0] + 1))
-        if is_stated and schedule.is_whole and phrase.is_dated and not phrase.only_limits:
+        is_daily = schedule.repeats and schedule.period == DAY and schedule.has(Period)  # "every evening"
+        if is_stated and (schedule.is_whole or is_daily) and phrase.is_dated and not phrase.only_limits:
             return True  # "it shuts on Sundays, remind me daily at 9"
         if BLANK.fullmatch(self.wordless, *other):
             return False

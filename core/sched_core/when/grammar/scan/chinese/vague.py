@@ -24,8 +24,7 @@ from sched_core.when.grammar.scan.compounds import GREETING
 _HOLIDAY_ENDS = "(?:国庆|春节|过年|五一|劳动)节?(?:假期|长假)?(?:结束|过完)"  # each lasts some days
 _USUALLY = dict.fromkeys(("起床", "早饭", "早餐", "上班", "开盘"), (parts.Period.MORNING, range(5, 12)))
 _USUALLY |= dict.fromkeys(("下班", "放学", "收盘"), (parts.Period.AFTERNOON, range(2, 9)))
-# 饭前 and 睡前 may only say when the deed is done, so 7点饭前半小时 is at 7.
-_COUNTED_FROM = re.compile(rf"(?<=[前后])(?<![点半\d][饭餐睡].){LENGTH}{A_REQUEST}")
+_A_LEAD = re.compile(f"(?<=[前后]){LENGTH}{A_REQUEST}")
 
 
 def _date_or_clock(found: Found) -> Parts:
@@ -36,10 +35,20 @@ def _date_or_clock(found: Found) -> Parts:
     return (clock if first < 24 and second < 60 else parts.Vague.TIME,)
 
 
+def _with_a_lead(found: Found) -> Parts | None:
+    """An hour before it may be its own, and the lead time then counts from that: 6点下班前10分钟提醒我."""
+    name = found[0].rstrip("之以前后")
+    is_named_again = follows(found, rf"[点半分\d]\w{{0,3}}{name}\w{{0,3}},?")  # 12点吃饭，饭前
+    if is_named_again or (follows(found, "(?:点半?|:[03]0)聚?") and not re.fullmatch("[早午晚中]?[饭睡]|.餐", name)):
+        return None
+    # In 14:50收盘前10分钟 and 7点饭前半小时 the sum is done already. In 9点上班，下班前10分钟 the hour is another's.
+    return (parts.Vague.EVENT if follows(found, r"[点半分钟整\d十],?") else parts.Vague.TIME,)
+
+
 def _occasion(found: Found) -> Parts | None:
     """Between a day and its hour it adds nothing, but for the half of the day: 每天下班后6点半."""
-    if _COUNTED_FROM.match(found.string, found.end()) and re.search(f"{SMALL}[点:]", found.string[: found.start()]):
-        return None  # it is the event of a lead time: 6点下班前10分钟提醒我
+    if _A_LEAD.match(found.string, found.end()) and follows(found, f"{SMALL}[点:].*"):
+        return _with_a_lead(found)
     clock = re.match(rf"(?P<half>{HALF_OF_DAY})?(?!0)(?P<hour>{SMALL})[点:]", found.string[found.end() :])
     if not (clock and follows(found, f"{A_DAY}|每天|工作日")):
         return (parts.Vague.EVENT,)
@@ -107,7 +116,7 @@ RULES = [
     words(f"[午中][饭餐][之以]?后(?=,?{SMALL}[点:])", parts.Period.AFTERNOON),
     rule(
         "(?:[早午晚中][饭餐]|吃完?饭|[饭餐]|[上下]班|[上下]课|放学|睡觉?|起床|[开收]盘|日[出落]|天[黑亮])"
-        "(?:[之以]?[前后](?!天(?![天气]))|的?时候?|(?=提醒|叫我))|临睡前?|(?<!没)有空",
+        f"(?:[之以]?[前后](?!天(?:{HALF_OF_DAY}|{SMALL}[点:]|提醒))|的?时候?|(?=提醒|叫我))|临睡前?|(?<!没)有空",
         _occasion,
     ),
     words(f"每周一起(?![{AFTER_QI}每至到])", parts.Vague.TIME),  # together each week, or from Monday

@@ -183,7 +183,7 @@ RULES = [
     ),
     rule(r"for (?P<hour>[01]\d|2[0-3]|(?<=alarm for )\d)(?P<minute>[0-5]\d) ?h(?:ours|rs)?", _plain),
     rule(rf"{_AT}{_SPOKEN}{_SHORT_HALF}?(?:-?ish|h)?{_NO_MORE_DIGITS}", _plain, parts.Trust.NOUN),
-    rule(rf"(?<=me )about {_HOUR}(?= (?:today|tonight|{TOMORROW}|every)\b(?!'))", _plain, parts.Trust.NOUN),
+    rule(rf"(?<=remind me )about {_HOUR}(?= (?:today|tonight|{TOMORROW}|every)\b(?!'))", _plain, parts.Trust.NOUN),
     rule(rf"{_SPOKEN}{_SHORT_HALF}?(?:-?ish)?{_NO_MORE_DIGITS}", _plain, parts.Trust.NUMBER),
     rule(rf"{_AT}(?P<hour>[1-9])(?P<minute>[0-5]\d)(?=$|[,.]| (?:to|on|in|every|this|tom|ton|tod))", _plain),
     rule(

@@ -362,7 +362,8 @@ RULES = [
         _day_of_month,
         parts.Trust.NOUN,
     ),
-    rule(rf"(?<=remind me )on the (?P<place>{ORDINAL}){_NOT_A_DATE}", _day_of_month, parts.Trust.NOUN),
+    # With no "to" after it, it is a date or counts a noun: "remind me on the first pay the rent", "… sunny day".
+    words(rf"(?<=remind me )on the (?=[a-z]){ORDINAL}", parts.Vague.TIME),
     rule(
         rf"(?:on the|on day|the(?= \d+[a-z])|on(?= \d+(?:[snrt]|$| of \w+ month\b))) "
         rf"(?P<day>\d\d?)(?:st|nd|rd|th)?{_NOT_A_DATE}",

@@ -20,24 +20,22 @@ def _street(found: Found) -> Parts | None:
     return None if re.search(rf"month|\b{ORDINAL}\b", found.string.replace(found[0], "", 1)) else ()
 
 
-def _amounts(found: Found) -> Parts | None:
-    """As in "sleep around 7-8 hours", unless it stands where the time does, or ends in a day: "around 7-8 Mondays"."""
-    return None if follows(found, r"^|\b(?:at|me|us|up|in|for|every) ") or found[0].endswith(("days", "ings")) else ()
-
-
 RULES = [
     # Things: "count the till", "an overnight bag", "book 2 nights", "wish Ana a good weekend"
     words(r"(?<=\bthe )(?:till|beginning|ending|skip)(?! of| date| to )|(?<=\ba )skip"),
     words(r"(?:(?<=\bthe )|(?<=\ban |\bmy ))overnight(?= (?!window|slot|hours)[a-z])|overnight oats"),
     _after(r"\bworking |\b(?:book|reserve|stay) \d+ ", "nights"),
     _after(r"\bwish .* an? [a-z]+ |(?<!alarm )\bfor (?:the|a) long ", r"weekend(?=\W*$| at | on )"),
-    # Numbers: "give them $5 each", "follow up on the 2 invoices", "send the 2nd reminder"
+    # Numbers: "give them $5 each", "follow up on the 2 invoices", "send the 2nd reminder", "sleep around 7-8 hours"
     words(r"(?<=\d )(?<!at \d )each(?= (?:on|at) )"),
     words(
         rf"(?:(?<=follow up )|(?<=to check )|(?<=to work ))on the \d\d?(?= (?:(?!this|thanks)[a-z]{{3,}}s|{UNIT})\b)"
         r"|(?<=send )the \d[a-z]{2}(?= reminder)"
     ),
-    rule(r"around \d\d?(?:-| to )\d\d? (?!hrs|this|thanks)[a-z]{2,}s", _amounts),
+    _after(
+        r"\b(?!(?:at|me|us|up|in|for|after|every) )[a-z]+ ",
+        rf"around \d\d?(?:-| to )\d\d? (?!hrs){UNIT}s(?! (?:earl|late|before|after|ahead|from))",
+    ),
     rule(rf"(?<=\bat ){ORDINAL}(?= and (?!last|remind)[a-z])", _street),
     # A verb's own word: "stop by", "check that it went through", "turn the heating on | every morning"
     _after(r"\b(?:stop|drop|pop|come|swing|pass) ", "by(?= (?:at|on|every) )"),

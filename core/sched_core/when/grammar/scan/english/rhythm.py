@@ -201,6 +201,12 @@ def _day_after(found: Found) -> Parts:
     return (parts.Vague.TIME if follows(found, "and ") else parts.Shift(parts.ONE_DAY, 1),)
 
 
+def _from_then_on(found: Found) -> Parts | None:
+    """In "from Monday on" it ends the request, or the words that open it. Elsewhere it may lead to a noun."""
+    is_closed = re.match(r"$|[,.]| to ", found.string[found.end() :])
+    return (parts.Mark.FILLER,) if follows(found, f"{'' if is_closed else '^'}from {A_DAY} ") else None
+
+
 RULES = [
     rule(  # a rate, and no offset
         f"in an? {UNIT}", lambda m: (parts.Vague.TIME,) if follows(m, "(?:multiple|several|many|few) times ") else None
@@ -263,7 +269,7 @@ RULES = [
     ),
     rule(
         rf"(?<= a )(?P<n>{LENGTH})(?= heads[ -]?up| warning| notice| reminder)",
-        lambda m: _shift(m) if follows(m, r"(?:[,.;]|\d ?[ap]m(?= give)) (?:please )?(?:give me|set) a ") else None,
+        lambda m: _shift(m) if follows(m, r"[,.;] (?:please )?(?:give me|set) a ") else None,
     ),
     rule(
         rf"with (?:an? )?(?P<n>{LENGTH})(?:'s?)? (?:advance )?(?:warning|notice|heads[ -]?up)(?=\W*$| to )",
@@ -271,7 +277,7 @@ RULES = [
     ),
     rule(
         rf"(?<=give me )(?P<n>{LENGTH})(?:'s?)?(?= {NOTICE})",
-        lambda m: _shift(m) if follows(m, r"(?:^|[,.;] | and |please |\d ?[ap]m )give me ") else None,
+        lambda m: _shift(m) if follows(m, "(?:^|[,.;] | and |please )give me ") else None,
     ),
     words(r"(?:(?:^|(?<=me |up ))in|(?<=timer )for) [0-3]:\d\d(?! ?[ap]m)", parts.Vague.TIME),
     words(rf"(?:in|every|for) {LENGTH} n a half", parts.Vague.TIME),
@@ -360,7 +366,7 @@ RULES = [
         r"|(?:until|till?) (?:further notice|(?:i )?(?:cancel|delet|stop)\w*(?: it| th\w+ reminder)?(?=\.?$))",
         parts.Mark.FILLER,
     ),
-    rule(r"on(?=$|[,.]| to )", lambda m: (parts.Mark.FILLER,) if follows(m, f"from {A_DAY} ") else None),
+    rule(r"on(?! \d| the )", _from_then_on),
     rule(r"after that(?=$|[,.]| to )", lambda m: (parts.Mark.FILLER,) if follows(m, rf"(?:{UNIT}s?|ly) ") else None),
     words(r"to(?= repeat| recur)"),
     words(r"to|-|~|through|thru", parts.Mark.TO),

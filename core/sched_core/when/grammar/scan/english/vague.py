@@ -81,7 +81,8 @@ RULES = [
         parts.Vague.TIME,
     ),
     words(
-        rf"for (?:the next |the first |a )?(?:few|several|some|{NUMBER} (?:business|working|work)) ?{UNIT}s"
+        rf"(?:for |(?<=[ap]m )(?=the next ))(?:the next |the first |a )?"
+        rf"(?:few|several|some|{NUMBER} (?:business|working|work)) ?{UNIT}s"
         rf"|for the first {UNIT}(?! of)"
         r"|outside (?:of )?(?:business|office|working|work|market) hours",
         parts.Vague.TIME,
