@@ -60,3 +60,9 @@ def test_one_reading_keeps_the_whole_text(sentence, text, as_text, as_schedule):
 )
 def test_a_time_that_the_task_cannot_own_is_the_schedules(sentence, expected):
     assert outcome(sentence) == expected
+
+
+def test_an_end_that_stays_text_beside_one_hour_gets_a_note():
+    reading = read_sentence("remind me at 9pm to take them until Friday", NOW, TZ)
+    assert (short(reading.schedule.at), reading.text) == ("03-11 21:00", "take them until Friday")
+    assert ["'until Friday'" in note for note in reading.notes] == [True]

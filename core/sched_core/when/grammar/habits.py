@@ -81,9 +81,14 @@ def _starts_on_a_day(choice: Choice, wordless: str) -> bool:
     starts = [a.start for a, b in pairwise(choice.tokens) if a.part is Mark.FROM and isinstance(b.part, parts.DatePart)]
     if not starts or not (frame.span or wordless.strip(PUNCTUATION)):
         return False
-    _, end = frame.span or (0, 0)
-    is_asked_for = frame.head < starts[0] and (starts[0] < end or frame.lead == "to")
-    return is_asked_for or not wordless[: starts[0]].strip(PUNCTUATION)
+    opens = not wordless[: starts[0]].strip(PUNCTUATION)
+    if frame.span and starts[0] < frame.span[1] and (opens or frame.head < starts[0]):
+        return True
+    # Right before its hour, it may start one thing: "from Friday 6pm freeze deploys", 从明天9点开始迁移.
+    hours = (token.start for token in choice.tokens if isinstance(token.part, Clock) and token.start > starts[0])
+    if any(not wordless[starts[0] : hour].strip() for hour in hours):
+        return _has_a_first_day(choice.tokens)
+    return opens or (frame.head < starts[0] and frame.lead == "to")
 
 
 def rhythm_in_a_name(text: str, choice: Choice) -> Token | None:

@@ -32,6 +32,7 @@ _JUST_STATED = re.compile(
     r"(?!.*(?:\b(?:to|for|was|were|had|[a-z]+ed)\b.*\||[没未]))"
     r"(?:(?:the|my|our|i have|i've got) [a-z' ]+|[a-z]+ +|我们?有?|.*是)?\|"
 )
+_ITS_VERB = re.compile(r"\w*[^\W我再在请]|.*?(\w\w).*,\1")  # with no pause, or named again
 _NEW_CLAUSE = (",", ", ", ". ", "。", " so ", "所以")
 
 
@@ -271,7 +272,7 @@ class _Chooser(Joiner):
         later = "later|(?:了|.的).*后" if event.has(Clock) else days_later
         is_later = event in self.stated and later and re.search(later, self.text[event.end : schedule.end])
         # So may a length that runs on from the event's verb: 22点上线，上线半小时后.
-        runs_on = event.has(Clock) and re.fullmatch(r".*[^\W我再在请]", self.text[event.end : schedule.start])
+        runs_on = event.has(Clock) and _ITS_VERB.fullmatch(self.text, event.end, schedule.start)
         return schedule.has(Offset) and bool(is_later or (runs_on and self.text.endswith("后", 0, schedule.end)))
 
     def _shared(self, event: Phrase, schedule: Phrase) -> list[Token]:

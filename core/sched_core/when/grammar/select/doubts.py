@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from sched_core.model.duration import HOUR
 from sched_core.when.grammar.parts import Clock, Day, Mark, MonthDays, Shift, Weekdays
 from sched_core.when.grammar.scan.english.words import SUBJECT
 from sched_core.when.grammar.scan.scanner import Sentence, unquoted
@@ -16,28 +17,31 @@ from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.phrases import CLOSED, Phrase, Span, masked, within
 
 _PAUSE = re.compile("[,;!?。]")
-_FIRST_WORDS = ("for ", "from ", "every ")  # which the clause shows, before its |
-# It is in what is said, asked or picked out: "ask if I should take it | daily", 跟客户说 | 明天 | 再发.
-# "Check if it is up every day" says how often to check.
+_FIRST_WORDS = "for ", "from ", "every ", "each "  # which the clause shows, before its |
+# It is in what is said, asked or picked out: "ask if I should take it every | day", 跟客户说 | 明天 | 再发.
+# But "check if it is up every | day" says how often to check.
 _EMBEDDED = re.compile(
-    r"(?:\w (?:who|whose|which|why|how|that(?= \S+s | \S+ (?!every )\w)|(?:if|whether)(?!.*every \|)) "
-    rf"|\b(?:tell|let|ask)(?! me | us )(?: \S+){{1,3}} (?:know (?!every )\w|{SUBJECT}(?<!it)|not to|if )"
+    r"(?:\w (?:why|that(?= \S+s every \|)|(?:who|whose|which|how|that(?= \S+ \w)|if|whether)(?!.*(?:every|each) \|)) "
+    rf"|\b(?:tell|let|ask)(?! me | us )(?: \S+){{1,3}} (?:know (?!every |each )\w|{SUBJECT}(?<!it)|not to|if )"
     r"|^(?:告诉|通知|问(?![卷题])|回复)(?!我)|^[跟和给].*说(?![好定])|是不是|能不能|\w[设改换调][成为])[^§]*\|"
 )
 # Before the request, it is an object's or may be past: "book seats for | Friday", "missed the call | Monday".
 # A Chinese word of one character before it is a verb, unless it is a pronoun, a particle or a relative: 订 | 周五的票.
 _NOT_THE_DEEDS = re.compile(
     rf"(?!{SUBJECT}|(?:the|my|our|his|her) |.*\b(?:is|are|set|[a-z]+ed) \w+ \|).*\w (?:for|from|to|about) \|$"
-    r"|.*\b(?:forgot|missed|didn'?t) "
-    r"|(?![我你他她咱就是在从到那这]|.?[子儿爸妈爷奶婆公哥姐弟妹]\|)(?:\w\|\w|\w+\|\w{0,4}[的那]\w|把)"
+    r"|.*\b(?:forgot to|(?<!the )missed|didn'?t) "
+    r"|(?![我你他她咱就是在从到那这]|.?[子儿爸妈爷奶婆公哥姐弟妹了]\|)(?:\w\|\w|\w+\|\w{0,4}[的那]\w|把)"
 )
 # These are adjectives too, before a noun. An ordinal above twelve seldom counts things.
 _AN_ADJECTIVE = re.compile(r"on the (?:\d|1[0-2])[a-z]{2}|(?:the )?[a-z]+ of (?:the )?(?:month|year|quarter)|everyday")
-_A_NOUN = re.compile(rf" (?!(?:the|an?|my|our|his|her|but|because|by|around|as|or|then|when|{SUBJECT})\b)[a-z]")
+_A_NOUN = re.compile(
+    rf" (?!(?:the|an?|my|our|his|her|but|because|before|after|by|around|as|or|then|when|{SUBJECT})\b)[a-z]"
+)
 # A beat that says how often to act follows a setting or has a count: 全天 | 监控, | 报一次; unlike 统计 | 请求量.
 _A_RATE = re.compile(r".*(?<![天间候时里中后得动])\|(?!.*(?:[一两1]\w|提醒|我))\w")
-_HAS_NO_EVENT = re.compile("(?:early|earlier|later?)$")  # "go to bed an hour early | at 9pm"
-_ASKS_APART = re.compile(r"[^§]*, {2,}§+\W*$")  # "eat an hour before | gym, ping me at 6pm"
+# The hour after such a lead time is no event's: "go to bed an hour early at 9pm", "eat an hour before gym, ping me
+# at 6pm". The words of a request are blanks here.
+_HAS_NO_EVENT = re.compile(r"[^§]*(?:(?:early|earlier|later?)(?: than \w+ )?§|, {2,}§+\W*$)")
 
 
 def doubts(sentence: Sentence, choice: Choice) -> Iterator[Span]:
@@ -56,7 +60,7 @@ def _phrases(text: str, choice: Choice) -> Iterator[Phrase]:
     for start, end in choice.spans:
         phrase = within(choice.tokens, start, end)
         for last, token in pairwise(phrase.tokens):
-            is_the_requests = "," in text[last.end : token.start] and end <= choice.frame.head
+            is_the_requests = "," in text[last.end : token.start] and (end <= choice.frame.head or phrase.beat)
             if is_the_requests or (isinstance(last.part, Shift) and last.start == start < token.start):
                 phrase = within(phrase.tokens, start, token.start)
                 break
@@ -87,15 +91,16 @@ class _InTheText:
         if phrase.has(Shift):
             return has_an_hour and rest.start >= phrase.end and (is_embedded or self._moves_the_deed)
         if phrase.beat:
-            return has_just_a_day and not self.words.isascii() and (is_embedded or self._is_a_rate)
+            # A short one before the hour may be a fact, as in 车每15分钟一趟，1点提醒我. Doses start at that hour.
+            is_stated = has_an_hour and phrase.beat < HOUR and phrase.end <= rest.start and not rest.has_a_start
+            return "每" in self.words and (is_stated or (has_just_a_day and (is_embedded or self._is_a_rate)))
         is_spare = has_an_hour or (has_just_a_day and phrase.repeats and not phrase.has(Clock))
         return is_spare and (is_embedded or self._is_told_of_something_else or self._is_an_adjective)
 
     @property
     def _moves_the_deed(self) -> bool:
         """As in 把会议提前半小时，3点提醒我."""
-        has_no_event = _HAS_NO_EVENT.search(self.words) and " for " not in self.clause.partition("|")[2]
-        return bool(has_no_event or _ASKS_APART.match(self.after)) or (
+        return bool(_HAS_NO_EVENT.match(self.words + self.after)) or (
             "提前" in self.words and self.rest.end <= self.head
         )
 

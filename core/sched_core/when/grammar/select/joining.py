@@ -27,7 +27,10 @@ _EACH_WEEKDAY = re.compile(f"每个?{WEEK}[一二三四五六日天]+开始")
 # A weekend that the deed prepares for, or that a clause of the text speaks of.
 _ITS_WEEKEND = re.compile(rf"(?:for the|\b(?:{SUBJECT}|who) (?:is|are|am) .*(?:this|next)) weekend$")
 _ASKS_AGAIN = re.compile("(?:[当那]天)?再?提醒我?(?:就[行好])?。?$")  # 9点提醒我办签证下周二 | 提醒
-_MOVED_TO = re.compile(r"(?:ed(?: back| up| forward)? to |[改调挪迟前推延]到)$")
+_MOVED_TO = re.compile(
+    r"(?!.*(?:\b(?:not|might|may|could|if)\b|n't|[没不]|可能))[^,]*"
+    r"(?:(?:moved|pushed|shifted|rescheduled|changed|delayed|postponed)(?: back| up| forward)? to |[改调挪推延]迟?到)"
+)
 _DOSES = 6 * HOUR  # from this beat on, "after meals" says how and not when
 # What follows these has a time of its own.
 _TELLS = re.compile(
@@ -96,7 +99,7 @@ class Joiner(Layout):
         is_soon = schedule.has(Offset) and schedule.is_timed and not (schedule.has(Clock) or schedule.repeats)
         if is_soon and phrase in self.stated and all(isinstance(part, parts.Period) for part in phrase.parts):
             return False  # 早上没起来，过5分钟叫我
-        if self._is_an_events_hour(phrase, schedule) or (schedule.has(parts.Shift) and self._was_moved(phrase)):
+        if self._is_an_events_hour(phrase, schedule) or (schedule.has(parts.Shift) and self._gives_way(phrase)):
             return False
         if own >= Place.TIED:
             return self._unties(schedule, phrase, place)
@@ -245,11 +248,12 @@ class Joiner(Layout):
             return None if is_its_reason or may_time_it else False
         return True if phrase.is_timed and not self.frame.lead else None
 
-    def _was_moved(self, old: Phrase) -> bool:
-        """Whether a new time replaces all of it: "the 3pm call moved to 4pm"."""
-        for new in self.phrases:
-            if new.clashes(old) and _MOVED_TO.search(self.text, old.end, new.start):
-                if old.is_dated > new.is_dated or old.is_timed > new.is_timed:
+    def _gives_way(self, old: Phrase) -> bool:
+        """As the first time does in "the 3pm call moved to 4pm". Refused if the new one leaves some of it unsaid."""
+        for new in (p for p in self.phrases if p.end <= self.frame.head and p.clashes(old)):
+            if _MOVED_TO.fullmatch(self.wordless, old.end, new.start):
+                has_a_half = new.has(parts.Period) or any(isinstance(p, Clock) and p.half for p in new.parts)
+                if (old.is_dated and not new.is_dated) or (old.is_timed and not has_a_half):
                     raise Refusal(Reason.TWO_READINGS)
                 return True
         return False
@@ -303,6 +307,8 @@ class Joiner(Layout):
         if is_another_day and is_after_text and schedule.period > DAY and phrase.parts[0] is Mark.EXCEPT:
             return False  # "every Monday count the hours, excluding weekends"
         ends_the_deed = phrase.has(Clock) and schedule.has(Clock) and not (schedule.beat or phrase.is_dated)
+        if is_shift and not self.frame.span and self.text.startswith(("帮我", "给我", "让我"), phrase.end):
+            return None  # 2点面谈提前一小时帮我列提纲
         if phrase not in self.closing or ends_the_deed:  # "daily at 8, study until 10"
             return False
         if phrase.parts[0] is Mark.UNTIL and _HAS_A_SUBJECT.search(self.text, schedule.end, phrase.start):
@@ -333,9 +339,6 @@ class Joiner(Layout):
         if may_be_a_course and self.frame.reminder and not schedule.repeats:
             # 明天9点提醒我吃药，连续5天 may say how long the deed takes.
             return False if self.is_text(phrase.tokens[0], phrase, schedule) else None
-        ends_on_a_day = phrase.parts[0] is Mark.UNTIL and phrase.has(DatePart) and not phrase.has(Clock)
-        if ends_on_a_day and self.frame.reminder and schedule.has(Clock) and not schedule.is_dated:
-            return None  # "remind me at 9pm to take them until Friday"
         typed = self.sentence.typed[: self.sentence.origins[phrase.start] + 3]
         if phrase.has(parts.Zone) and not apart and (_RUNS_ON.search(typed) or _SETS.search(self.text, *phrase.span)):
             return None  # it may be the task's: "list my meetings in Pacific time", 告诉我纽约时间

@@ -89,9 +89,7 @@ class Layout:
             return Place.REPORTED
         in_frame = self.start <= phrase.start and phrase.end <= self.end
         follows_words = self.wordless[: phrase.start].strip() != ""
-        is_a_timer = phrase.end == self.frame.head and self.text.endswith(
-            "后", 0, phrase.end
-        )  # 刚上车50分钟后叫我11点到站
+        is_a_timer = self.text.startswith("后叫", phrase.end - 1)  # 刚上车50分钟后叫我11点到站
         if phrase.start < self.frame.head and not is_a_timer and (follows_words or self.text[phrase.end] == "."):
             in_frame &= not any(self.frame.head <= other.start < self.end for other in self.phrases)
         in_frame &= not any(phrase.end <= p.start < self.frame.head and p.clashes(phrase) for p in self.phrases)

@@ -234,7 +234,10 @@ class Leftovers:
     def _leads(self, clause: TextClause, lead: Phrase, event: Phrase) -> bool:
         """Whether the clause asks for a lead time with no event of its own. "Monday to Friday" may be one stretch."""
         _, end = self.frame.span or (0, 0)
-        is_bare = clause.start < end and BLANK.fullmatch(self.unframed, clause.start, end) is not None
+        # It may name the event again: 每天6点下班，下班前10分钟提醒我.
+        words = self.unframed[clause.start : end].strip(PUNCTUATION)
+        is_named_again = re.match(rf"[^\W\d]{{0,2}}{re.escape(words)},", self.text[event.end : clause.start + 1])
+        is_bare = clause.start < end and bool(BLANK.fullmatch(words) or is_named_again)
         is_closed = self.frame.lead == "to" or lead.end <= self.frame.head
         return is_bare and is_closed and lead.has(Shift) and not lead.is_dated and parts.Mark.TO not in event.parts
 

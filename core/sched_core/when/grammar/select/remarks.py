@@ -27,7 +27,7 @@ _LOOSE = Day | parts.Relative | parts.Period | parts.Vague | parts.Interval | pa
 
 def closing_remark(sentence: Sentence, choice: Choice) -> str:
     """A further clause whose time stays text, though it may be the schedule's: "quiet hours are 10pm to 8am"."""
-    if words := _unread_end(sentence, choice):
+    if words := _unread_end(sentence, choice) or _last_day(sentence, choice):
         return words
     if sentence.is_a_form or not choice.unused:
         return ""
@@ -71,6 +71,15 @@ def _unread_end(sentence: Sentence, choice: Choice) -> str:
     text = unquoted(sentence.plain)
     found = _A_TOTAL.search(masked(text, times, "§")) or _A_SEASON_OR_YEAR.search(text)
     return sentence.typed_between(*found.span()).strip(EDGES) if found else ""
+
+
+def _last_day(sentence: Sentence, choice: Choice) -> str:
+    """After an hour alone, an end may be meant to repeat it: "remind me at 9pm to take them until Friday"."""
+    if not choice.frame.reminder or choice.said.is_dated or not choice.said.has(Clock):
+        return ""
+    phrases = find_phrases(sentence.plain, list(choice.unused))
+    ends = (phrase for phrase in phrases if phrase.parts[0] is parts.Mark.UNTIL and phrase.has(parts.DatePart))
+    return next((sentence.typed_between(*end.span) for end in ends if BLANK.fullmatch(sentence.plain, end.end)), "")
 
 
 def _other_days(leftovers: Leftovers) -> str:

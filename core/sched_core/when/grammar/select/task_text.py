@@ -44,6 +44,10 @@ def cuts_of(sentence: Sentence, choice: Choice) -> list[Span]:
     shifts = {token.span for token in choice.tokens if isinstance(token.part, Shift)}
     inside = {(a, b) for a, b in shifts if text[:a][-2:-1].isalpha() and re.match(" [a-z]", text[b:])}
     inside |= {(a, b) for a, b in shifts if text[a] in "前后" and _HALF_A_WORD.search(text, 0, a)}
+    # So does one that ties a task to its event: 11点睡觉前半小时提醒我吃药.
+    words = masked(text, choice.spans)
+    if words[choice.frame.head :].strip(PUNCTUATION):
+        inside |= {(a, b) for a, b in shifts if text[a] in "前后" and re.fullmatch(r"[^,]*\w\w", words[:a])}
     inside |= {token.span for token in choice.tokens if _is_its_subject(text, token, choice)}
     times = [_widened(text, *span, choice.spans) for span in {*choice.spans} - inside]
     # The event is named again for its lead time: 周五考试，考试前一天.

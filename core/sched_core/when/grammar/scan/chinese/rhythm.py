@@ -126,7 +126,8 @@ RULES = [
     words(rf"结束之?前{LENGTH}|提前一晚上?", parts.Vague.TIME),
     rule(rf"(?:提前|提早|之?前|(?<=,)早)(?P<n>{LENGTH})", _measured(lambda n: parts.Shift(n, -1))),
     rule(rf"(?<![起睡])早(?P<n>{LENGTH})(?=提醒|叫我)", _measured(lambda n: parts.Shift(n, -1))),
-    words(rf"(?:[推延][后迟]|(?<![每今明昨傍])晚){LENGTH}(?=,?再?(?:提醒|叫我))", parts.Vague.TIME),
+    words(rf"(?:[推延][后迟]|(?<![每今明昨傍])晚){LENGTH}(?=再?(?:提醒|叫我)|,提醒我?。?$)", parts.Vague.TIME),
+    words(rf"最后{LENGTH}(?<=[钟时])(?=(?:的时候)?(?:提醒|叫我))", parts.Vague.TIME),
     words("(?:^|(?<=^我)|(?<=^提醒我))后[两二三23]天", parts.Vague.TIME),  # with no event, it may be each of them
     rule(rf"之?(?<![延推])后(?P<n>{LENGTH})", _measured(lambda n: parts.Shift(n, 1))),
     words("(?<=[点半分\\d])这[几两三四五]个时间[点段]?", parts.Mark.FILLER),

@@ -36,12 +36,15 @@ def _date_or_clock(found: Found) -> Parts:
 
 
 def _with_a_lead(found: Found) -> Parts | None:
-    """An hour before it may be its own, and the lead time then counts from that: 6点下班前10分钟提醒我."""
+    """Whose is the hour before it? If it is the occasion's, there is no part here, and the lead time is read."""
+    if follows(found, rf"{SMALL}[点:].*[^\d:点]{SMALL}[点:].*"):
+        return (parts.Vague.TIME,)  # there are two
     name = found[0].rstrip("之以前后")
-    is_named_again = follows(found, rf"[点半分\d]\w{{0,3}}{name}\w{{0,3}},?")  # 12点吃饭，饭前
-    if is_named_again or (follows(found, "(?:点半?|:[03]0)聚?") and not re.fullmatch("[早午晚中]?[饭睡]|.餐", name)):
+    is_named_again = follows(found, rf"[点半分\d]\w{{0,3}}{name}\w{{0,3}},?")  # 12点吃饭，饭前半小时
+    has_a_round_hour = follows(found, "(?:点半?|:[03]0)聚?")  # 6点下班前10分钟; the 餐 of 聚餐 is an event too
+    if is_named_again or (has_a_round_hour and not re.fullmatch("[早午晚中]?[饭睡]|.[餐盘]", name)):
         return None
-    # In 14:50收盘前10分钟 and 7点饭前半小时 the sum is done already. In 9点上班，下班前10分钟 the hour is another's.
+    # The reminder's own, in 14:50收盘前10分钟 and 7点饭前半小时; or another event's, which is refused: 9点上班，下班前.
     return (parts.Vague.EVENT if follows(found, r"[点半分钟整\d十],?") else parts.Vague.TIME,)
 
 

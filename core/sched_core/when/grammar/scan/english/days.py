@@ -363,7 +363,7 @@ RULES = [
         parts.Trust.NOUN,
     ),
     # With no "to" after it, it is a date or counts a noun: "remind me on the first pay the rent", "… sunny day".
-    words(rf"(?<=remind me )on the (?=[a-z]){ORDINAL}", parts.Vague.TIME),
+    words(rf"(?<=remind me )on the (?=[a-z]){ORDINAL}{_NOT_A_DATE}", parts.Vague.TIME),
     rule(
         rf"(?:on the|on day|the(?= \d+[a-z])|on(?= \d+(?:[snrt]|$| of \w+ month\b))) "
         rf"(?P<day>\d\d?)(?:st|nd|rd|th)?{_NOT_A_DATE}",

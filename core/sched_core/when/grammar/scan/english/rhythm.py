@@ -201,12 +201,6 @@ def _day_after(found: Found) -> Parts:
     return (parts.Vague.TIME if follows(found, "and ") else parts.Shift(parts.ONE_DAY, 1),)
 
 
-def _from_then_on(found: Found) -> Parts | None:
-    """In "from Monday on" it ends the request, or the words that open it. Elsewhere it may lead to a noun."""
-    is_closed = re.match(r"$|[,.]| to ", found.string[found.end() :])
-    return (parts.Mark.FILLER,) if follows(found, f"{'' if is_closed else '^'}from {A_DAY} ") else None
-
-
 RULES = [
     rule(  # a rate, and no offset
         f"in an? {UNIT}", lambda m: (parts.Vague.TIME,) if follows(m, "(?:multiple|several|many|few) times ") else None
@@ -366,7 +360,7 @@ RULES = [
         r"|(?:until|till?) (?:further notice|(?:i )?(?:cancel|delet|stop)\w*(?: it| th\w+ reminder)?(?=\.?$))",
         parts.Mark.FILLER,
     ),
-    rule(r"on(?! \d| the )", _from_then_on),
+    rule(r"on(?=$|[,.]| to )", lambda m: (parts.Mark.FILLER,) if follows(m, f"from {A_DAY} ") else None),
     rule(r"after that(?=$|[,.]| to )", lambda m: (parts.Mark.FILLER,) if follows(m, rf"(?:{UNIT}s?|ly) ") else None),
     words(r"to(?= repeat| recur)"),
     words(r"to|-|~|through|thru", parts.Mark.TO),

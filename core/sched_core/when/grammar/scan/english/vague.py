@@ -81,7 +81,7 @@ RULES = [
         parts.Vague.TIME,
     ),
     words(
-        rf"(?:for |(?<=[ap]m )(?=the next ))(?:the next |the first |a )?"
+        rf"(?:for |(?<=[ap]m )(?=the next [a-z0-9 ]+s to ))(?:the next |the first |a )?"
         rf"(?:few|several|some|{NUMBER} (?:business|working|work)) ?{UNIT}s"
         rf"|for the first {UNIT}(?! of)"
         r"|outside (?:of )?(?:business|office|working|work|market) hours",
