@@ -1,4 +1,7 @@
-"""Some time words may be mere words: a title, or days that are only stressed. The sentence is tried without them."""
+"""Some time words may be mere words: a title, the task's own, or days that are only stressed.
+
+The sentence is tried without them.
+"""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -69,6 +72,7 @@ def _by_titles(sentence: Sentence) -> list[Choice]:
     used, framing = [span for each in found for span in each.spans], [cut for each in found for cut in each.frame.cuts]
     titles = [title for title in find_titles(sentence) if _meets(title, used) and not _meets(title, framing)]
     as_words = _unless_refused(choices, _rescanned(sentence, titles)) if titles else []
+    # With no title in question, words may be in doubt for their place.
     if len(found) == 1 and not as_words and (owned := list(doubts(sentence, found[0]))):
         return [*_unless_refused(choices, _rescanned(sentence, owned)), *found]
     return [*(_with_whole_titles(each, titles) for each in found), *as_words]
