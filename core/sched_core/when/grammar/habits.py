@@ -47,6 +47,7 @@ def may_be_a_habit(sentence: Sentence, choice: Choice) -> bool:
     if said.repeats:
         return False
     unframed = masked(text, frame.cuts)
+    wordless = masked(unframed, choice.spans)
     is_open = said.has(Clock | parts.Period) and (said.has_a_start or not said.is_dated)
     signs = (
         any(label.field == "rhythm" for label in fields_used(sentence.labels, choice.spans)),
@@ -57,8 +58,8 @@ def may_be_a_habit(sentence: Sentence, choice: Choice) -> bool:
         not said.has(parts.Day | parts.Offset | parts.Relative) and _A_SERIES.match(text),
         _USUALLY.search(text, 0, choice.spans[0][0]),
         frame.reminder and _has_a_first_day(choice.tokens),
-        is_open and _starts_on_a_day(choice, masked(unframed, choice.spans)),
-        is_open and _A_DOSE.search(masked(unframed, choice.spans).rstrip()),
+        is_open and _starts_on_a_day(choice, wordless),
+        is_open and _A_DOSE.search(wordless.rstrip()),
         # After 提醒我, 每日简报 only says what to do that once.
         is_open and _A_ROUTINE.search(unframed, 0, frame.head if frame.reminder else len(text)),
     )

@@ -267,13 +267,15 @@ class _Chooser(Joiner):
 
     def _may_count_from(self, event: Phrase, schedule: Phrase) -> bool:
         """Unlike "in 2 hours", "2 hours later" may count from the event before it, and so may 3天后 from its day."""
+        if not schedule.has(Offset):
+            return False
         is_a_day = event.has(Day | parts.Weekdays | MonthDays) and Day(0) not in event.parts and not event.repeats
         days_later = "later|after|后" if is_a_day and not schedule.is_timed else None
         later = "later|(?:了|.的).*后" if event.has(Clock) else days_later
         is_later = event in self.stated and later and re.search(later, self.text[event.end : schedule.end])
         # So may a length that runs on from the event's verb: 22点上线，上线半小时后.
         runs_on = event.has(Clock) and _ITS_VERB.fullmatch(self.text, event.end, schedule.start)
-        return schedule.has(Offset) and bool(is_later or (runs_on and self.text.endswith("后", 0, schedule.end)))
+        return bool(is_later or (runs_on and self.text.endswith("后", 0, schedule.end)))
 
     def _shared(self, event: Phrase, schedule: Phrase) -> list[Token]:
         """The event's day, week, month or repetition, if the schedule names none: 下周五面试，周四提醒我."""

@@ -16,7 +16,7 @@ from sched_core.when.grammar.scan.scanner import Sentence, unquoted
 from sched_core.when.grammar.select.choice import Choice
 from sched_core.when.grammar.select.phrases import CLOSED, Phrase, Span, masked, within
 
-_PAUSE = re.compile("[,;!?。]")
+_CLAUSE_END = re.compile("[,;!?。]")
 _FIRST_WORDS = "for ", "from ", "every ", "each "  # which the clause shows, before its |
 # It is in what is said, asked or picked out: "ask if I should take it every | day", 跟客户说 | 明天 | 再发.
 # But "check if it is up every | day" says how often to check.
@@ -48,7 +48,7 @@ def doubts(sentence: Sentence, choice: Choice) -> Iterator[Span]:
     text = sentence.plain
     outline = masked(masked(unquoted(text), choice.frame.cuts), choice.spans, "§")
     for phrase in () if sentence.nagging else _phrases(text, choice):
-        if before := _PAUSE.split(outline[: phrase.start])[-1].lstrip("§ .:"):
+        if before := _CLAUSE_END.split(outline[: phrase.start])[-1].lstrip("§ .:"):
             rest = Phrase(token for token in choice.tokens if token not in phrase.tokens)
             words, after = text[phrase.start : phrase.end], outline[phrase.end :]
             if _InTheText(phrase, rest, choice.frame.head, before, words, after).is_in_doubt:
@@ -80,7 +80,7 @@ class _InTheText:
     @property
     def clause(self) -> str:
         first = next(filter(self.words.startswith, _FIRST_WORDS), "")
-        return f"{self.before}{first}|{_PAUSE.split(self.after)[0].rstrip('§ ')}"
+        return f"{self.before}{first}|{_CLAUSE_END.split(self.after)[0].rstrip('§ ')}"
 
     @property
     def is_in_doubt(self) -> bool:

@@ -27,9 +27,9 @@ def divisions(sentence: Sentence) -> list[Choice]:
     read = [token.span for token in sentence.tokens if token.part is Mark.FILLER]
     stresses = [each for each in STRESS.finditer(unquoted(sentence.plain)) if not _meets(each.span(), read)]
     if not stresses:
-        return _by_titles(sentence)
+        return _with_and_without(sentence)
     spans, included = [each.span() for each in stresses], [each.span() for each in stresses if each["included"]]
-    found = _unless_refused(_by_titles, _rescanned(sentence, spans, Mark.FILLER))
+    found = _unless_refused(_with_and_without, _rescanned(sentence, spans, Mark.FILLER))
     named = Phrase(token for token in sentence.tokens if _meets(token.span, spans))
     if found and all(_runs_on(named, each.said) for each in found):
         return [_less_clauses(each, sentence.plain, spans) for each in found]
@@ -37,7 +37,7 @@ def divisions(sentence: Sentence) -> list[Choice]:
     may_add = any(_lists_weekdays(said) or said.lacks_its_weekday for said in rounds)
     if rounds and (unread := [span for span in spans if may_add or span not in included]):
         raise Refusal(Reason.LEFT_OVER, sentence.typed_between(*unread[0]))
-    return _by_titles(_rescanned(sentence, included))
+    return _with_and_without(_rescanned(sentence, included))
 
 
 def _runs_on(days: Phrase, said: Phrase) -> bool:
@@ -66,7 +66,7 @@ def _less_clauses(choice: Choice, text: str, stresses: list[Span]) -> Choice:
     return replace(choice, spans=tuple(sorted([*choice.spans, *apart])), frame=frame)
 
 
-def _by_titles(sentence: Sentence) -> list[Choice]:
+def _with_and_without(sentence: Sentence) -> list[Choice]:
     """A title matters only if it gave the schedule some words, and is no part of the request: "a Daily Alarm"."""
     found = list(choices(sentence))
     used, framing = [span for each in found for span in each.spans], [cut for each in found for cut in each.frame.cuts]
